@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.28)
+project(Halocline VERSION 0.1.0 DESCRIPTION "Profiles, spectra and F maps of 3D fields" LANGUAGES C CXX)
+
+option(HALOCLINE_CUDA "Build the CUDA device; needs the toolkit, but no GPU" ON)
+option(HALOCLINE_APP "Build the program, which needs Qt" ${PROJECT_IS_TOP_LEVEL})
+option(HALOCLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HALOCLINE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(HALOCLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(compute)
+if(HALOCLINE_APP)
+  add_subdirectory(widgets)
+  add_subdirectory(app)
+endif()
+if(HALOCLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

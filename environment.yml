@@ -1,0 +1,35 @@
+name: halocline
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - clang-tools=22
+  - clang-22 # clang-tidy needs its built-in headers.
+  - compiler-rt=22 # libFuzzer.
+  - ruff
+  - mypy
+  - shellcheck
+  - qt6-main=6.10
+  - qwt=6.3.0=h2e06fe7_5 # The Qt 6 build. Unpinned, the solver picks the Qt 5 one.
+  - libgl-devel
+  - eigen
+  - zlib
+  - libnetcdf
+  - hdf5
+  - libmatio
+  - fftw
+  - fmt
+  - libhwy
+  - tbb-devel
+  - libboost-devel
+  - cli11
+  - nlohmann_json
+  - cuda-version=13.0
+  - cuda-nvcc # CMake finds the toolkit through it.
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-nvrtc-dev
+  - libcufft-dev
