@@ -1,0 +1,35 @@
+find_package(Boost 1.85 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(hwy CONFIG REQUIRED)
+find_package(netCDF CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+set(toolkit_sources cuda/nvrtc_compiler.cpp cuda/runtime_api.cpp)
+list(FILTER sources EXCLUDE REGEX "/cuda/(no_toolkit|nvrtc_compiler|runtime_[a-z_]+)\\.cpp$")
+
+add_library(halocline_compute STATIC ${sources})
+target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(halocline_compute
+  PUBLIC Boost::headers fmt::fmt
+  PRIVATE hdf5::hdf5 hdf5::hdf5_hl hwy::hwy netCDF::netcdf nlohmann_json::nlohmann_json PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
+target_precompile_headers(halocline_compute PRIVATE
+  <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
+  <span> <stop_token> <string> <vector> <fmt/format.h>)
+
+file(GLOB kernels CONFIGURE_DEPENDS cuda/kernels/*.cuh)
+halocline_embed(halocline_compute ${kernels} "${PROJECT_SOURCE_DIR}/resources/quantities.txt")
+
+if(HALOCLINE_CUDA)
+  # NVRTC and cuFFT are loaded when first needed. Kernels are compiled then, for the card at hand.
+  find_package(CUDAToolkit 13 REQUIRED)
+  target_sources(halocline_compute PRIVATE ${toolkit_sources})
+  target_link_libraries(halocline_compute PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+else()
+  target_sources(halocline_compute PRIVATE cuda/no_toolkit.cpp)
+endif()

@@ -1,0 +1,72 @@
+#include "compute/analysis/analyses.h"
+
+#include "compute/analysis/overrides.h"
+#include "compute/analysis/profile.h"
+#include "compute/analysis/recipe.h"
+#include "compute/analysis/study.h"
+
+namespace halocline {
+namespace {
+
+constexpr auto entries = std::to_array<AnalysisEntry>({
+    {Analysis::Profile, "profile", profile, "Means over any axes, of fields, products and formulas",
+     "halocline profile les.jld2 -v T -v \"w'T'\"\n"
+     "halocline profile les.jld2 -v tke --select time=-1 -o tke.pdf -o tke.csv\n"
+     "halocline profile cube.npy --halo 3 --stats std,min,max"},
+});
+
+/// The GPU is not asked for less than this before its lack of memory is reported.
+constexpr Index leastMemory = Index{64} << 10;
+
+Index memoryLimit(const Request& request, DevicePool& devices)
+{
+    if (request.memory.empty())
+        return devices.cpu().info().memory / 4;
+    const auto bytes = parseBytes(request.memory);
+    if (!bytes || *bytes < 1024)
+        throw UsageError("--memory {} is not understood. Write a size of at least 1K, such as 512M or 2G.",
+                         request.memory);
+    return *bytes;
+}
+
+Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& engine)
+{
+    while (true) {
+        try {
+            return analyses()[static_cast<std::size_t>(request.analysis)].run(dataset, request, engine);
+        } catch (const OutOfDeviceMemory&) {
+            Device& device = engine.device();
+            engine.job().memory /= 4;
+            device.cache().setCapacity(device.cache().capacity() / 4 + 1);
+            if (engine.job().memory < leastMemory)
+                throw;
+        }
+    }
+}
+
+} // namespace
+
+std::span<const AnalysisEntry> analyses()
+{
+    return entries;
+}
+
+Result analyse(const Dataset& dataset, const Request& request, DevicePool& devices, Job job)
+{
+    job.memory = memoryLimit(request, devices);
+    job.threads = static_cast<int>(wholeNumber("threads", request.threads, 0, 1, 65536));
+    Engine engine(job, [&](const Workload& workload) -> Device& {
+        return devices.choose(request.device, workload, job.threads);
+    });
+    Result result;
+    {
+        const Stopwatch watch(job.timings.total);
+        result = runWithinMemory(withOverrides(dataset, request), request, engine);
+    }
+    result.device = engine.device().info().id;
+    result.timings = job.timings;
+    result.recipe = recipeText({request}, {});
+    return result;
+}
+
+} // namespace halocline

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "compute/analysis/device_pool.h"
+#include "compute/analysis/request.h"
+#include "compute/field/dataset.h"
+
+namespace halocline {
+
+struct AnalysisEntry {
+    Analysis analysis;
+    std::string_view name; ///< Its command, and its name in recipes.
+    Result (*run)(const Dataset&, const Request&, Engine&);
+    std::string_view summary;
+    std::string_view examples;
+};
+
+/// Indexed by Analysis.
+std::span<const AnalysisEntry> analyses();
+
+inline std::string nameOf(Analysis analysis)
+{
+    return std::string(analyses()[static_cast<std::size_t>(analysis)].name);
+}
+
+/// Runs a request on a dataset as its reader gave it. The job brings cancellation and progress; its limits come from
+/// the request. Throws Error and Cancelled.
+Result analyse(const Dataset& dataset, const Request& request, DevicePool& devices, Job job = {});
+
+} // namespace halocline

@@ -1,0 +1,52 @@
+#include "compute/analysis/request.h"
+
+#include <array>
+
+namespace halocline {
+namespace {
+
+template <class... Analyses>
+constexpr unsigned only(Analyses... analyses)
+{
+    return ((1U << static_cast<unsigned>(analyses)) | ...);
+}
+
+using enum Analysis;
+
+constexpr std::size_t datasetOptionCount = 4;
+
+constexpr auto options = std::to_array<Option>({
+    {"axes", &Request::axes, "ROLES", "Roles of the dimensions in the order of 'info', such as time,z,y,x"},
+    {"halo", &Request::halo, "HALO", "Stored cells to drop: auto (default), 3, or x=3,y=3,z=1:2"},
+    {"location", &Request::locations, "NAME=CCF", "Centre or face along x, y and z, such as w=ccf"},
+    {"periodic", &Request::periodic, "AXES", "The periodic axes, or none; overrides the file"},
+
+    {"variable", &Request::quantities, "QUANTITY", "A field or a formula, such as T or \"w'T'\""},
+    {"define", &Request::definitions, "NAME=FORMULA", "Names a formula for the others to use"},
+    {"select", &Request::select, "AXIS=PART", "time=-1, z=2:10, z=@-25 or time=@0:@3600; @ marks a coordinate"},
+    {"over", &Request::over, "AXES", "The axes to average, or none (default: the horizontal ones)", only(Profile)},
+    {"primes-about", &Request::primesAbout, "AXES", "The axes of the mean that a prime departs from"},
+    {"weights", &Request::weights, "WEIGHTS", "auto (default: cell sizes and the land mask), none, or a quantity"},
+    {"walls", &Request::walls, "full|half", "The weight of faces on a wall (default: full, as models do)"},
+    {"mask", &Request::mask, "QUANTITY", "Keeps the points where it is non-zero, also for primes"},
+    {"where", &Request::where, "CONDITION", "Averages only where it holds, and adds the fraction kept"},
+    {"stats", &Request::stats, "LIST", "Adds any of std, min, max, count", only(Profile)},
+
+    {"device", &Request::device, "DEVICE", "auto (default), cpu, cuda or cuda:N"},
+    {"threads", &Request::threads, "N", "CPU threads (default: all)"},
+    {"memory", &Request::memory, "SIZE", "Limit on working memory, such as 512M (default: a quarter of the machine's)"},
+});
+
+} // namespace
+
+std::span<const Option> requestOptions()
+{
+    return options;
+}
+
+std::span<const Option> datasetOptions()
+{
+    return requestOptions().first(datasetOptionCount);
+}
+
+} // namespace halocline

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "compute/field/result.h"
+
+#include <span>
+#include <variant>
+
+namespace halocline {
+
+/// One analysis, as the command line, the window and a recipe all fill it in. Settings keep the text that
+/// docs/command-line.md describes, and an empty one means its default.
+struct Request {
+    Analysis analysis = Analysis::Profile;
+    Names files; ///< None means the demo.
+    Names quantities;
+    Names definitions;
+
+    std::string axes;
+    std::string halo;
+    Names locations;
+    std::string periodic;
+
+    Names select;
+    std::string over;
+    std::string primesAbout;
+    std::string weights;
+    std::string walls;
+    std::string mask;
+    std::string where;
+    std::string stats;
+
+    std::string device;
+    std::string threads;
+    std::string memory;
+
+    bool operator==(const Request&) const = default;
+};
+
+/// A setting of a request. The command line, recipes and "Copy as command" all come from this one table.
+struct Option {
+    std::string_view name;
+    std::variant<std::string Request::*, Names Request::*, bool Request::*> member;
+    std::string_view valueName;
+    std::string_view help;
+    unsigned analyses = ~0U; ///< A bit for each Analysis that takes it.
+
+    [[nodiscard]] bool serves(Analysis analysis) const
+    {
+        return (analyses >> static_cast<unsigned>(analysis) & 1U) != 0;
+    }
+};
+
+std::span<const Option> requestOptions();
+
+/// The options that say how to read a file, which `info` takes too.
+std::span<const Option> datasetOptions();
+
+} // namespace halocline

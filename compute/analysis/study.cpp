@@ -1,0 +1,154 @@
+#include "compute/analysis/study.h"
+
+#include "compute/field/dates.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+/// Those of --define, and the quantities of the form `name = formula`.
+std::vector<Definition> definitionsIn(const Dataset& dataset, const Request& request)
+{
+    std::vector<Definition> definitions;
+    for (const Names* texts : {&request.quantities, &request.definitions}) {
+        for (const std::string& text : *texts) {
+            const std::string name = dataset.find(text) ? "" : parseFormula(text).name;
+            const auto earlier = std::ranges::find(definitions, name, &Definition::name);
+            if (name.empty() && texts == &request.definitions)
+                throw UsageError("--define {} must have the form NAME=FORMULA.", text);
+            if (earlier != definitions.end() && earlier->text != text)
+                throw UsageError("'{}' is defined twice: as {} and as {}.", name, earlier->text, text);
+            if (!name.empty())
+                definitions.push_back({name, text, ""});
+        }
+    }
+    return definitions;
+}
+
+void addOnce(Names& names, const std::string& name)
+{
+    if (!contains(names, name))
+        names.push_back(name);
+}
+
+} // namespace
+
+Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
+    : m_dataset(dataset)
+    , m_request(request)
+    , m_selection(dataset, request.select)
+    , m_formulas(dataset, scopeOf(dataset, request))
+    , m_means(engine, m_formulas, m_selection)
+{
+}
+
+Study::Quantity Study::quantity(const std::string& text)
+{
+    const NodeId node = m_formulas.build(text);
+    return {m_formulas.heading(text), {node, m_selection.on(graph()[node].grid)}};
+}
+
+std::vector<Study::Quantity> Study::quantities()
+{
+    std::vector<Quantity> all;
+    for (const std::string& text : m_request.quantities.empty() ? Names{onlyField(m_dataset)} : m_request.quantities)
+        all.push_back(quantity(text));
+    return all;
+}
+
+NodeId Study::keep(const Grid& grid)
+{
+    const NodeId mask = m_formulas.mask(grid);
+    if (m_request.where.empty())
+        return mask;
+    const NodeId condition = m_formulas.condition(m_request.where, grid);
+    return mask == noNode ? condition : graph().apply(Op::Min, {mask, condition});
+}
+
+NodeId Study::kept(NodeId node)
+{
+    const NodeId condition = keep(graph()[node].grid);
+    return condition == noNode ? node : graph().apply(Op::Keep, {node, condition});
+}
+
+std::vector<ResultAxis> Study::keptAxes(const Patch& patch, const Names& consumed) const
+{
+    const Grid& grid = m_formulas.graph()[patch.node].grid;
+    std::vector<ResultAxis> axes;
+    for (std::size_t dim = 0; dim < grid.size(); ++dim)
+        if (!contains(consumed, grid[dim]->key()) && !m_selection.drops(grid[dim]->key()))
+            axes.push_back(resultAxis(*grid[dim], patch.region[dim]));
+    return axes;
+}
+
+Result Study::result(const std::vector<Quantity>& quantities) const
+{
+    Result result{.analysis = m_request.analysis, .warnings = m_dataset.warnings, .source = m_dataset.name};
+    for (const auto& [heading, patch] : quantities) {
+        const Node& node = m_formulas.graph()[patch.node];
+        for (std::size_t i = 0; i < node.grid.size(); ++i) {
+            const Dimension& dim = *node.grid[i];
+            const ResultAxis axis = resultAxis(dim, {patch.region[i].begin, patch.region[i].begin + 1});
+            if (m_selection.drops(dim.key()))
+                addOnce(result.selections,
+                        fmt::format("{} = {}", dim.key(), formatCoordinate(axis.values[0], axis.units)));
+            if (const auto warning = m_selection.warning(dim))
+                addOnce(result.warnings, *warning);
+        }
+        if (const std::string place = describe(node.grid); node.fields.size() > 1 && !place.empty())
+            result.notes.push_back(fmt::format("{} sits at {}.", heading, place));
+        if (node.hasPrime)
+            addOnce(result.notes,
+                    fmt::format("Primes are about the mean over {}.", join(m_formulas.scope().primeAxes)));
+    }
+    if (!m_formulas.weightReasons().empty())
+        result.notes.push_back(fmt::format("Weighted by {}.", join(m_formulas.weightReasons(), " and ")));
+    return result;
+}
+
+Names averagedAxes(const Dataset& dataset, const Request& request, const Names& transformed)
+{
+    if (!request.over.empty())
+        return dataset.axisKeys(request.over);
+    Names horizontal;
+    for (const Dimension& dim : dataset.axes())
+        if ((dim.role == Role::X || dim.role == Role::Y) && !contains(transformed, dim.key()))
+            horizontal.push_back(dim.key());
+    return horizontal;
+}
+
+std::string onlyField(const Dataset& dataset)
+{
+    if (std::ranges::count(dataset.variables, false, &Variable::auxiliary) > 1)
+        throw UsageError("{} holds several fields, so name one with -v. They are: {}.", dataset.name,
+                         listed(dataset.fieldNames()));
+    return dataset.fieldNames().front();
+}
+
+std::string oneOf(std::string_view option, const std::string& value, const Names& choices)
+{
+    if (!value.empty() && !contains(choices, lowerCase(value)))
+        throw UsageError("--{} {} is unknown. The choices are: {}.", option, value, join(choices));
+    return value.empty() ? choices.front() : lowerCase(value);
+}
+
+Index wholeNumber(std::string_view option, const std::string& value, Index fallback, Index least, Index most)
+{
+    const auto number = parseInteger(value);
+    if (!value.empty() && (!number || *number < least || *number > most))
+        throw UsageError("--{} {} must be a whole number from {} to {}.", option, value, least, most);
+    return number.value_or(fallback);
+}
+
+Scope scopeOf(const Dataset& dataset, const Request& request)
+{
+    return {.primeAxes
+            = request.primesAbout.empty() ? averagedAxes(dataset, request) : dataset.axisKeys(request.primesAbout),
+            .mask = request.mask,
+            .weights = request.weights.empty() ? "auto" : request.weights,
+            .halfWalls = oneOf("walls", request.walls, {"full", "half"}) == "half",
+            .definitions = definitionsIn(dataset, request)};
+}
+
+} // namespace halocline

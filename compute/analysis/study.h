@@ -1,0 +1,62 @@
+#pragma once
+
+#include "compute/analysis/request.h"
+#include "compute/engine/means.h"
+
+namespace halocline {
+
+/// The part of a request that every analysis interprets alike: its quantities, selection, masks and notes.
+class Study {
+public:
+    Study(const Dataset& dataset, const Request& request, Engine& engine);
+
+    struct Quantity {
+        std::string heading;
+        Patch patch;
+    };
+
+    /// The request's quantities, or the file's only field.
+    std::vector<Quantity> quantities();
+    Quantity quantity(const std::string& text);
+
+    /// Where both --mask and --where hold, or noNode if neither is given.
+    NodeId keep(const Grid& grid);
+
+    /// The node with gaps wherever `keep` fails.
+    NodeId kept(NodeId node);
+
+    /// The axes of a patch that are neither dropped by the selection nor among `consumed`.
+    [[nodiscard]] std::vector<ResultAxis> keptAxes(const Patch& patch, const Names& consumed) const;
+
+    /// An empty result, with notes on the choices made so far.
+    [[nodiscard]] Result result(const std::vector<Quantity>& quantities) const;
+
+    Quantities& formulas() { return m_formulas; }
+    Graph& graph() { return m_formulas.graph(); }
+    Means& means() { return m_means; }
+    [[nodiscard]] const Selection& selection() const { return m_selection; }
+
+private:
+    const Dataset& m_dataset;
+    const Request& m_request;
+    Selection m_selection;
+    Quantities m_formulas;
+    Means m_means;
+};
+
+/// The axes of `--over`; by default those of x and y that the dataset has and that are not `transformed`.
+Names averagedAxes(const Dataset& dataset, const Request& request, const Names& transformed = {});
+
+/// The name of the only field, for a request that names none. Throws UsageError if there are several.
+std::string onlyField(const Dataset& dataset);
+
+/// `value`, or the first of `choices` if it is empty. Throws UsageError if it is none of them.
+std::string oneOf(std::string_view option, const std::string& value, const Names& choices);
+
+/// Throws UsageError unless `value` is empty or a whole number within the range.
+Index wholeNumber(std::string_view option, const std::string& value, Index fallback, Index least, Index most);
+
+/// Primes are about the averaged axes, unless the request says otherwise.
+Scope scopeOf(const Dataset& dataset, const Request& request);
+
+} // namespace halocline

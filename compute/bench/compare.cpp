@@ -1,0 +1,83 @@
+#include "compute/bench/compare.h"
+
+#include "compute/demo/demo.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+constexpr double float64Tolerance = 1e-11;
+
+/// The demo is stored in float32, whose rounding of 20 °C is 1e-4 of the fluctuations.
+constexpr double knownFluxTolerance = 1e-4;
+
+struct Case {
+    const char* subject;
+    Request request;
+    double tolerance = float64Tolerance;
+};
+
+std::vector<Case> cases()
+{
+    return {
+        {"profiles and products",
+         {.quantities = {"T", "w'T'", "tke"}, .select = {"time=-1"}, .stats = "std,min,max,count"}},
+        {"weighted means along z and time", {.quantities = {"u", "u'v'"}, .select = {"y=0:8"}, .over = "z,time"}},
+        {"conditional means of formulas",
+         {.quantities = {"sqrt(u^2 + v^2)", "ddz(T)"}, .select = {"time=0"}, .where = "w' > 0"}},
+    };
+}
+
+Result withKnownFlux(Result result)
+{
+    Column& flux = result.columns[0];
+    std::ranges::transform(flux.axes[0].values, flux.values.begin(), [](double z) { return demoHeatFlux(z, 3600); });
+    return result;
+}
+
+} // namespace
+
+Comparison compareDevices(const Dataset& dataset, Request request, DevicePool& devices, const Job& job)
+{
+    Comparison comparison{.whyNoGpu = devices.whyNoGpu()};
+    for (Device* device : devices.all()) {
+        DeviceRun& run = comparison.runs.emplace_back(device->info());
+        request.device = run.device.id;
+        try {
+            device->cache().clear();
+            Result result = analyse(dataset, request, devices, job);
+            run.first = result.timings;
+            run.repeat = analyse(dataset, request, devices, job).timings;
+            if (run.device.isHost)
+                comparison.result = std::move(result);
+            else
+                run.difference = largestDifference(comparison.result, result);
+        } catch (const DeviceError& error) {
+            run.failure = error.what();
+        }
+    }
+    return comparison;
+}
+
+std::vector<DeviceCheck> checkDevices(DevicePool& devices)
+{
+    const Dataset demo = makeDemo();
+    const auto run = [&](Request request, const std::string& device) {
+        request.device = device;
+        return analyse(demo, request, devices);
+    };
+    std::vector<DeviceCheck> checks;
+    for (const Device* device : devices.all()) {
+        const std::string& id = device->info().id;
+        const Result flux = run({.quantities = {"w'T'"}, .select = {"time=@3600"}}, id);
+        checks.push_back(
+            {id, "the demo's known heat flux", largestDifference(flux, withKnownFlux(flux)), knownFluxTolerance});
+        for (const Case& test : device->info().isHost ? std::vector<Case>() : cases())
+            checks.push_back({id, fmt::format("{}, against the CPU", test.subject),
+                              largestDifference(run(test.request, "cpu"), run(test.request, id)), test.tolerance});
+    }
+    return checks;
+}
+
+} // namespace halocline

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/analysis/analyses.h"
+
+namespace halocline {
+
+struct DeviceRun {
+    DeviceInfo device;
+    Timings first; ///< With nothing kept on the device.
+    Timings repeat; ///< The same request again, from whatever the device kept.
+    double difference = 0; ///< From the CPU's result, as `largestDifference` gives it.
+    std::string failure;
+};
+
+struct Comparison {
+    Result result; ///< The CPU's.
+    std::vector<DeviceRun> runs; ///< The CPU first.
+    std::string whyNoGpu;
+};
+
+/// Runs a request on every device. The fault of a GPU is reported in its run.
+Comparison compareDevices(const Dataset& dataset, Request request, DevicePool& devices, const Job& job = {});
+
+struct DeviceCheck {
+    std::string device;
+    std::string subject;
+    double difference = 0;
+    double tolerance = 0;
+
+    [[nodiscard]] bool passed() const { return difference <= tolerance; }
+};
+
+/// Holds every device to the demo's known answer, and every GPU to the CPU.
+std::vector<DeviceCheck> checkDevices(DevicePool& devices);
+
+} // namespace halocline

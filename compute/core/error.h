@@ -1,0 +1,47 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace halocline {
+
+/// A failure that the user can act on, such as an unreadable file. The message is a sentence that names the cause.
+class Error : public std::runtime_error {
+public:
+    template <class... Args>
+    explicit Error(fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...))
+    {
+    }
+};
+
+/// A wrong call: an unknown field, axis or option value.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+/// A fault of the GPU or its driver. The CPU remains usable.
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
+
+/// The same work may succeed in smaller slabs.
+class OutOfDeviceMemory : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
+class Cancelled : public std::runtime_error {
+public:
+    Cancelled()
+        : std::runtime_error("Cancelled.")
+    {
+    }
+};
+
+} // namespace halocline

@@ -1,0 +1,86 @@
+#include "compute/core/files.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+#include <mutex>
+#include <set>
+
+namespace halocline {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::mutex unfinishedMutex;
+std::set<fs::path> unfinished;
+
+} // namespace
+
+std::string readFile(const fs::path& path, std::size_t limit)
+{
+    std::error_code failure;
+    const std::uintmax_t size = fs::file_size(path, failure);
+    if (failure)
+        throw Error("{} cannot be read: {}.", path.string(), failure.message());
+    std::string content(std::min<std::uintmax_t>(size, limit), '\0');
+    if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content)))
+        throw Error("{} cannot be read: {}.", path.string(), std::strerror(errno));
+    return content;
+}
+
+void writeFile(const fs::path& path, std::string_view content)
+{
+    OutputFile file(path);
+    file.stream([&](std::ostream& out) { out << content; });
+    file.commit();
+}
+
+fs::path userFolder(const char* variable, const char* fallback)
+{
+    const char* base = std::getenv(variable);
+    const char* home = std::getenv("HOME");
+    return (base && *base ? fs::path(base) : fs::path(home ? home : ".") / fallback) / "halocline";
+}
+
+OutputFile::OutputFile(fs::path target)
+    : m_target(std::move(target))
+{
+    static std::atomic<int> serial;
+    m_path = fs::weakly_canonical(fs::absolute(m_target)).parent_path()
+             / fmt::format(".halocline-{}-{}.part", getpid(), serial++);
+    const std::scoped_lock lock(unfinishedMutex);
+    const bool isFolder = fs::is_directory(m_target);
+    errno = EISDIR;
+    if (isFolder || !std::ofstream(m_path))
+        fail();
+    unfinished.insert(m_path);
+}
+
+OutputFile::~OutputFile()
+{
+    const std::scoped_lock lock(unfinishedMutex);
+    unlink(m_path.c_str());
+    unfinished.erase(m_path);
+}
+
+void OutputFile::abandonAll()
+{
+    unfinishedMutex.lock();
+    for (const fs::path& path : unfinished)
+        unlink(path.c_str());
+}
+
+void OutputFile::commit()
+{
+    // Through any link, as writing in place would go.
+    if (std::rename(m_path.c_str(), fs::weakly_canonical(fs::absolute(m_target)).c_str()) != 0)
+        fail();
+}
+
+void OutputFile::fail() const
+{
+    throw Error("{} cannot be written: {}.", m_target.string(), std::strerror(errno));
+}
+
+} // namespace halocline

@@ -1,0 +1,98 @@
+#include "compute/cpu/cpu_device.h"
+
+#include "compute/cpu/cpu_reduce.h"
+#include "compute/cpu/row_ops.h"
+
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+class CpuDevice final : public Device {
+public:
+    CpuDevice()
+        : m_info{.id = "cpu",
+                 .name = fmt::format("CPU, {} thread{}", cpuThreadCount(), cpuThreadCount() == 1 ? "" : "s"),
+                 .precision = "float32 and float64 data, float64 sums",
+                 .memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE),
+                 // A slab that has just been read is still in the last-level cache.
+                 .slabBytes = std::max<Index>(8, cpuThreadCount()) << 20,
+                 .isHost = true}
+    {
+    }
+
+    [[nodiscard]] const DeviceInfo& info() const override { return m_info; }
+    Buffer upload(Buffer host, Index, Job&) override { return host; }
+
+    std::vector<double> reduce(const ReduceTask& task, Job& job) override
+    {
+        return timed(job, [&] { return reduceOnCpu(task, job); });
+    }
+
+    double measureBandwidth(Job& job) override
+    {
+        const std::vector<double> data(Index{64} << 20, 1.5);
+        std::vector<double> seconds(7);
+        for (double& time : seconds) {
+            const Stopwatch watch(time);
+            arena(job).execute([&] { sweep(data); });
+        }
+        return static_cast<double>(data.size() * sizeof(double)) / std::ranges::min(seconds);
+    }
+
+    void flushProcessorCache() override
+    {
+        m_flush.resize(Index{16} << 20, 1.5);
+        sweep(m_flush);
+    }
+
+private:
+    static void sweep(const std::vector<double>& data)
+    {
+        const RowFunction sum = foldFunction(Reduction::Sum, false, RowKind::Doubles, {});
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, data.size(), 65536), [&](const auto& range) {
+            std::array<double, maxLanes> lanes{};
+            const double* first = &data[range.begin()];
+            sum({first, nullptr, nullptr, lanes.data(), static_cast<Index>(range.size()),
+                 reinterpret_cast<const char*>(first + 256), 64});
+        });
+    }
+
+    tbb::task_arena& arena(const Job& job)
+    {
+        const int threads = job.threads > 0 ? std::min(job.threads, cpuThreadCount()) : cpuThreadCount();
+        if (!m_arena || m_arena->max_concurrency() != threads)
+            m_arena.emplace(threads);
+        return *m_arena;
+    }
+
+    template <class Work>
+    std::invoke_result_t<Work> timed(Job& job, Work work)
+    {
+        const Stopwatch watch(job.timings.compute);
+        return arena(job).execute(work);
+    }
+
+    DeviceInfo m_info;
+    std::optional<tbb::task_arena> m_arena;
+    std::vector<double> m_flush;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeCpuDevice()
+{
+    return std::make_unique<CpuDevice>();
+}
+
+int cpuThreadCount()
+{
+    return tbb::info::default_concurrency();
+}
+
+} // namespace halocline

@@ -1,0 +1,134 @@
+#include "compute/cpu/row_evaluator.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace halocline {
+namespace {
+
+Index elementBytes(const Operand& operand)
+{
+    return operand.single ? 4 : 8;
+}
+
+double valueAt(const char* address, bool single)
+{
+    return single ? *reinterpret_cast<const float*>(address) : *reinterpret_cast<const double*>(address);
+}
+
+void evaluateEach(const Operation& function, const RowCall& call)
+{
+    const auto* a = static_cast<const double*>(call.a);
+    const auto* b = static_cast<const double*>(call.b ? call.b : call.a);
+    for (Index i = 0; i < call.count; ++i)
+        call.out[i] = function.evaluate(a[i], b[i], 0);
+}
+
+} // namespace
+
+RowEvaluator::RowEvaluator(const RowPlan& plan, std::size_t nextAxis)
+    : m_plan(plan)
+    , m_kernel(plan.kernel)
+    // The extra cache line keeps registers from falling into the same cache sets.
+    , m_registerStride(ceilDiv(plan.block, 8) * 8 + 8)
+    , m_registers(hwy::AllocateAligned<double>(m_registerStride * std::max(plan.registers, 1)))
+    , m_uniforms(plan.slots.size() + 1)
+    , m_pointers(plan.slots.size() + 1)
+    , m_rows(m_kernel.operands.size())
+    , m_copy{mapFunction(Op::Load, RowKind::Doubles, {}), mapFunction(Op::Load, RowKind::Floats, {})}
+{
+    for (int slot = 0; slot < std::ssize(plan.slots); ++slot) {
+        if (plan.slots[slot].vectorRegister >= 0) {
+            m_pointers[slot + 1] = registerOf(slot);
+        } else if (plan.slots[slot].kind == RowKind::Uniform) {
+            m_uniforms[slot + 1] = m_kernel.program->code[slot].constant();
+            m_pointers[slot + 1] = &m_uniforms[slot + 1];
+        }
+    }
+    planFetches(nextAxis);
+}
+
+void RowEvaluator::planFetches(std::size_t nextAxis)
+{
+    std::vector<int> streams;
+    for (int index = 0; index < std::ssize(m_kernel.operands); ++index) {
+        const Operand& operand = m_kernel.operands[index];
+        const auto longest = [](const Walk& walk) { return std::ranges::max(walk.runs(), {}, &Walk::Run::count); };
+        m_nextRow.push_back(longest(operand.walks[nextAxis]).step);
+        if (longest(operand.walks[m_plan.axis]).step == 1 && m_nextRow.back() != 0)
+            streams.push_back(index);
+    }
+    m_fetches.resize(m_plan.steps.size() + m_plan.outputs.size());
+    if (streams.empty())
+        return;
+    const Index spread = std::max<Index>(std::ssize(m_fetches) / std::ssize(streams), 1);
+    const auto parts = std::min<Index>(static_cast<Index>(std::bit_floor(static_cast<std::size_t>(spread))), 4);
+    const Index shares = std::min(parts * std::ssize(streams), std::ssize(m_fetches));
+    for (Index share = 0; share < shares; ++share) {
+        const int operand = streams[share / parts];
+        m_fetches[share * std::ssize(m_fetches) / shares]
+            = {operand, elementBytes(m_kernel.operands[operand]), share % parts, parts};
+    }
+}
+
+void RowEvaluator::seek(const Shape& index)
+{
+    for (std::size_t slot = 0; slot < m_rows.size(); ++slot) {
+        const Operand& operand = m_kernel.operands[slot];
+        Index offset = 0;
+        for (std::size_t axis = 0; axis < index.size(); ++axis)
+            offset += axis == m_plan.axis ? 0 : operand.walks[axis].at(index[axis]);
+        m_rows[slot] = static_cast<const char*>(operand.data) + offset * elementBytes(operand);
+    }
+    for (const ValueId value : m_plan.uniforms) {
+        const auto& [op, args, slot, bits] = m_kernel.program->code[value];
+        m_uniforms[value + 1]
+            = op == Op::Load
+                  ? valueAt(m_rows[slot], m_kernel.operands[slot].single)
+                  : operation(op).evaluate(m_uniforms[args[0] + 1], m_uniforms[args[1] + 1], m_uniforms[args[2] + 1]);
+    }
+}
+
+void RowEvaluator::evaluate(Index begin, Index count)
+{
+    m_begin = begin;
+    m_count = count;
+    m_lastBlock = begin + count == m_kernel.extents[m_plan.axis];
+    for (const ValueId value : m_plan.inPlace) {
+        const int slot = m_kernel.program->code[value].slot;
+        m_pointers[value + 1] = m_rows[slot] + begin * elementBytes(m_kernel.operands[slot]);
+    }
+    for (std::size_t index = 0; index < m_plan.steps.size(); ++index) {
+        const RowPlan::Step& step = m_plan.steps[index];
+        if (step.function)
+            step.function(callFor(index, step.in, registerOf(step.out)));
+        else if (step.gathered >= 0)
+            gather(step.gathered, registerOf(step.out));
+        else
+            evaluateEach(operation(step.op), callFor(index, step.in, registerOf(step.out)));
+    }
+}
+
+void RowEvaluator::gather(int operand, double* out) const
+{
+    const Operand& source = m_kernel.operands[operand];
+    const Index bytes = elementBytes(source);
+    Index position = 0;
+    for (const Walk::Run& run : source.walks[m_plan.axis].runs()) {
+        const Index from = std::max(position, m_begin);
+        const Index count = std::min(position + run.count, m_begin + m_count) - from;
+        const Index skipped = from - std::exchange(position, position + run.count);
+        if (count <= 0)
+            continue;
+        const char* first = m_rows[operand] + (run.start + skipped * run.step) * bytes;
+        double* target = out + (from - m_begin);
+        if (run.step == 1)
+            m_copy[source.single ? 1 : 0](
+                {first, nullptr, nullptr, target, count, first + m_nextRow[operand] * bytes, 8 * bytes});
+        else
+            for (Index i = 0; i < count; ++i)
+                target[i] = valueAt(first + i * run.step * bytes, source.single);
+    }
+}
+
+} // namespace halocline

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "compute/cpu/row_plan.h"
+
+#include <hwy/aligned_allocator.h>
+
+namespace halocline {
+
+/// Runs a RowPlan for one thread.
+class RowEvaluator {
+public:
+    /// `nextAxis` is the axis along which the caller moves from row to row; those rows are fetched ahead.
+    RowEvaluator(const RowPlan& plan, std::size_t nextAxis);
+
+    /// Moves to the row through `index`, whose entry for the row's own axis is ignored.
+    void seek(const Shape& index);
+
+    /// Evaluates at most `plan.block` elements of the row.
+    void evaluate(Index begin, Index count);
+
+    /// The arguments for a function that reads an output of the last evaluation into `target`.
+    [[nodiscard]] RowCall call(std::size_t output, double* target) const
+    {
+        const RowPlan::Output& slots = m_plan.outputs[output];
+        return callFor(m_plan.steps.size() + output, {slots.a, slots.b, -1}, target);
+    }
+
+    /// An output of the last evaluation, held as its slot's kind says.
+    [[nodiscard]] const void* output(std::size_t index) const { return m_pointers[m_plan.outputs[index].a + 1]; }
+
+private:
+    /// One call's share of fetching the next block of one operand.
+    struct Fetch {
+        int operand = -1;
+        Index elementBytes = 0;
+        Index part = 0;
+        Index parts = 1;
+    };
+
+    [[nodiscard]] RowCall callFor(std::size_t callIndex, const std::array<int, 3>& in, double* out) const
+    {
+        RowCall call{m_pointers[in[0] + 1],
+                     m_pointers[in[1] + 1],
+                     m_pointers[in[2] + 1],
+                     out,
+                     m_count,
+                     reinterpret_cast<const char*>(out)};
+        if (const Fetch& fetch = m_fetches[callIndex]; fetch.operand >= 0) {
+            call.aheadBytes = fetch.elementBytes * 8 / fetch.parts;
+            const Index ahead = m_lastBlock ? m_nextRow[fetch.operand] : m_begin + m_count;
+            call.ahead
+                = m_rows[fetch.operand] + ahead * fetch.elementBytes + fetch.part * call.aheadBytes * (m_count >> 3);
+        }
+        return call;
+    }
+
+    void planFetches(std::size_t nextAxis);
+    void gather(int operand, double* out) const;
+    [[nodiscard]] double* registerOf(int slot) const
+    {
+        return m_registers.get() + m_plan.slots[slot].vectorRegister * m_registerStride;
+    }
+
+    const RowPlan& m_plan;
+    const Kernel& m_kernel;
+    Index m_registerStride;
+    hwy::AlignedFreeUniquePtr<double[]> m_registers;
+    std::vector<double> m_uniforms;
+    std::vector<const void*> m_pointers; ///< By slot + 1, so that an absent operand finds null.
+    std::vector<const char*> m_rows;
+    std::vector<Index> m_nextRow;
+    std::vector<Fetch> m_fetches;
+    std::array<RowFunction, 2> m_copy; ///< From doubles, and from floats.
+    Index m_begin = 0;
+    Index m_count = 0;
+    bool m_lastBlock = false;
+};
+
+} // namespace halocline

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/device/kernel.h"
+
+namespace halocline {
+
+/// How the values of a row are held. Fields are read in place, in their own precision.
+enum class RowKind { Doubles, Floats, Uniform };
+
+/// The most doubles in a vector register of any target.
+constexpr Index maxLanes = 32;
+
+struct RowCall {
+    const void* a = nullptr;
+    const void* b = nullptr;
+    const void* c = nullptr;
+    double* out = nullptr;
+    Index count = 0;
+    const char* ahead = nullptr; ///< Fetched toward the cache meanwhile, so that memory is busy during arithmetic.
+    Index aheadBytes = 0; ///< For every 8 elements.
+};
+
+/// Vector code for the best instruction set of this processor.
+using RowFunction = void (*)(const RowCall&);
+
+/// Whether `mapFunction` takes operands of any kind for this operation. The others take Doubles.
+bool takesAnyKind(Op op);
+
+/// out = op(a, b, c). Op::Load copies a. Null if the operation has no vector form.
+RowFunction mapFunction(Op op, RowKind a, RowKind b);
+
+/// Folds a, or for a sum the product a·b, into `out`: elementwise if `keepRow`, or else into `maxLanes` partial
+/// results. Min and Max take Doubles.
+RowFunction foldFunction(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b);
+
+} // namespace halocline

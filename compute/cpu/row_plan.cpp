@@ -1,0 +1,143 @@
+#include "compute/cpu/row_plan.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+constexpr Index cacheBytes = Index{32} << 10;
+constexpr Index shortestBlock = 256;
+constexpr Index longestBlock = 2048;
+
+class Planner {
+public:
+    explicit Planner(RowPlan& plan)
+        : m_plan(plan)
+        , m_code(plan.kernel.program->code)
+        , m_varies(plan.kernel.variesAlong(plan.axis))
+        , m_needed(m_code.size())
+    {
+        plan.slots.resize(m_code.size());
+    }
+
+    void plan(const std::vector<RowPlan::Form>& forms)
+    {
+        const std::vector<ValueId>& outputs = m_plan.kernel.program->outputs;
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            // A product that is only summed is never stored.
+            const Instruction& last = m_code[outputs[i]];
+            const bool fused = forms[i] == RowPlan::Form::Factors && last.op == Op::Multiply && m_varies[outputs[i]];
+            m_plan.outputs.push_back(fused ? RowPlan::Output{last.args[0], last.args[1]} : RowPlan::Output{outputs[i]});
+        }
+        markNeeded();
+        for (ValueId value = 0; value < std::ssize(m_code); ++value)
+            if (m_needed[value])
+                place(value);
+        for (std::size_t i = 0; i < outputs.size(); ++i)
+            if (forms[i] == RowPlan::Form::Doubles)
+                m_plan.outputs[i].a = asDoubles(m_plan.outputs[i].a);
+        assignRegisters();
+    }
+
+private:
+    void markNeeded()
+    {
+        for (const RowPlan::Output& output : m_plan.outputs)
+            m_needed[output.a] = m_needed[output.b < 0 ? output.a : output.b] = true;
+        for (auto value = m_code.size(); value-- > 0;)
+            for (const ValueId arg : m_code[value].operands())
+                m_needed[arg] = m_needed[arg] || m_needed[value];
+    }
+
+    void place(ValueId value)
+    {
+        const Instruction& instruction = m_code[value];
+        if (!m_varies[value]) {
+            m_plan.slots[value].kind = RowKind::Uniform;
+            if (instruction.op != Op::Constant)
+                m_plan.uniforms.push_back(value);
+        } else if (instruction.op == Op::Load) {
+            placeLoad(value);
+        } else {
+            RowPlan::Step step{.op = instruction.op, .out = value};
+            for (std::size_t i = 0; i < instruction.operands().size(); ++i)
+                step.in[i] = takesAnyKind(step.op) ? instruction.args[i] : asDoubles(instruction.args[i]);
+            step.function = mapFunction(step.op, kindOf(step.in[0]), kindOf(step.in[1]));
+            m_plan.steps.push_back(step);
+        }
+    }
+
+    void placeLoad(ValueId value)
+    {
+        const Operand& operand = m_plan.kernel.operands[m_code[value].slot];
+        const auto& runs = operand.walks[m_plan.axis].runs();
+        if (runs.size() == 1 && runs[0].step == 1) {
+            m_plan.slots[value].kind = operand.single ? RowKind::Floats : RowKind::Doubles;
+            m_plan.inPlace.push_back(value);
+        } else {
+            m_plan.steps.push_back({.out = value, .gathered = m_code[value].slot});
+        }
+    }
+
+    int asDoubles(int slot)
+    {
+        if (kindOf(slot) == RowKind::Doubles)
+            return slot;
+        const auto [copy, isNew] = m_copies.try_emplace(slot, static_cast<int>(m_plan.slots.size()));
+        if (isNew) {
+            m_plan.slots.emplace_back();
+            m_plan.steps.push_back(
+                {.function = mapFunction(Op::Load, kindOf(slot), {}), .in = {slot, -1, -1}, .out = copy->second});
+        }
+        return copy->second;
+    }
+
+    /// A register is free again after the last step that reads it.
+    void assignRegisters()
+    {
+        const std::size_t end = m_plan.steps.size();
+        std::map<int, std::size_t> lastUse;
+        for (std::size_t index = 0; index < end; ++index)
+            for (const int slot : m_plan.steps[index].in)
+                lastUse[slot] = index;
+        for (const RowPlan::Output& output : m_plan.outputs)
+            lastUse[output.a] = lastUse[output.b] = end;
+        std::vector<int> idle;
+        for (std::size_t index = 0; index < end; ++index) {
+            for (const int slot : m_plan.steps[index].in)
+                if (slot >= 0 && m_plan.slots[slot].vectorRegister >= 0 && lastUse[slot] == index) {
+                    idle.push_back(m_plan.slots[slot].vectorRegister);
+                    lastUse[slot] = end;
+                }
+            if (idle.empty())
+                idle.push_back(m_plan.registers++);
+            m_plan.slots[m_plan.steps[index].out].vectorRegister = idle.back();
+            idle.pop_back();
+        }
+    }
+
+    [[nodiscard]] RowKind kindOf(int slot) const { return slot < 0 ? RowKind::Doubles : m_plan.slots[slot].kind; }
+
+    RowPlan& m_plan;
+    const std::vector<Instruction>& m_code;
+    std::vector<bool> m_varies;
+    std::vector<bool> m_needed;
+    std::map<int, int> m_copies;
+};
+
+} // namespace
+
+RowPlan::RowPlan(const Kernel& kernel, std::size_t axis, const std::vector<Form>& forms)
+    : kernel(kernel)
+    , axis(axis)
+{
+    Planner(*this).plan(forms);
+    const Index fitting = cacheBytes / (8 * std::max<Index>(registers + std::ssize(inPlace), 1));
+    const Index extent = kernel.extents[axis];
+    // Equal blocks, which may run a little over rather than leave a short last one.
+    const Index blocks
+        = std::max<Index>((extent + shortestBlock / 2) / std::clamp(fitting, shortestBlock, longestBlock), 1);
+    block = std::min(extent, ceilDiv(ceilDiv(extent, blocks), maxLanes) * maxLanes);
+}
+
+} // namespace halocline

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "compute/cpu/row_ops.h"
+
+namespace halocline {
+
+/// A kernel arranged for evaluation along one axis, in blocks that stay in the L1 cache. Values that do not vary
+/// along a row are computed once for it. Immutable, so threads share one.
+struct RowPlan {
+    /// What an output is read as.
+    enum class Form { AnyKind, Doubles, Factors };
+
+    /// Where a value is found. The first slots are the program's values; converted copies follow.
+    struct Slot {
+        RowKind kind = RowKind::Doubles;
+        int vectorRegister = -1;
+    };
+
+    struct Step {
+        Op op = Op::Load;
+        RowFunction function = nullptr; ///< Null for a gather, and for a function with no vector form.
+        std::array<int, 3> in{-1, -1, -1};
+        int out = 0;
+        int gathered = -1; ///< The operand, if its row is not contiguous.
+    };
+
+    /// The value of slot `a`, times that of `b` if the form is Factors and the output is a product.
+    struct Output {
+        int a = -1;
+        int b = -1;
+    };
+
+    RowPlan(const Kernel& kernel, std::size_t axis, const std::vector<Form>& forms);
+
+    const Kernel& kernel;
+    std::size_t axis;
+    std::vector<Slot> slots;
+    std::vector<ValueId> uniforms; ///< Computed for each row, in order.
+    std::vector<ValueId> inPlace; ///< Loads of contiguous rows.
+    std::vector<Step> steps;
+    std::vector<Output> outputs;
+    int registers = 0;
+    Index block = 0; ///< The most elements of one evaluation.
+};
+
+} // namespace halocline

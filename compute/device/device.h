@@ -1,0 +1,52 @@
+#pragma once
+
+#include "compute/core/job.h"
+#include "compute/device/kernel.h"
+#include "compute/device/slab_cache.h"
+
+#include <string>
+
+namespace halocline {
+
+struct DeviceInfo {
+    std::string id; ///< As `--device` takes it: "cpu" or "cuda:0".
+    std::string name;
+    std::string precision;
+    Index memory = 0;
+    Index slabBytes = 0; ///< The amount of input per call at which it works best.
+    bool isHost = false; ///< Kernels read host memory in place.
+};
+
+/// The few primitives that every analysis is made of. One thread at a time may use a device. Each call adds to the
+/// job's timings, and gives the same bits for the same task. Calls throw DeviceError and Cancelled.
+class Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+
+    /// Readies the device if it is not yet. Returns the bytes that a job's slabs and work areas may take of it.
+    virtual Index start() { return info().memory; }
+
+    /// Makes host memory readable by kernels.
+    virtual Buffer upload(Buffer host, Index bytes, Job& job) = 0;
+
+    /// All cells of the first output, last kept axis fastest, then those of the next.
+    virtual std::vector<double> reduce(const ReduceTask& task, Job& job) = 0;
+
+    /// Bytes per second of a plain read of a buffer far larger than any cache.
+    virtual double measureBandwidth(Job& job) = 0;
+
+    /// Evicts field data from the processor's caches, for honest timings.
+    virtual void flushProcessorCache() = 0;
+
+    SlabCache& cache() { return m_cache; }
+
+private:
+    SlabCache m_cache;
+};
+
+} // namespace halocline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "compute/device/device.h"
+
+namespace halocline {
+
+/// What a pass will cost, for choosing a device.
+struct Workload {
+    double bytes = 0;
+    double flops = 0;
+    std::vector<std::uint64_t> sources;
+};
+
+/// What passes run on. The device is chosen when the first pass knows its size, and then serves them all.
+class Engine {
+public:
+    using Chooser = std::function<Device&(const Workload&)>;
+
+    Engine(Job& job, Chooser chooser)
+        : m_job(job)
+        , m_chooser(std::move(chooser))
+    {
+    }
+
+    [[nodiscard]] Job& job() const { return m_job; }
+
+    Device& device(const Workload& workload = {})
+    {
+        if (!m_device) {
+            m_device = &m_chooser(workload);
+            m_job.memory = std::min(m_job.memory, m_device->start());
+        }
+        return *m_device;
+    }
+
+private:
+    Job& m_job;
+    Chooser m_chooser;
+    Device* m_device = nullptr;
+};
+
+} // namespace halocline

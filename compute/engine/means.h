@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compute/engine/engine.h"
+#include "compute/engine/moment_program.h"
+#include "compute/formula/quantities.h"
+
+namespace halocline {
+
+/// Computes weighted means of a request's quantities in as few reads as their primes allow.
+class Means {
+public:
+    Means(Engine& engine, Quantities& quantities, const Selection& selection);
+
+    std::vector<Statistics> measure(const std::vector<Measure>& measures);
+
+    /// Finds the mean of every prime under `roots`, so that they lower to plain programs.
+    void resolve(const std::vector<Patch>& roots);
+
+    [[nodiscard]] const KnownMeans& known() const { return m_known; }
+
+private:
+    struct Pass {
+        MomentContext context;
+        std::vector<const Measure*> measures;
+        Moments moments;
+    };
+
+    /// One read, for the measures and for the means of the primes.
+    std::vector<Statistics> read(const std::vector<Measure>& measures, const std::vector<Patch>& primes);
+    Measure meanOf(const Patch& prime);
+    void learnMean(const Pass& pass, const Measure& measure, const Moments::Sums& sums);
+    [[nodiscard]] Values symbolValues(const Pass& pass, int symbol) const;
+    [[nodiscard]] Statistics finish(const Pass& pass, const Measure& measure, Moments::Sums sums) const;
+    [[nodiscard]] Values inOwnOrder(const Pass& pass, const Patch& patch, Values cells) const;
+
+    Engine& m_engine;
+    Quantities& m_quantities;
+    const Graph& m_graph;
+    const Selection& m_selection;
+    KnownMeans m_known;
+};
+
+} // namespace halocline

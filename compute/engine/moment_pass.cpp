@@ -1,0 +1,105 @@
+#include "compute/engine/moment_pass.h"
+
+#include "compute/engine/slab_stream.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace halocline {
+namespace {
+
+/// A slab's sums exist as device partials, as the device's answer, and unpacked.
+constexpr Index copiesOfSums = 4;
+
+class MomentPass {
+public:
+    MomentPass(Engine& engine, MomentContext& context, const std::vector<const Measure*>& measures)
+        : m_engine(engine)
+        , m_context(context)
+        , m_dense(context, measures, false)
+        , m_gaps(context, measures, true)
+        , m_expectsGaps(std::ranges::any_of(measures, [](const Measure* measure) { return measure->keep != noNode; }))
+    {
+    }
+
+    Moments run()
+    {
+        const PassCost cost{.bytesPerCell = copiesOfSums * 8 * std::ssize(m_gaps.reductions()),
+                            .flopsPerPoint = static_cast<double>(m_dense.program().code.size())};
+        Moments total{.cells = m_context.domain.cellCount()};
+        streamSlabs(m_engine, m_context.domain, m_context.accesses, cost,
+                    [&](const Slab& slab) { total.merge(sum(slab), m_context.domain.cellsIn(slab.box)); });
+        return total;
+    }
+
+private:
+    Moments sum(const Slab& slab)
+    {
+        if (!m_expectsGaps) {
+            const ReduceTask dense = task(slab, m_dense.program(), m_dense.reductions());
+            const std::vector<double> sums = reduce(dense);
+            if (m_dense.isClean(sums, dense.count(false)))
+                return m_dense.unpack(sums, dense.count(false), dense.count(true));
+            // Land does not move between slabs, so another dense attempt would be wasted.
+            m_expectsGaps = true;
+        }
+        return sumWithGaps(slab);
+    }
+
+    Moments sumWithGaps(const Slab& slab)
+    {
+        const std::vector<Reduction> largest(m_context.symbols.size(), Reduction::Max);
+        std::vector<double> references = reduce(task(slab, m_gaps.probe(), largest));
+        std::ranges::replace(references, -HUGE_VAL, gap);
+        const Buffer onDevice = references.empty()
+                                    ? nullptr
+                                    : m_engine.device().upload(Buffer(Buffer(), references.data()),
+                                                               8 * std::ssize(references), m_engine.job());
+
+        ReduceTask sums = task(slab, m_gaps.program(), m_gaps.reductions());
+        const Index cells = sums.count(false);
+        const Shape strides = m_context.domain.cellStrides(sums.kernel.extents);
+        for (std::size_t slot = 0; slot < sums.kernel.operands.size(); ++slot) {
+            const Access& access = m_context.accesses.all()[m_gaps.program().sources[slot]];
+            if (access.variable)
+                continue;
+            Operand& operand = sums.kernel.operands[slot];
+            operand.data = static_cast<const double*>(onDevice.get()) + access.component * cells;
+            for (std::size_t axis = 0; axis < strides.size(); ++axis)
+                operand.walks[axis] = Walk(sums.kernel.extents[axis], 0, strides[axis]);
+        }
+        Moments moments = m_gaps.unpack(reduce(sums), cells, sums.count(true));
+        for (auto first = references.begin(); first != references.end(); first += cells)
+            moments.references.emplace_back(first, first + cells);
+        return moments;
+    }
+
+    [[nodiscard]] ReduceTask task(const Slab& slab, const Program& program,
+                                  const std::vector<Reduction>& reductions) const
+    {
+        ReduceTask task{slab.bind(program, slab.box), {}, reductions};
+        for (const Domain::Axis& axis : m_context.domain.axes)
+            task.reduced.push_back(axis.use == Use::Reduce);
+        return task;
+    }
+
+    std::vector<double> reduce(const ReduceTask& task)
+    {
+        return task.reductions.empty() ? std::vector<double>() : m_engine.device().reduce(task, m_engine.job());
+    }
+
+    Engine& m_engine;
+    MomentContext& m_context;
+    MomentProgram m_dense;
+    MomentProgram m_gaps;
+    bool m_expectsGaps;
+};
+
+} // namespace
+
+Moments sumMoments(Engine& engine, MomentContext& context, const std::vector<const Measure*>& measures)
+{
+    return MomentPass(engine, context, measures).run();
+}
+
+} // namespace halocline

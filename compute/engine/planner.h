@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/engine/domain.h"
+
+namespace halocline {
+
+struct SlabLimits {
+    Index preferredPoints = 1; ///< Passed only to keep granules or whole axes in one piece.
+    Index mostPoints = 1;
+    Index mostCells = 1;
+    Shape granules; ///< For each axis, the extent that the files can only read whole.
+};
+
+/// The extents of the slabs that a pass is cut into. They pass the limits only if the whole axes alone do.
+Shape planSlabShape(const Domain& domain, const SlabLimits& limits);
+
+} // namespace halocline

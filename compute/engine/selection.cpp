@@ -1,0 +1,123 @@
+#include "compute/engine/selection.h"
+
+#include "compute/core/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace halocline {
+namespace {
+
+[[noreturn]] void refuseForm(const std::string& text)
+{
+    throw UsageError("--select {} is not understood. Write an index (time=-1), a range of indices (z=2:10), a "
+                     "coordinate (z=@-25) or a range of coordinates (time=@0:@3600).",
+                     text);
+}
+
+} // namespace
+
+Selection::Selection(const Dataset& dataset, const Names& texts)
+{
+    for (const std::string& list : texts) {
+        for (const std::string& text : split(list, ",")) {
+            const Names sides = split(text, "=");
+            const Names bounds = split(sides.back(), ":");
+            if (sides.size() != 2 || bounds.size() > 2 || sides[1].empty())
+                refuseForm(text);
+            const Choice choice{text, parseBound(bounds.front(), text), parseBound(bounds.back(), text),
+                                bounds.size() == 1};
+            if (choice.from && choice.to && choice.from->isCoordinate != choice.to->isCoordinate)
+                refuseForm(text);
+            if (!m_choices.emplace(dataset.axisKey(sides[0]), choice).second)
+                throw UsageError("Axis {} is selected twice.", sides[0]);
+        }
+    }
+}
+
+std::optional<Selection::Bound> Selection::parseBound(const std::string& bound, const std::string& text)
+{
+    if (bound.empty())
+        return std::nullopt;
+    const bool isCoordinate = bound.starts_with('@');
+    const auto value = parseNumber(bound.substr(isCoordinate ? 1 : 0));
+    if (!value || !std::isfinite(*value) || (!isCoordinate && !parseInteger(bound)))
+        refuseForm(text);
+    return Bound{*value, isCoordinate};
+}
+
+Range Selection::single(const Choice& choice, const Dimension& dim)
+{
+    const double value = choice.from->value;
+    if (choice.from->isCoordinate) {
+        const auto distance = [&](Index i) { return std::abs(dim.node(i) - value); };
+        const Index nearest = std::ranges::min(std::views::iota(Index{0}, dim.size), {}, distance);
+        return {nearest, nearest + 1};
+    }
+    const auto size = static_cast<double>(dim.size);
+    if (value < -size || value >= size)
+        throw UsageError("--select {} is out of range: {} has indices 0 to {}.", choice.text, dim.key(), dim.size - 1);
+    const auto index = static_cast<Index>(value < 0 ? value + size : value);
+    return {index, index + 1};
+}
+
+Range Selection::between(const Choice& choice, const Dimension& dim)
+{
+    const auto& given = choice.from ? choice.from : choice.to;
+    if (!given || !given->isCoordinate) {
+        const auto size = static_cast<double>(dim.size);
+        const auto index = [&](double i) { return static_cast<Index>(std::clamp(i < 0 ? i + size : i, 0.0, size)); };
+        return {choice.from ? index(choice.from->value) : 0, choice.to ? index(choice.to->value) : dim.size};
+    }
+    const double from = choice.from ? choice.from->value : -HUGE_VAL;
+    const double to = choice.to ? choice.to->value : HUGE_VAL;
+    const double noise = dim.coordinateNoise();
+    Range range;
+    for (Index i = 0; i < dim.size; ++i)
+        if (dim.node(i) >= std::min(from, to) - noise && dim.node(i) <= std::max(from, to) + noise)
+            range = hull(range, {i, i + 1});
+    return range;
+}
+
+Range Selection::on(const Dimension& interior) const
+{
+    const auto found = m_choices.find(interior.key());
+    if (found == m_choices.end())
+        return {0, interior.size};
+    const Choice& choice = found->second;
+    const Range range = choice.single ? single(choice, interior) : between(choice, interior);
+    if (range.size() <= 0)
+        throw UsageError("--select {} leaves nothing: {} has indices 0 to {}, at coordinates {:g} to {:g}.",
+                         choice.text, interior.key(), interior.size - 1, interior.node(0),
+                         interior.node(interior.size - 1));
+    return range;
+}
+
+Box Selection::on(const Grid& grid) const
+{
+    Box box;
+    for (const Dimension* dim : grid)
+        box.push_back(on(*dim));
+    return box;
+}
+
+bool Selection::drops(const std::string& key) const
+{
+    return m_choices.contains(key) && m_choices.at(key).single;
+}
+
+std::optional<std::string> Selection::warning(const Dimension& interior) const
+{
+    if (!drops(interior.key()))
+        return std::nullopt;
+    const Choice& choice = m_choices.at(interior.key());
+    const Index index = on(interior).begin;
+    const double distance = std::abs(interior.node(index) - choice.from->value);
+    if (!choice.from->isCoordinate || distance <= std::abs(interior.width(index)))
+        return std::nullopt;
+    return fmt::format("--select {} lies outside the axis, which runs from {:g} to {:g}; the nearest is {:g}.",
+                       choice.text, interior.node(0), interior.node(interior.size - 1), interior.node(index));
+}
+
+} // namespace halocline

@@ -1,0 +1,205 @@
+#include "compute/engine/slab_stream.h"
+
+#include "compute/engine/planner.h"
+
+#include <algorithm>
+#include <future>
+
+namespace halocline {
+namespace {
+
+/// Kernels count points within a slab in 32 bits.
+constexpr Index mostKernelPoints = (Index{1} << 31) - 1;
+
+/// Two slabs are in flight, and readers and partial results need room of their own.
+constexpr Index memoryShares = 4;
+
+Index bytesIn(const Variable& variable, const Footprint& footprint)
+{
+    return product(shapeOf(footprint)) * bytesOf(variable.source->type());
+}
+
+/// Tables made for one request have no name, and would only crowd the cache.
+bool isField(const Variable& variable)
+{
+    return !variable.name.empty();
+}
+
+/// Reuses host blocks, since the first touch of fresh pages costs as much as reading into them.
+class BlockPool {
+public:
+    std::shared_ptr<std::byte[]> take(Index bytes)
+    {
+        for (const auto& [block, size] : m_blocks)
+            if (block.use_count() == 1 && size >= bytes && size <= 2 * bytes)
+                return block;
+        std::erase_if(m_blocks,
+                      [&](const auto& entry) { return entry.first.use_count() == 1 && entry.second <= 2 * bytes; });
+        return m_blocks.emplace_back(std::make_unique_for_overwrite<std::byte[]>(bytes), bytes).first;
+    }
+
+private:
+    std::vector<std::pair<std::shared_ptr<std::byte[]>, Index>> m_blocks;
+};
+
+class Stream {
+public:
+    Stream(Engine& engine, const Domain& domain, const std::vector<Access>& accesses, const PassCost& cost)
+        : m_job(engine.job())
+        , m_domain(domain)
+        , m_accesses(accesses)
+        , m_cost(cost)
+    {
+        for (const Access& access : accesses)
+            if (access.variable && std::ranges::count(m_variables, access.variable) == 0)
+                m_variables.push_back(access.variable);
+        const Box all = wholeBox(domain.shape());
+        m_workload.flops = cost.flopsPerPoint * static_cast<double>(product(domain.shape()));
+        for (const Variable* variable : m_variables) {
+            m_workload.bytes += static_cast<double>(bytesIn(*variable, footprintOf(*variable, accesses, all)));
+            if (isField(*variable))
+                m_workload.sources.push_back(variable->source->id());
+        }
+        m_device = &engine.device(m_workload);
+    }
+
+    void run(const std::function<void(const Slab&)>& visit)
+    {
+        const std::vector<Box> boxes = tiles(wholeBox(m_domain.shape()), slabShape());
+        m_job.timings.bytes += m_workload.bytes;
+        Slab current;
+        Pending next = request(boxes.front(), current, std::launch::deferred);
+        for (std::size_t index = 0; index < boxes.size(); ++index) {
+            m_job.report(static_cast<double>(index) / static_cast<double>(boxes.size()));
+            current = {};
+            current = finish(std::exchange(next, {}));
+            if (index + 1 < boxes.size())
+                next = request(boxes[index + 1], current, std::launch::async);
+            visit(current);
+        }
+    }
+
+private:
+    struct Fetch {
+        const Variable* variable = nullptr;
+        Footprint footprint;
+        Buffer host;
+        std::byte* target = nullptr; ///< Null if `host` holds the data already.
+    };
+
+    struct Pending {
+        Slab slab;
+        std::vector<Fetch> fetches;
+        std::future<double> reading; ///< Last, so that it is joined before the blocks go.
+    };
+
+    /// An array in host memory is used in place, or copied to the GPU once and whole.
+    [[nodiscard]] bool takenWhole(const Variable& variable) const
+    {
+        const Index bytes = bytesIn(variable, wholeFootprint(variable.source->shape()));
+        const Index room = std::min(m_job.memory, m_device->cache().capacity()) / std::ssize(m_variables);
+        return variable.source->resident() && (m_device->info().isHost || (isField(variable) && bytes <= room));
+    }
+
+    [[nodiscard]] Shape granules() const
+    {
+        Shape extents(m_domain.axes.size(), 1);
+        for (const Access& access : m_accesses) {
+            const Shape granule = access.variable ? access.variable->source->granule() : Shape();
+            for (std::size_t dim = 0; dim < access.maps.size(); ++dim)
+                if (const int axis = access.maps[dim].axis; axis >= 0)
+                    extents[axis] = std::max(extents[axis], granule[access.variable->storageAxis(dim)]);
+        }
+        return extents;
+    }
+
+    [[nodiscard]] Shape slabShape() const
+    {
+        const bool inPlace
+            = std::ranges::all_of(m_variables, [&](const Variable* v) { return !isField(*v) || takenWhole(*v); });
+        const Index memory = m_job.memory;
+        const double perPoint = std::max(m_workload.bytes / static_cast<double>(product(m_domain.shape())), 1.0)
+                                + static_cast<double>(m_cost.bytesPerPoint);
+        const auto points = [&](Index bytes) {
+            return std::clamp<Index>(static_cast<Index>(static_cast<double>(bytes) / perPoint), 1, mostKernelPoints);
+        };
+        SlabLimits limits{.mostPoints = points(inPlace ? memory : memory / memoryShares), .granules = granules()};
+        limits.preferredPoints = inPlace ? limits.mostPoints : points(m_device->info().slabBytes);
+        const Index cellBytes = std::min(memory / memoryShares, Index{64} << 20);
+        limits.mostCells = std::max<Index>(cellBytes / std::max<Index>(m_cost.bytesPerCell, 1), 1);
+        Shape shape = planSlabShape(m_domain, limits);
+        if (product(shape) > std::min(points(memory / 2), mostKernelPoints) && product(shape) > limits.mostPoints)
+            throw Error(
+                "The axes that must stay whole need {} at once, and the limit is {}. Raise --memory, or select less.",
+                formatBytes(2 * perPoint * static_cast<double>(product(shape))),
+                formatBytes(static_cast<double>(memory)));
+        return shape;
+    }
+
+    Pending request(const Box& box, const Slab& previous, std::launch policy)
+    {
+        Pending pending{{&m_accesses, box, {}}, {}, {}};
+        for (const Variable* variable : m_variables) {
+            const ArraySource& source = *variable->source;
+            const bool whole = takenWhole(*variable);
+            Slab::Part& part = pending.slab.parts[variable];
+            part.footprint = whole ? wholeFootprint(source.shape()) : footprintOf(*variable, m_accesses, box);
+            const auto before = previous.parts.find(variable);
+            const bool unchanged = before != previous.parts.end() && before->second.footprint == part.footprint;
+            part.buffer = unchanged ? before->second.buffer : m_device->cache().find({source.id(), part.footprint});
+            if (part.buffer)
+                continue;
+            const auto block = whole ? nullptr : m_pool.take(bytesIn(*variable, part.footprint));
+            const Buffer host = whole ? Buffer(variable->source, source.resident()) : Buffer(block, block.get());
+            pending.fetches.push_back({variable, part.footprint, host, block.get()});
+        }
+        const bool reads = std::ranges::any_of(pending.fetches, &Fetch::target);
+        pending.reading
+            = std::async(reads ? policy : std::launch::deferred, &Stream::read, std::span(pending.fetches), m_job.stop);
+        return pending;
+    }
+
+    static double read(std::span<const Fetch> fetches, const std::stop_token& stop)
+    {
+        double seconds = 0;
+        for (const Fetch& fetch : fetches) {
+            const Stopwatch watch(seconds);
+            if (fetch.target && !stop.stop_requested())
+                readFootprint(*fetch.variable->source, fetch.footprint, fetch.target);
+        }
+        return seconds;
+    }
+
+    Slab finish(Pending pending)
+    {
+        m_job.timings.read += pending.reading.get();
+        m_job.throwIfStopped();
+        for (Fetch& fetch : pending.fetches) {
+            const Index bytes = bytesIn(*fetch.variable, fetch.footprint);
+            const Buffer buffer = m_device->upload(fetch.host, bytes, m_job);
+            if (isField(*fetch.variable) && (fetch.target || !m_device->info().isHost))
+                m_device->cache().keep({fetch.variable->source->id(), fetch.footprint}, buffer, bytes);
+            pending.slab.parts[fetch.variable].buffer = buffer;
+        }
+        return std::move(pending.slab);
+    }
+
+    Job& m_job;
+    const Domain& m_domain;
+    const std::vector<Access>& m_accesses;
+    PassCost m_cost;
+    std::vector<const Variable*> m_variables;
+    Workload m_workload;
+    Device* m_device = nullptr;
+    BlockPool m_pool;
+};
+
+} // namespace
+
+void streamSlabs(Engine& engine, const Domain& domain, const AccessTable& accesses, const PassCost& cost,
+                 const std::function<void(const Slab&)>& visit)
+{
+    Stream(engine, domain, accesses.all(), cost).run(visit);
+}
+
+} // namespace halocline

@@ -1,0 +1,112 @@
+#include "compute/field/dataset.h"
+
+#include "compute/core/error.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace halocline {
+
+Shape Variable::shape() const
+{
+    Shape shape(dims.size());
+    std::ranges::transform(dims, shape.begin(), &Dimension::size);
+    return shape;
+}
+
+std::string Variable::locationCode() const
+{
+    std::string code = "---";
+    for (const Dimension& dim : dims)
+        if (dim.isSpatial())
+            code[static_cast<std::size_t>(dim.role)] = nameOf(dim.location).front();
+    return code;
+}
+
+const Variable* Dataset::find(std::string_view nameOrPath) const
+{
+    auto found = std::ranges::find(variables, nameOrPath, &Variable::name);
+    if (found == variables.end())
+        found = std::ranges::find_if(
+            variables,
+            [path = std::string(nameOrPath.substr(nameOrPath.starts_with('/') ? 1 : 0))](const Variable& variable) {
+                return variable.path == path || variable.path == path + "/data";
+            });
+    return found == variables.end() ? nullptr : &*found;
+}
+
+Names Dataset::fieldNames() const
+{
+    Names names;
+    for (const bool auxiliary : {false, true})
+        for (const Variable& variable : variables)
+            if (variable.auxiliary == auxiliary)
+                names.push_back(variable.name);
+    return names;
+}
+
+std::vector<Dimension> Dataset::axes() const
+{
+    const auto merit = [](const Dimension& dim) { return std::pair(dim.size > 1, dim.location == Location::Centre); };
+    std::vector<Dimension> axes;
+    for (const Variable& variable : variables) {
+        for (const Dimension& dim : variable.dims) {
+            const auto known = std::ranges::find(axes, dim.key(), &Dimension::key);
+            if (known == axes.end())
+                axes.push_back(dim);
+            else if (!variable.auxiliary && merit(dim) > merit(*known))
+                *known = dim;
+        }
+    }
+    std::ranges::stable_sort(axes, {}, &Dimension::role);
+    return axes;
+}
+
+std::string Dataset::axisKey(std::string_view axis) const
+{
+    for (const bool byRole : {true, false})
+        for (const Variable& variable : variables)
+            for (const Dimension& dim : variable.dims)
+                if (axis == (byRole ? dim.key() : dim.name))
+                    return dim.key();
+    Names known;
+    for (const Dimension& dim : axes())
+        known.push_back(dim.key() == dim.name ? dim.name : fmt::format("{} ({})", dim.key(), dim.name));
+    throw UsageError("{} has no axis '{}'. Its axes are: {}.", name, axis, listed(known));
+}
+
+Names Dataset::axisKeys(std::string_view list) const
+{
+    Names keys;
+    if (trimmed(list) == "none")
+        return keys;
+    for (const std::string& axis : split(list, ","))
+        if (std::string key = axisKey(axis); !contains(keys, key))
+            keys.push_back(std::move(key));
+    return keys;
+}
+
+std::vector<Dimension> namelessDimensions(const Shape& shape)
+{
+    std::vector<Dimension> dims(shape.size());
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+        dims[i].size = shape[i];
+        dims[i].role = static_cast<Role>(std::min<std::size_t>(shape.size() - 1 - i, 4));
+        dims[i].name = dims[i].role == Role::Other ? fmt::format("dim{}", i) : nameOf(dims[i].role);
+        dims[i].why.role = "by position, as the axis has no name";
+    }
+    return dims;
+}
+
+Variable makeVariable(std::string name, SourcePtr source)
+{
+    Variable variable;
+    variable.path = name;
+    variable.name = std::move(name);
+    variable.storedType = std::array{"float32", "float64", "complex64", "complex128"}[static_cast<int>(source->type())];
+    variable.dims = namelessDimensions(source->shape());
+    variable.source = std::move(source);
+    return variable;
+}
+
+} // namespace halocline

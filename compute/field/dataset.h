@@ -1,0 +1,64 @@
+#pragma once
+
+#include "compute/core/text.h"
+#include "compute/field/array_source.h"
+#include "compute/field/dimension.h"
+
+namespace halocline {
+
+/// A factor of the cell size that varies along more than one axis, such as a curvilinear area.
+struct WeightRule {
+    std::string formula;
+    std::vector<Role> axes; ///< It applies when any of these is averaged.
+};
+
+struct Variable {
+    std::string name;
+    std::string path; ///< The full name inside the file, which also finds it.
+    std::string description;
+    std::string units;
+    std::string storedType; ///< As the file has it, such as "int16, packed".
+    std::vector<Dimension> dims; ///< In the order of table columns.
+    SourcePtr source;
+    bool columnMajor = false; ///< The source holds `dims` in reverse.
+    bool auxiliary = false; ///< Describes the grid, or is a lesser twin of a field.
+    std::string landMask; ///< A formula that is true where the field holds data.
+    std::vector<WeightRule> weights;
+
+    [[nodiscard]] Shape shape() const;
+
+    /// Where `dims[dim]` stands in the source's shape.
+    [[nodiscard]] std::size_t storageAxis(std::size_t dim) const { return columnMajor ? dims.size() - 1 - dim : dim; }
+
+    /// One letter for each of x, y and z: c for centre, f for face, and - where the field lacks the axis.
+    [[nodiscard]] std::string locationCode() const;
+};
+
+/// What a reader makes of a file. Nothing downstream knows a format. Copies share their sources.
+struct Dataset {
+    std::string name; ///< For messages.
+    std::string format;
+    std::vector<Variable> variables;
+    Names notes;
+    Names warnings; ///< Repeated with every result.
+
+    [[nodiscard]] const Variable* find(std::string_view nameOrPath) const;
+    [[nodiscard]] Names fieldNames() const;
+
+    /// One dimension for each axis, taken from the fields that span it fully, centres first.
+    [[nodiscard]] std::vector<Dimension> axes() const;
+
+    /// The key of the axis that has this role or name. Throws UsageError, which lists the axes.
+    [[nodiscard]] std::string axisKey(std::string_view axis) const;
+
+    /// The keys for a comma-separated list, or for "none".
+    [[nodiscard]] Names axisKeys(std::string_view list) const;
+};
+
+/// Dimensions for an array that has no names: x, y, z and time, counted back from the end.
+std::vector<Dimension> namelessDimensions(const Shape& shape);
+
+/// A nameless array as a field.
+Variable makeVariable(std::string name, SourcePtr source);
+
+} // namespace halocline

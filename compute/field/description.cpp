@@ -1,0 +1,69 @@
+#include "compute/field/description.h"
+
+#include "compute/field/dates.h"
+
+#include <fmt/format.h>
+
+namespace halocline {
+namespace {
+
+bool hasInterior(const Dimension& dim)
+{
+    return !dim.haloUnknown && dim.halo.low < dim.size && dim.halo.high < dim.size - dim.halo.low;
+}
+
+} // namespace
+
+std::string summaryOf(const Dimension& dim)
+{
+    if (!hasInterior(dim))
+        return fmt::format("{} stored, {}", dim.size,
+                           dim.haloUnknown ? "halo unknown: give --halo" : "nothing inside the halo");
+    const Dimension inner = dim.interior();
+    Names parts{fmt::format("{} {}{}", inner.size, dim.isSpatial() ? nameOf(dim.location) : "point",
+                            inner.size == 1 ? "" : "s")};
+    if (dim.isSpatial() && dim.size > 1) {
+        parts.push_back(dim.halo == Halo() ? "no halo" : fmt::format("halo {}:{}", dim.halo.low, dim.halo.high));
+        parts.push_back(dim.topology == Topology::Unknown ? "not known to be periodic" : nameOf(dim.topology));
+    }
+    if (!inner.nodes.empty()) {
+        parts.push_back(formatCoordinate(inner.nodes.front(), dim.units));
+        if (inner.size > 1)
+            parts.back() += " to " + formatCoordinate(inner.nodes.back(), dim.units);
+    }
+    if (inner.isStretched() || !dim.ordered)
+        parts.emplace_back(!dim.ordered ? "in no order" : dim.isSpatial() ? "stretched" : "uneven");
+    return join(parts);
+}
+
+Names reasonsFor(const Dimension& dim)
+{
+    Names reasons;
+    for (const auto& [what, why] : {std::pair{"role", dim.why.role},
+                                    {"location", dim.why.location},
+                                    {"halo", dim.why.halo},
+                                    {"topology", dim.why.topology}})
+        if (!why.empty())
+            reasons.push_back(fmt::format("{}: {}", what, why));
+    if (dim.isSpatial() && dim.size > 1 && dim.why.halo.empty() && !dim.haloUnknown)
+        reasons.emplace_back("halo: the file describes none");
+    return reasons;
+}
+
+std::string weightingOf(const Variable& variable)
+{
+    Names parts;
+    for (const Dimension& dim : variable.dims) {
+        if (dim.metric == Metric::Latitude)
+            parts.emplace_back("cell area on the sphere");
+        else if (dim.isSpatial() && hasInterior(dim) && dim.interior().isStretched())
+            parts.push_back("cell width in " + dim.key());
+    }
+    for (const WeightRule& rule : variable.weights)
+        parts.push_back(fmt::format("{} along {}", rule.formula, nameOf(rule.axes.front())));
+    if (!variable.landMask.empty())
+        parts.push_back("only where " + variable.landMask);
+    return parts.empty() ? "equal, as no axis is stretched" : join(parts);
+}
+
+} // namespace halocline

@@ -1,0 +1,148 @@
+#include "compute/field/dimension.h"
+
+#include "compute/core/error.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace halocline {
+namespace {
+
+constexpr std::array roleNames{"x", "y", "z", "time", "other"};
+
+std::vector<double> part(const std::vector<double>& values, Index begin, Index count)
+{
+    return values.empty() ? values : std::vector(values.begin() + begin, values.begin() + begin + count);
+}
+
+/// A row that lies within one spacing of a pole reaches it, as on a Gaussian grid.
+double outerEdge(double node, double neighbour, Metric metric)
+{
+    const double outward = node - neighbour;
+    if (metric == Metric::Latitude && std::abs(node + 0.99 * outward) > 90)
+        return std::copysign(90.0, node);
+    return node + outward / 2;
+}
+
+std::vector<double> midwayEdges(const std::vector<double>& nodes, Metric metric)
+{
+    std::vector<double> edges{outerEdge(nodes[0], nodes[1], metric)};
+    for (std::size_t i = 1; i < nodes.size(); ++i)
+        edges.push_back((nodes[i - 1] + nodes[i]) / 2);
+    edges.push_back(outerEdge(nodes.back(), nodes[nodes.size() - 2], metric));
+    return edges;
+}
+
+/// Edge i of `cells` is node `i + shift` of `bounds`. An end that `bounds` lacks mirrors the other side of its cell.
+std::vector<double> edgesFrom(const Dimension& cells, const Dimension& bounds, Index shift)
+{
+    if (shift < -1 || cells.size + shift > bounds.size || cells.size < 2)
+        return {};
+    std::vector<double> edges(cells.size + 1);
+    for (Index i = std::max<Index>(-shift, 0); i <= cells.size && i + shift < bounds.size; ++i)
+        edges[i] = bounds.nodes[i + shift];
+    if (shift < 0)
+        edges.front() = 2 * cells.nodes.front() - edges[1];
+    if (cells.size + shift == bounds.size)
+        edges.back() = 2 * cells.nodes.back() - edges[cells.size - 1];
+    return edges;
+}
+
+} // namespace
+
+std::string nameOf(Role role)
+{
+    return roleNames[static_cast<std::size_t>(role)];
+}
+
+std::string nameOf(Location location)
+{
+    return location == Location::Centre ? "centre" : "face";
+}
+
+std::string nameOf(Topology topology)
+{
+    return std::array{"unknown", "bounded", "periodic"}[static_cast<std::size_t>(topology)];
+}
+
+std::optional<Role> roleNamed(std::string_view name)
+{
+    const auto* const found = std::ranges::find(roleNames, name);
+    return found == roleNames.end() ? std::nullopt : std::optional(static_cast<Role>(found - roleNames.begin()));
+}
+
+Dimension Dimension::interior() const
+{
+    if (size == 0)
+        throw Error("Axis {} is empty.", key());
+    if (haloUnknown)
+        throw UsageError("The file does not say how much of axis {} is halo. Give the extents with --halo, such as "
+                         "--halo 3, or --halo 0 for none.",
+                         key());
+    if (halo.low >= size || halo.high >= size - halo.low)
+        throw UsageError("A halo of {}:{} leaves nothing of axis {}, which has {} stored cells. The two sides may add "
+                         "up to {} at most.",
+                         halo.low, halo.high, key(), size, size - 1);
+    Dimension inner = *this;
+    inner.size = interiorSize();
+    inner.first += halo.low;
+    inner.halo = {};
+    inner.nodes = part(nodes, halo.low, inner.size);
+    inner.edges = part(edges, halo.low, inner.size + 1);
+    if (inner.edges.empty() && inner.nodes.size() > 1 && ordered)
+        inner.edges = midwayEdges(inner.nodes, metric);
+    return inner;
+}
+
+Dimension Dimension::dual() const
+{
+    const bool toFaces = location == Location::Centre;
+    Dimension other = *this;
+    other.location = toFaces ? Location::Face : Location::Centre;
+    other.size = isPeriodic() ? size : size + (toFaces ? 1 : -1);
+    if (edges.empty() || nodes.empty())
+        return other;
+    other.nodes = part(edges, toFaces ? 0 : 1, other.size);
+    other.edges.clear();
+    Dimension self = *this;
+    if (toFaces)
+        shareEdges(self, other);
+    else
+        shareEdges(other, self);
+    other.spacing = other.size == 1 ? nodes.back() - nodes.front() : spacing;
+    return other;
+}
+
+double Dimension::coordinateNoise() const
+{
+    if (nodes.empty())
+        return 0;
+    const auto fitsFloat = [](double value) { return static_cast<double>(static_cast<float>(value)) == value; };
+    // Whole numbers, such as seconds since an epoch, are exact however large they are.
+    const bool rounded = std::ranges::any_of(nodes, [](double value) { return value != std::round(value); });
+    const double epsilon = rounded && std::ranges::all_of(nodes, fitsFloat) ? 0x1p-23 : 0x1p-52;
+    return 4 * epsilon * std::max(std::abs(nodes.front()), std::abs(nodes.back()));
+}
+
+bool Dimension::isStretched() const
+{
+    const double tolerance = coordinateNoise() + 1e-13 * std::abs(width(0));
+    for (Index i = 1; i < std::ssize(edges) - 1; ++i)
+        if (std::abs(width(i) - width(0)) > tolerance)
+            return true;
+    return false;
+}
+
+void shareEdges(Dimension& centres, Dimension& faces)
+{
+    if (centres.nodes.empty() || faces.nodes.empty())
+        return;
+    centres.edges = edgesFrom(centres, faces, centres.first - faces.first);
+    faces.edges = edgesFrom(faces, centres, faces.first - centres.first - 1);
+    const bool wraps = faces.isPeriodic() && faces.size == centres.size && faces.first == centres.first;
+    if (wraps && !faces.edges.empty() && faces.halo.low == 0)
+        faces.edges.front() = faces.nodes.front() - (centres.edges.back() - centres.nodes.back());
+}
+
+} // namespace halocline

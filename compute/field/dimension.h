@@ -1,0 +1,83 @@
+#pragma once
+
+#include "compute/field/box.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace halocline {
+
+enum class Role { X, Y, Z, Time, Other };
+enum class Location { Centre, Face };
+enum class Topology { Unknown, Bounded, Periodic };
+enum class Metric { Linear, Longitude, Latitude };
+
+std::string nameOf(Role role);
+std::string nameOf(Location location);
+std::string nameOf(Topology topology);
+std::optional<Role> roleNamed(std::string_view name);
+
+struct Halo {
+    Index low = 0;
+    Index high = 0;
+
+    bool operator==(const Halo&) const = default;
+};
+
+/// One axis of one field. Face i is the low side of cell i.
+struct Dimension {
+    /// Why each choice was made, for `info` and the window. Empty where the file says nothing.
+    struct Reasons {
+        std::string role, halo, location, topology;
+    };
+
+    std::string name; ///< The file's own.
+    Role role = Role::Other;
+    Location location = Location::Centre;
+    Topology topology = Topology::Unknown;
+    Metric metric = Metric::Linear;
+    Index size = 1; ///< With the halo.
+    Index first = 0; ///< The grid index of element 0.
+    Halo halo;
+    std::vector<double> nodes; ///< Coordinates; empty where the file has none.
+    std::vector<double> edges; ///< `size + 1` bounds of the cells around the nodes; empty for midway between them.
+    double spacing = 1; ///< Serves where there are no nodes.
+    double radius = 6371e3; ///< Of the sphere, in metres, for longitudes and latitudes.
+    std::string units;
+    bool downward = false; ///< Depth or pressure: larger values are drawn lower.
+    bool ordered = true; ///< Otherwise the coordinates tell nothing of the cells' widths.
+    bool haloUnknown = false; ///< The file has halos and does not say how wide.
+    std::string caption; ///< A label, where the key would mislead.
+    Reasons why;
+
+    /// What identifies the axis across fields and in outputs: the role, or else the file's name.
+    [[nodiscard]] std::string key() const { return role == Role::Other ? name : nameOf(role); }
+    [[nodiscard]] bool answersTo(std::string_view axis) const { return axis == key() || axis == name; }
+    [[nodiscard]] bool isSpatial() const { return role == Role::X || role == Role::Y || role == Role::Z; }
+    [[nodiscard]] bool isPeriodic() const { return topology == Topology::Periodic; }
+    [[nodiscard]] Index interiorSize() const { return size - halo.low - halo.high; }
+
+    /// The coordinate of element i, or i where there are none.
+    [[nodiscard]] double node(Index i) const { return nodes.empty() ? static_cast<double>(i) : nodes[i]; }
+
+    /// The signed width of cell i of an `interior()`.
+    [[nodiscard]] double width(Index i) const { return edges.empty() ? spacing : edges[i + 1] - edges[i]; }
+
+    /// Without its halo, and with edges wherever there are nodes. Throws UsageError if the halo leaves nothing.
+    [[nodiscard]] Dimension interior() const;
+
+    /// The faces of interior centres, or the centres of interior faces.
+    [[nodiscard]] Dimension dual() const;
+
+    /// How far widths may differ through the rounding of the stored coordinates alone.
+    [[nodiscard]] double coordinateNoise() const;
+
+    /// Whether the cells of an `interior()` differ in width.
+    [[nodiscard]] bool isStretched() const;
+};
+
+/// Lets each of a staggered pair bound the cells of the other.
+void shareEdges(Dimension& centres, Dimension& faces);
+
+} // namespace halocline

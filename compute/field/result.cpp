@@ -1,0 +1,82 @@
+#include "compute/field/result.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace halocline {
+namespace {
+
+constexpr double unlike = std::numeric_limits<double>::infinity();
+
+double relativeDifference(const Values& a, const Values& b)
+{
+    if (a.size() != b.size())
+        return unlike;
+    double scale = 0;
+    double difference = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        if (std::isfinite(a[i]) && std::isfinite(b[i])) {
+            scale = std::max({scale, std::abs(a[i]), std::abs(b[i])});
+            difference = std::max(difference, std::abs(a[i] - b[i]));
+        } else if (a[i] != b[i] && !(std::isnan(a[i]) && std::isnan(b[i]))) {
+            return unlike;
+        }
+    }
+    return scale == 0 ? 0 : difference / scale;
+}
+
+} // namespace
+
+ResultAxis resultAxis(const Dimension& interior, Range range)
+{
+    ResultAxis axis{.name = interior.key(),
+                    .role = interior.role,
+                    .location = interior.location,
+                    .first = interior.first + range.begin,
+                    .units = interior.nodes.empty() ? "" : interior.units,
+                    .hasCoordinates = !interior.nodes.empty(),
+                    .downward = interior.downward,
+                    .periodic = interior.isPeriodic() && range.size() == interior.size,
+                    .caption = interior.caption};
+    for (Index i = range.begin; i < range.end; ++i)
+        axis.values.push_back(interior.node(i));
+    return axis;
+}
+
+Shape Column::shape() const
+{
+    Shape shape(axes.size());
+    std::ranges::transform(axes, shape.begin(), &ResultAxis::size);
+    return shape;
+}
+
+std::string Result::caption() const
+{
+    std::string text = method + (method.empty() || selections.empty() ? "" : " at ") + join(selections);
+    if (!method.empty())
+        text[0] = static_cast<char>(std::toupper(text[0]));
+    return text;
+}
+
+const Column& Result::column(std::string_view name) const
+{
+    Names names;
+    for (const Column& column : columns) {
+        if (column.name == name)
+            return column;
+        names.push_back(column.name);
+    }
+    throw UsageError("The result has no column '{}'. It has: {}.", name, listed(names));
+}
+
+double largestDifference(const Result& a, const Result& b)
+{
+    if (a.columns.size() != b.columns.size())
+        return unlike;
+    double largest = 0;
+    for (std::size_t i = 0; i < a.columns.size(); ++i)
+        largest = std::max(largest, relativeDifference(a.columns[i].values, b.columns[i].values));
+    return largest;
+}
+
+} // namespace halocline

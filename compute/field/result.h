@@ -1,0 +1,65 @@
+#pragma once
+
+#include "compute/core/job.h"
+#include "compute/core/text.h"
+#include "compute/field/dimension.h"
+#include "compute/field/values.h"
+
+namespace halocline {
+
+struct ResultAxis {
+    std::string name; ///< Its CSV heading: a role, a name from the file, or a wavenumber.
+    Role role = Role::Other;
+    Location location = Location::Centre;
+    Index first = 0; ///< The grid index of the first entry, by which centres and faces interleave.
+    std::vector<double> values;
+    std::string units;
+    bool hasCoordinates = false; ///< Otherwise `values` are indices.
+    bool downward = false;
+    bool periodic = false;
+    std::string caption; ///< A label, where the name would mislead.
+
+    [[nodiscard]] Index size() const { return std::ssize(values); }
+    bool operator==(const ResultAxis&) const = default;
+};
+
+ResultAxis resultAxis(const Dimension& interior, Range range);
+
+struct Column {
+    std::string name; ///< Its CSV heading.
+    std::string quantity; ///< As typed.
+    std::string statistic; ///< Empty for the main value; otherwise such as "std" or "phase".
+    std::string units;
+    std::vector<ResultAxis> axes; ///< Slowest first.
+    Values values; ///< NaN where missing.
+
+    [[nodiscard]] Shape shape() const;
+};
+
+enum class Analysis { Profile };
+
+/// Labelled numbers: all that figures, tables and files are made from.
+struct Result {
+    Analysis analysis = Analysis::Profile;
+    std::vector<Column> columns;
+    std::string method; ///< Such as "mean over x, y".
+    Names selections; ///< Such as "z = -25 m", for each dropped axis.
+    Names notes; ///< What was chosen for the user: weights, locations, and what primes are about.
+    Names warnings;
+    std::string source;
+    std::string recipe;
+    std::string device;
+    Timings timings;
+
+    /// The method and the selections, as a title.
+    [[nodiscard]] std::string caption() const;
+
+    /// Throws UsageError, which lists the columns.
+    [[nodiscard]] const Column& column(std::string_view name) const;
+};
+
+/// The largest difference between two results of one request, relative to the largest magnitude in its column.
+/// Infinite if they differ in shape or in where values are missing.
+double largestDifference(const Result& a, const Result& b);
+
+} // namespace halocline

@@ -1,0 +1,116 @@
+#include "compute/field/units.h"
+
+#include "compute/core/text.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace halocline {
+namespace {
+
+std::string plainSpelling(std::string text)
+{
+    for (const char letter : std::string_view("-0123456789"))
+        boost::replace_all(text, superscript({&letter, 1}), std::string(1, letter));
+    for (const auto& [from, to] : {std::pair{"**", ""}, {"^", ""}, {"*", " "}, {"·", " "}, {"/", " / "}})
+        boost::replace_all(text, from, to);
+    return text;
+}
+
+std::string shortSymbol(const std::string& symbol)
+{
+    static const std::map<std::string, std::string> symbols{
+        {"meter", "m"},       {"meters", "m"},          {"metre", "m"},         {"metres", "m"},
+        {"second", "s"},      {"seconds", "s"},         {"sec", "s"},           {"hour", "h"},
+        {"hours", "h"},       {"days", "day"},          {"minutes", "min"},     {"Celsius", "°C"},
+        {"degC", "°C"},       {"degree_Celsius", "°C"}, {"kelvin", "K"},        {"Kelvin", "K"},
+        {"millibars", "hPa"}, {"degrees_north", "°N"},  {"degree_north", "°N"}, {"degrees_east", "°E"},
+        {"degree_east", "°E"}};
+    const auto found = symbols.find(symbol);
+    return found == symbols.end() ? symbol : found->second;
+}
+
+} // namespace
+
+Units::Units(std::string_view text)
+    : m_known(!trimmed(text).empty())
+{
+    double sign = 1;
+    for (const std::string& word : split(plainSpelling(std::string(text)), " ")) {
+        if (word == "/")
+            sign = -1;
+        if (word.empty() || word == "/" || word == "1" || word == "-")
+            continue;
+        const auto digitsAt = std::min(word.find_first_of("-0123456789"), word.size());
+        const auto exponent = digitsAt == word.size() ? 1 : parseNumber(word.substr(digitsAt));
+        if (!exponent || digitsAt == 0 || word == "since" || word.find_first_of("()[]") != std::string::npos) {
+            m_factors = {{trimmed(text), 1}};
+            return;
+        }
+        multiply(shortSymbol(word.substr(0, digitsAt)), std::exchange(sign, 1) * *exponent);
+    }
+}
+
+void Units::multiply(const std::string& symbol, double exponent)
+{
+    const auto found = std::ranges::find(m_factors, symbol, &std::pair<std::string, double>::first);
+    if (found == m_factors.end())
+        m_factors.emplace_back(symbol, exponent);
+    else
+        found->second += exponent;
+    std::erase_if(m_factors, [](const auto& factor) { return factor.second == 0; });
+    std::ranges::stable_partition(m_factors, [](const auto& factor) { return factor.second > 0; });
+}
+
+Units Units::operator*(const Units& other) const
+{
+    if (!m_known || !other.m_known)
+        return {};
+    Units result = *this;
+    for (const auto& [symbol, exponent] : other.m_factors)
+        result.multiply(symbol, exponent);
+    return result;
+}
+
+Units Units::power(double exponent) const
+{
+    Units result = m_known ? one() : Units();
+    for (const auto& [symbol, own] : m_factors)
+        result.multiply(symbol, own * exponent);
+    return result;
+}
+
+bool Units::operator==(const Units& other) const
+{
+    return m_known == other.m_known && std::ranges::is_permutation(m_factors, other.m_factors);
+}
+
+std::string Units::text() const
+{
+    Names words;
+    for (const auto& [symbol, exponent] : m_factors) {
+        const bool compound = symbol.find_first_of(" /0123456789") != std::string::npos;
+        words.push_back(exponent == 1 ? symbol
+                                      : fmt::format("{}{:g}", compound ? "(" + symbol + ")" : symbol, exponent));
+    }
+    return m_known && words.empty() ? "1" : join(words, " ");
+}
+
+std::string Units::pretty() const
+{
+    Names words;
+    for (const auto& [symbol, exponent] : m_factors)
+        words.push_back(exponent == 1 ? symbol : symbol + superscript(fmt::format("{:g}", exponent)));
+    return join(words, " ");
+}
+
+std::string labelWithUnits(std::string_view name, std::string_view units)
+{
+    const std::string pretty = Units(units).pretty();
+    return pretty.empty() ? std::string(name) : fmt::format("{} ({})", name, pretty);
+}
+
+} // namespace halocline

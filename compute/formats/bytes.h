@@ -1,0 +1,33 @@
+#pragma once
+
+#include "compute/field/box.h"
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace halocline {
+
+/// Random access to the bytes of a file, or of memory. Safe to read from several threads. Throws Error.
+class Bytes {
+public:
+    virtual ~Bytes() = default;
+
+    [[nodiscard]] virtual Index size() const = 0;
+
+    /// Never pads: bytes past the end are an error.
+    virtual void read(Index offset, Index count, void* out) const = 0;
+
+    [[nodiscard]] std::string text(Index offset, Index count) const;
+
+    /// Throws unless `count` bytes exist at `offset`. Takes doubles, so that a hostile header cannot overflow it.
+    void require(double offset, double count) const;
+};
+
+using BytesPtr = std::shared_ptr<const Bytes>;
+
+/// Holds no descriptor between reads, so thousands of files can be open as one dataset.
+BytesPtr fileBytes(const std::filesystem::path& path);
+BytesPtr memoryBytes(std::string content);
+
+} // namespace halocline

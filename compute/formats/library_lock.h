@@ -1,0 +1,16 @@
+#pragma once
+
+#include <mutex>
+
+namespace halocline {
+
+/// Held around every call into netCDF, HDF5 and matio, which share state and are not safe for threads.
+class LibraryLock {
+public:
+    LibraryLock();
+
+private:
+    std::unique_lock<std::recursive_mutex> m_lock;
+};
+
+} // namespace halocline

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compute/formats/labelled.h"
+
+namespace halocline {
+
+/// Adds what only the model that wrote a file can tell: topology, halos, areas and land.
+void applyModelConventions(const LabelledFile& file, Dataset& dataset);
+
+/// Each does nothing to the files of other models.
+void applyOceananigans(const LabelledFile& file, Dataset& dataset);
+void applyRoms(const LabelledFile& file, Dataset& dataset);
+void applyWrf(const LabelledFile& file, Dataset& dataset);
+
+} // namespace halocline

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compute/core/files.h"
+#include "compute/field/dataset.h"
+#include "compute/field/result.h"
+#include "compute/formats/bytes.h"
+
+namespace halocline {
+
+/// The array of a .npy file, in either order and of any numeric type.
+Variable parseNpy(const BytesPtr& bytes, std::string name);
+
+Dataset readNpy(const std::filesystem::path& path);
+
+/// One column, as float64.
+void writeNpy(const Result& result, const Column& column, OutputFile& file);
+
+} // namespace halocline

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compute/field/dataset.h"
+
+#include <filesystem>
+
+namespace halocline {
+
+/// Opens a file of any known format, which is told by its content. Reads no field. Throws Error, naming the file.
+Dataset openFile(const std::filesystem::path& path);
+
+} // namespace halocline

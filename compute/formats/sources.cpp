@@ -1,0 +1,223 @@
+#include "compute/formats/sources.h"
+
+#include "compute/core/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace halocline {
+namespace {
+
+/// Skipping fewer bytes than this costs more in system calls than reading them.
+constexpr Index shortestSkip = 8192;
+constexpr Index blockBytes = Index{1} << 20;
+
+class RawSource final : public ArraySource {
+public:
+    RawSource(BytesPtr bytes, Index offset, ElementType element, Shape shape)
+        : ArraySource(element.scalar(), std::move(shape))
+        , m_bytes(std::move(bytes))
+        , m_offset(offset)
+        , m_element(element)
+        , m_strides(denseStrides(this->shape()))
+    {
+        m_bytes->require(static_cast<double>(offset),
+                         static_cast<double>(product(this->shape())) * static_cast<double>(element.bytes));
+    }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        Box cover = box;
+        for (std::size_t axis = box.size();
+             axis-- > 1 && (shape()[axis] - box[axis].size()) * m_strides[axis] * m_element.bytes <= shortestSkip;)
+            cover[axis] = {0, shape()[axis]};
+        const bool direct = cover == box && m_element.isNative();
+        std::vector<std::byte> stored;
+        std::vector<std::byte> decoded;
+        for (const Box& block : tiles(cover, contiguousShape(cover, direct ? std::numeric_limits<Index>::max()
+                                                                           : blockBytes / m_element.bytes))) {
+            const Index count = product(shapeOf(block));
+            Index offset = m_offset;
+            for (std::size_t axis = 0; axis < block.size(); ++axis)
+                offset += block[axis].begin * m_strides[axis] * m_element.bytes;
+            stored.resize(direct ? 0 : count * m_element.bytes);
+            decoded.resize(cover == box ? 0 : count * bytesOf(type()));
+            m_bytes->read(offset, count * m_element.bytes, direct ? out : stored.data());
+            if (!direct)
+                m_element.decode(stored.data(), count, cover == box ? out : decoded.data());
+            if (cover == box)
+                out += count * bytesOf(type());
+            else
+                copyOverlap(decoded.data(), block, out, box, bytesOf(type()));
+        }
+    }
+
+private:
+    /// The largest part of `box`, of at most `limit` elements, that is one run in the file.
+    [[nodiscard]] Shape contiguousShape(const Box& box, Index limit) const
+    {
+        Shape block(box.size(), 1);
+        for (std::size_t axis = box.size(); axis-- > 0;) {
+            block[axis] = std::clamp<Index>(limit / m_strides[axis], 1, box[axis].size());
+            if (block[axis] < shape()[axis])
+                break;
+        }
+        return block;
+    }
+
+    BytesPtr m_bytes;
+    Index m_offset;
+    ElementType m_element;
+    Shape m_strides;
+};
+
+/// Reads a Float32 source as Float64 in place: the floats go to the upper half of `out`, and widen from the front.
+void readWidened(const ArraySource& source, const Box& box, std::byte* out)
+{
+    const Index count = product(shapeOf(box)) * (isComplex(source.type()) ? 2 : 1);
+    source.read(box, out + 4 * count);
+    for (Index i = 0; i < count; ++i) {
+        float narrow = 0;
+        std::memcpy(&narrow, out + 4 * (count + i), sizeof narrow);
+        const double wide = narrow;
+        std::memcpy(out + 8 * i, &wide, sizeof wide);
+    }
+}
+
+class UnpackedSource final : public ArraySource {
+public:
+    UnpackedSource(SourcePtr stored, Packing packing)
+        : ArraySource(packing.scales() ? (isComplex(stored->type()) ? Scalar::Complex128 : Scalar::Float64)
+                                       : stored->type(),
+                      stored->shape())
+        , m_stored(std::move(stored))
+        , m_packing(std::move(packing))
+    {
+        // An attribute may be wider than the data that it marks.
+        if (isSingle(m_stored->type()))
+            for (double& marker : m_packing.missing)
+                marker = std::abs(marker) <= std::numeric_limits<float>::max() ? static_cast<float>(marker) : gap;
+    }
+
+    [[nodiscard]] Shape granule() const override { return m_stored->granule(); }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        const Index count = product(shapeOf(box)) * (isComplex(type()) ? 2 : 1);
+        if (type() == m_stored->type())
+            m_stored->read(box, out);
+        else
+            readWidened(*m_stored, box, out);
+        if (isSingle(type()))
+            return markMissing(std::span(reinterpret_cast<float*>(out), count));
+        const std::span values(reinterpret_cast<double*>(out), count);
+        markMissing(values);
+        if (m_packing.scales())
+            for (double& value : values)
+                value = value * m_packing.scale + m_packing.offset;
+    }
+
+private:
+    template <class T>
+    void markMissing(std::span<T> values) const
+    {
+        const T missing = std::numeric_limits<T>::quiet_NaN();
+        for (const double marker : m_packing.missing)
+            for (T& value : values)
+                value = value == static_cast<T>(marker) ? missing : value;
+        if (m_packing.wrap != 0)
+            for (T& value : values)
+                value += value < 0 ? static_cast<T>(m_packing.wrap) : 0;
+        if (std::isfinite(m_packing.validMin) || std::isfinite(m_packing.validMax))
+            for (T& value : values)
+                value = value < static_cast<T>(m_packing.validMin) || value > static_cast<T>(m_packing.validMax)
+                            ? missing
+                            : value;
+    }
+
+    SourcePtr m_stored;
+    Packing m_packing;
+};
+
+Shape stackShape(const std::vector<Layer>& layers)
+{
+    Shape shape = layers.at(0).source->shape();
+    if (!layers[0].index)
+        shape.insert(shape.begin(), 0);
+    shape[0] = std::ssize(layers);
+    return shape;
+}
+
+Scalar stackType(const std::vector<Layer>& layers)
+{
+    const auto typeOf = [](const Layer& layer) { return layer.source->type(); };
+    const auto [narrowest, widest] = std::ranges::minmax(layers, {}, typeOf);
+    if (isComplex(typeOf(narrowest)) != isComplex(typeOf(widest)))
+        throw Error("Real and complex arrays cannot be joined.");
+    return typeOf(widest);
+}
+
+class StackedSource final : public ArraySource {
+public:
+    explicit StackedSource(std::vector<Layer> layers)
+        : ArraySource(stackType(layers), stackShape(layers))
+        , m_layers(std::move(layers))
+    {
+    }
+
+    [[nodiscard]] Shape granule() const override
+    {
+        Shape extents = m_layers[0].source->granule();
+        if (!m_layers[0].index)
+            extents.insert(extents.begin(), 1);
+        return extents;
+    }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        for (Index first = box[0].begin, end = 0; first < box[0].end; first = end) {
+            const auto& [source, index] = m_layers[first];
+            // Neighbouring records of one file are read together, since a chunk may span them.
+            for (end = first + 1; index && end < box[0].end && m_layers[end].source == source
+                                  && m_layers[end].index == *index + end - first;)
+                ++end;
+            Box inner(box.begin() + 1, box.end());
+            if (index)
+                inner.insert(inner.begin(), {*index, *index + end - first});
+            if (source->type() == type())
+                source->read(inner, out);
+            else
+                readWidened(*source, inner, out);
+            out += product(shapeOf(inner)) * bytesOf(type());
+        }
+    }
+
+private:
+    std::vector<Layer> m_layers;
+};
+
+} // namespace
+
+SourcePtr rawSource(BytesPtr bytes, Index offset, ElementType element, Shape shape)
+{
+    return std::make_shared<RawSource>(std::move(bytes), offset, element, std::move(shape));
+}
+
+SourcePtr unpackedSource(SourcePtr stored, Packing packing)
+{
+    std::erase_if(packing.missing, [](double marker) { return std::isnan(marker); });
+    std::ranges::sort(packing.missing);
+    packing.missing.erase(std::ranges::unique(packing.missing).begin(), packing.missing.end());
+    const bool bounded = std::isfinite(packing.validMin) || std::isfinite(packing.validMax);
+    if (packing.missing.empty() && !bounded && packing.wrap == 0 && !packing.scales())
+        return stored;
+    return std::make_shared<UnpackedSource>(std::move(stored), std::move(packing));
+}
+
+SourcePtr stackedSource(std::vector<Layer> layers)
+{
+    return std::make_shared<StackedSource>(std::move(layers));
+}
+
+} // namespace halocline

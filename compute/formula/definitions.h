@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compute/core/text.h"
+
+namespace halocline {
+
+/// A named quantity.
+struct Definition {
+    std::string name;
+    std::string text; ///< The whole `name = formula`.
+    std::string description;
+};
+
+/// One `name = formula  # description` a line. Throws UsageError, which names `origin` and the line.
+std::vector<Definition> parseDefinitions(std::string_view lines, std::string_view origin);
+
+/// The ready-made quantities. A name may have several forms, of which the first that fits a file is taken.
+const std::vector<Definition>& readyMadeQuantities();
+
+} // namespace halocline

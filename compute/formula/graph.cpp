@@ -1,0 +1,206 @@
+#include "compute/formula/graph.h"
+
+#include "compute/core/error.h"
+#include "compute/field/dates.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace halocline {
+namespace {
+
+constexpr NodeId maxNodes = 50000;
+constexpr int maxDepth = 8192;
+
+bool sameAxis(const Dimension& a, const Dimension& b)
+{
+    const auto near = [tolerance = std::max(a.coordinateNoise(), b.coordinateNoise())](double x, double y) {
+        return x == y || std::abs(x - y) <= tolerance;
+    };
+    return a.key() == b.key() && a.location == b.location && a.size == b.size && a.first == b.first
+           && std::ranges::equal(a.nodes, b.nodes, near);
+}
+
+} // namespace
+
+std::optional<double> Graph::constantOf(NodeId id) const
+{
+    const Node& node = m_nodes[id];
+    return node.kind == Term::Kind::Constant ? std::optional(std::bit_cast<double>(node.bits)) : std::nullopt;
+}
+
+const Dimension* Graph::intern(const Dimension& interior)
+{
+    const auto found
+        = std::ranges::find_if(m_dimensions, [&](const Dimension& dim) { return sameAxis(dim, interior); });
+    return found == m_dimensions.end() ? &m_dimensions.emplace_back(interior) : &*found;
+}
+
+NodeId Graph::add(Node node)
+{
+    if (size() > maxNodes || node.depth > maxDepth)
+        throw UsageError("With their definitions written out, the quantities pass the limit of {} operations, or of "
+                         "{} in a chain.",
+                         maxNodes, maxDepth);
+    const auto [entry, isNew] = m_known.try_emplace(node, size());
+    if (isNew)
+        m_nodes.push_back(std::move(node));
+    return entry->second;
+}
+
+NodeId Graph::derived(Term term, const Units& units)
+{
+    Node node{std::move(term), units};
+    node.floating = node.kind == Term::Kind::Apply;
+    node.hasPrime = node.kind == Term::Kind::Prime;
+    for (const NodeId arg : node.args) {
+        const Node& operand = m_nodes[arg];
+        node.floating = node.floating && operand.floating;
+        node.hasPrime = node.hasPrime || operand.hasPrime;
+        node.depth = std::max(node.depth, operand.depth + 1);
+        const bool isMask = arg != node.args[0] && (node.op == Op::Keep || node.kind == Term::Kind::Prime);
+        for (const Variable* field : operand.fields)
+            if (!isMask && std::ranges::find(node.fields, field) == node.fields.end())
+                node.fields.push_back(field);
+    }
+    return add(std::move(node));
+}
+
+NodeId Graph::constant(double value)
+{
+    Node node{{.bits = std::bit_cast<std::uint64_t>(value)}, Units::one()};
+    node.floating = true;
+    return add(std::move(node));
+}
+
+NodeId Graph::field(const Variable& variable, int component)
+{
+    Term term{.kind = Term::Kind::Array, .variable = &variable, .component = component};
+    for (const Dimension& dim : variable.dims)
+        term.grid.push_back(intern(dim.interior()));
+    return add({std::move(term), Units(variable.units), {&variable}});
+}
+
+NodeId Graph::table(const Dimension* dim, std::vector<double> values, const Units& units)
+{
+    const Variable& variable = m_tables.emplace_back(makeVariable("", memorySource(std::move(values), {dim->size})));
+    return add({{.kind = Term::Kind::Array, .grid = {dim}, .variable = &variable}, units});
+}
+
+NodeId Graph::coordinate(const Dimension* dim)
+{
+    if (const auto known = m_coordinates.find(dim); known != m_coordinates.end())
+        return known->second;
+    std::vector<double> values(dim->size);
+    for (Index i = 0; i < dim->size; ++i)
+        values[i] = dim->node(i);
+    const NodeId id
+        = table(dim, std::move(values), dim->nodes.empty() ? Units::one() : Units(intervalUnits(dim->units)));
+    m_nodes[id].floating = true;
+    return m_coordinates[dim] = id;
+}
+
+Grid Graph::gridOf(const std::vector<NodeId>& args) const
+{
+    Grid grid;
+    for (const bool floating : {false, true})
+        for (const NodeId arg : args)
+            if (m_nodes[arg].floating == floating)
+                grid = mergeGrids(grid, m_nodes[arg].grid);
+    return grid;
+}
+
+Units Graph::unitsOf(Op op, const std::vector<NodeId>& args) const
+{
+    const Units& first = m_nodes[args[0]].units;
+    switch (operation(op).units) {
+    case UnitsRule::Product: return first * m_nodes[args[1]].units;
+    case UnitsRule::Quotient: return first / m_nodes[args[1]].units;
+    case UnitsRule::Root: return first.power(0.5);
+    case UnitsRule::None: return Units::one();
+    case UnitsRule::Same: break;
+    }
+    if (op == Op::Keep)
+        return first;
+    // A bare number takes the units of what it meets.
+    std::optional<Units> common;
+    for (const NodeId arg : std::span(args).subspan(op == Op::Where ? 1 : 0))
+        if (!constantOf(arg))
+            common = !common || *common == m_nodes[arg].units ? m_nodes[arg].units : Units();
+    return common.value_or(Units::one());
+}
+
+NodeId Graph::apply(Op op, std::vector<NodeId> args, const std::optional<Units>& units)
+{
+    if (std::ranges::all_of(args, [&](NodeId arg) { return constantOf(arg).has_value(); })) {
+        const auto value = [&](std::size_t i) { return i < args.size() ? *constantOf(args[i]) : 0; };
+        return constant(operation(op).evaluate(value(0), value(1), value(2)));
+    }
+    Grid grid = gridOf(args);
+    for (NodeId& arg : args)
+        arg = place(arg, grid);
+    const Units resultUnits = units ? *units : unitsOf(op, args);
+    return derived({.kind = Term::Kind::Apply, .op = op, .args = std::move(args), .grid = std::move(grid)},
+                   resultUnits);
+}
+
+NodeId Graph::place(NodeId id, const Grid& grid)
+{
+    if (m_nodes[id].floating)
+        return refloat(id, grid);
+    for (const Dimension* from : m_nodes[id].grid)
+        if (const int axis = findAxis(grid, from->key()); axis >= 0 && needsMove(*from, *grid[axis]))
+            id = stencil(Term::Kind::Move, id, grid[axis]);
+    return id;
+}
+
+NodeId Graph::refloat(NodeId id, const Grid& grid)
+{
+    const Node& node = m_nodes[id];
+    const auto target = [&](const Dimension* dim) {
+        const int axis = findAxis(grid, dim->key());
+        return axis < 0 ? dim : grid[axis];
+    };
+    if (std::ranges::all_of(node.grid, [&](const Dimension* dim) { return target(dim) == dim; }))
+        return id;
+    if (node.kind == Term::Kind::Array)
+        return coordinate(target(node.grid[0]));
+    NodeId& known = m_refloated.try_emplace({id, grid}, noNode).first->second;
+    if (known == noNode) {
+        std::vector<NodeId> args = node.args;
+        for (NodeId& arg : args)
+            arg = refloat(arg, grid);
+        known = apply(node.op, std::move(args), node.units);
+    }
+    return known;
+}
+
+NodeId Graph::broadcast(NodeId id, const Grid& grid)
+{
+    id = place(id, grid);
+    if (m_nodes[id].grid == grid)
+        return id;
+    return derived({.kind = Term::Kind::Apply, .op = Op::Multiply, .args = {id, constant(1)}, .grid = grid},
+                   m_nodes[id].units);
+}
+
+NodeId Graph::stencil(Term::Kind kind, NodeId id, const Dimension* to)
+{
+    Grid grid = m_nodes[id].grid;
+    grid[findAxis(grid, to->key())] = to;
+    return derived({.kind = kind, .args = {id}, .grid = std::move(grid), .axes = {to->key()}}, m_nodes[id].units);
+}
+
+NodeId Graph::prime(Term term)
+{
+    const NodeId operand = term.args[0];
+    return derived(std::move(term), m_nodes[operand].units);
+}
+
+NodeId Graph::meanOf(NodeId prime)
+{
+    return derived({.kind = Term::Kind::Mean, .args = {prime}, .grid = m_nodes[prime].grid}, m_nodes[prime].units);
+}
+
+} // namespace halocline

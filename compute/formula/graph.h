@@ -1,0 +1,106 @@
+#pragma once
+
+#include "compute/device/operations.h"
+#include "compute/field/dataset.h"
+#include "compute/field/units.h"
+#include "compute/formula/grid.h"
+
+#include <deque>
+#include <map>
+
+namespace halocline {
+
+/// Operands always have lower ids than their users.
+using NodeId = int;
+constexpr NodeId noNode = -1;
+
+/// What a node computes. Equal terms are one node.
+struct Term {
+    enum class Kind {
+        Constant,
+        Array,
+        Apply,
+        Move, ///< The mean of the two neighbours along `axes[0]`.
+        Difference, ///< The high neighbour less the low one.
+        Prime, ///< `args[0]` less its mean over `axes`, where the optional mask `args[1]` holds.
+        Mean, ///< The mean that the Prime `args[0]` is about.
+    };
+
+    Kind kind = Kind::Constant;
+    Op op = Op::Constant;
+    std::vector<NodeId> args;
+    Grid grid;
+    Names axes;
+    std::uint64_t bits = 0; ///< A Constant.
+    const Variable* variable = nullptr; ///< An Array.
+    int component = 0; ///< 1 for the imaginary part.
+    std::vector<NodeId> companions; ///< Of a Prime: the other factors, whose gaps its mean also leaves out.
+
+    auto operator<=>(const Term&) const = default;
+};
+
+struct Node : Term {
+    Units units;
+    std::vector<const Variable*> fields; ///< Those it is made of, in order of appearance.
+    bool floating = false; ///< Made of constants and coordinates alone, so it can be evaluated at any location.
+    bool hasPrime = false;
+    int depth = 0;
+};
+
+/// The located expressions of one request, with common subexpressions shared.
+class Graph {
+public:
+    Graph() = default;
+    Graph(const Graph&) = delete;
+    Graph& operator=(const Graph&) = delete;
+
+    [[nodiscard]] const Node& operator[](NodeId id) const { return m_nodes[id]; }
+    [[nodiscard]] NodeId size() const { return static_cast<NodeId>(m_nodes.size()); }
+    [[nodiscard]] std::optional<double> constantOf(NodeId id) const;
+
+    const Dimension* intern(const Dimension& interior);
+
+    NodeId constant(double value);
+
+    /// `variable` must outlive the graph.
+    NodeId field(const Variable& variable, int component = 0);
+
+    /// One value for each element of a dimension.
+    NodeId table(const Dimension* dim, std::vector<double> values, const Units& units);
+
+    NodeId coordinate(const Dimension* dim);
+
+    /// Sits at its first located operand, and moves the others there. `units` overrides the operation's rule.
+    NodeId apply(Op op, std::vector<NodeId> args, const std::optional<Units>& units = {});
+
+    /// The location of an operation on these operands.
+    [[nodiscard]] Grid gridOf(const std::vector<NodeId>& args) const;
+
+    /// Moves values onto the axes that they share with `grid`.
+    NodeId place(NodeId id, const Grid& grid);
+
+    /// The same values on exactly `grid`, repeated along the axes that the node lacks.
+    NodeId broadcast(NodeId id, const Grid& grid);
+
+    /// `to` is the dual of one of the operand's dimensions.
+    NodeId stencil(Term::Kind kind, NodeId id, const Dimension* to);
+
+    /// `term` is a Prime whose operands are in place.
+    NodeId prime(Term term);
+    NodeId meanOf(NodeId prime);
+
+private:
+    NodeId add(Node node);
+    NodeId derived(Term term, const Units& units);
+    NodeId refloat(NodeId id, const Grid& grid);
+    [[nodiscard]] Units unitsOf(Op op, const std::vector<NodeId>& args) const;
+
+    std::deque<Node> m_nodes;
+    std::map<Term, NodeId> m_known;
+    std::deque<Dimension> m_dimensions;
+    std::deque<Variable> m_tables;
+    std::map<const Dimension*, NodeId> m_coordinates;
+    std::map<std::pair<NodeId, Grid>, NodeId> m_refloated;
+};
+
+} // namespace halocline

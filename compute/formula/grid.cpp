@@ -1,0 +1,59 @@
+#include "compute/formula/grid.h"
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+
+#include <algorithm>
+
+namespace halocline {
+
+int findAxis(const Grid& grid, std::string_view key)
+{
+    const auto found = std::ranges::find(grid, key, &Dimension::key);
+    return found == grid.end() ? -1 : static_cast<int>(found - grid.begin());
+}
+
+Grid mergeGrids(const Grid& first, const Grid& second)
+{
+    Grid merged = first;
+    auto insertAt = merged.begin();
+    for (const Dimension* dim : second) {
+        const int axis = findAxis(merged, dim->key());
+        const auto place = axis < 0 ? merged.insert(insertAt, dim) : merged.begin() + axis;
+        if ((*place)->size == 1 && dim->size > 1)
+            *place = dim;
+        insertAt = place + 1;
+    }
+    return merged;
+}
+
+bool needsMove(const Dimension& from, const Dimension& to)
+{
+    if (&from == &to || from.size == 1)
+        return false;
+    const bool sameCells = from.size == to.size && from.first == to.first && from.location == to.location;
+    if (sameCells && (from.nodes.empty() || to.nodes.empty()))
+        return false;
+    const Index shift = lowNeighbourShift(from, to);
+    if (from.location == to.location || shift < -1 || to.size + shift > from.size)
+        throw UsageError("The operands lie on different {} axes: '{}' with {} {}s, and '{}' with {} {}s. If one of "
+                         "them is staggered, say so with --location; if one has a halo, with --halo.",
+                         to.key(), to.name, to.size, nameOf(to.location), from.name, from.size, nameOf(from.location));
+    return true;
+}
+
+Index lowNeighbourShift(const Dimension& from, const Dimension& to)
+{
+    return to.first - from.first - (to.location == Location::Face ? 1 : 0);
+}
+
+std::string describe(const Grid& grid)
+{
+    Names parts;
+    for (const Role role : {Role::X, Role::Y, Role::Z})
+        if (const int axis = findAxis(grid, nameOf(role)); axis >= 0 && grid[axis]->size > 1)
+            parts.push_back(fmt::format("{} {}s", nameOf(role), nameOf(grid[axis]->location)));
+    return join(parts);
+}
+
+} // namespace halocline

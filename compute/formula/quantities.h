@@ -1,0 +1,84 @@
+#pragma once
+
+#include "compute/formula/definitions.h"
+#include "compute/formula/graph.h"
+#include "compute/formula/parser.h"
+
+namespace halocline {
+
+/// The settings that give a formula its meaning.
+struct Scope {
+    Names primeAxes;
+    std::string mask;
+    std::string weights = "auto"; ///< "auto", "none" or a formula.
+    bool halfWalls = false;
+    std::vector<Definition> definitions;
+};
+
+/// Turns the formulas of one request into one graph. Throws UsageError.
+class Quantities {
+public:
+    /// `dataset` must outlive this.
+    Quantities(const Dataset& dataset, Scope scope);
+
+    [[nodiscard]] Graph& graph() { return m_graph; }
+    [[nodiscard]] const Graph& graph() const { return m_graph; }
+    [[nodiscard]] const Scope& scope() const { return m_scope; }
+
+    /// A field's name or path as it is, or else a formula.
+    NodeId build(const std::string& text);
+
+    /// The name of `name = formula`, or else the text.
+    [[nodiscard]] std::string heading(const std::string& text) const;
+
+    /// The test `text` on `grid`: 1, 0 or a gap. Comparisons are made after moving their operands; any other value
+    /// must be non-zero on both sides of a face.
+    NodeId condition(const std::string& text, const Grid& grid);
+
+    /// The scope's mask on `grid`, or noNode.
+    NodeId mask(const Grid& grid);
+
+    NodeId prime(NodeId operand, const Names& axes);
+
+    /// The weights for a mean of `value` over some axes, or noNode for equal ones. Adds to `weightReasons()`.
+    NodeId weight(NodeId value, const Names& over);
+    [[nodiscard]] const Names& weightReasons() const { return m_weightReasons; }
+
+    /// A field with its land left out. `component` 1 is the imaginary part.
+    NodeId field(const Variable& variable, int component = 0);
+
+    /// The ready-made quantities that the dataset has the fields for.
+    std::vector<Definition> offered();
+
+    static Names functionNames();
+
+private:
+    NodeId buildFormula(const std::string& text);
+    NodeId buildNode(const Formula& formula, const Syntax& syntax, const std::vector<NodeId>& args);
+    NodeId named(const std::string& name);
+    NodeId defined(const std::vector<Definition>& definitions, const std::string& name, bool mayFail);
+    NodeId called(const std::string& function, const std::vector<NodeId>& args);
+    NodeId complexPart(const std::string& function, const Variable& variable);
+    NodeId operated(const std::string& symbol, const std::vector<NodeId>& args);
+    NodeId power(NodeId base, NodeId exponent);
+    NodeId multiplied(std::vector<NodeId> factors, std::string_view signs);
+    NodeId primeOn(const Grid& grid, NodeId operand, const Names& axes, const std::vector<const Variable*>& others);
+    NodeId withCompanions(NodeId factor, const std::vector<const Variable*>& fields, int depth);
+    NodeId truthOn(NodeId id, const Grid& grid);
+    NodeId placedWithin(NodeId id, const Grid& grid, std::string_view what);
+    NodeId unmasked(const std::string& text);
+    [[nodiscard]] Names knownNames() const;
+
+    const Dataset& m_dataset;
+    Scope m_scope;
+    Graph m_graph;
+    std::map<std::string, NodeId> m_built; ///< Definitions, by their text.
+    std::map<std::pair<NodeId, Role>, NodeId> m_derivatives;
+    std::map<std::pair<NodeId, Grid>, NodeId> m_truths;
+    std::map<std::pair<const Dimension*, bool>, NodeId> m_axisWeights;
+    Names m_expanding;
+    Names m_weightReasons;
+    bool m_insideMask = false;
+};
+
+} // namespace halocline

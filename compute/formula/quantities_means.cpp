@@ -1,0 +1,197 @@
+// The part of Quantities that decides which points a mean is over, and how much each counts.
+#include "compute/formula/geometry.h"
+#include "compute/formula/quantities.h"
+
+#include <boost/scope/defer.hpp>
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+bool isComparison(const Node& node)
+{
+    return node.op == Op::Less || node.op == Op::LessEqual || node.op == Op::Equal;
+}
+
+bool isTruth(const Graph& graph, NodeId id)
+{
+    // `and` and `or` are the least and the greatest of two truths, and chain to the left.
+    for (; graph[id].op == Op::Min || graph[id].op == Op::Max; id = graph[id].args[0])
+        if (!isTruth(graph, graph[id].args[1]))
+            return false;
+    return isComparison(graph[id]);
+}
+
+bool spansNoMoreThan(const Grid& inner, const Grid& outer)
+{
+    return std::ranges::all_of(inner, [&](const Dimension* dim) {
+        const int axis = findAxis(outer, dim->key());
+        return dim->size == 1 || (axis >= 0 && outer[axis]->size > 1);
+    });
+}
+
+/// The field whose cell sizes apply: the first that sits where the node does.
+const Variable* anchorOf(const Node& node)
+{
+    const auto sitsHere = [&](const Variable* field) {
+        return std::ranges::all_of(field->dims, [&](const Dimension& dim) {
+            const int axis = findAxis(node.grid, dim.key());
+            return axis < 0 || node.grid[axis]->location == dim.location;
+        });
+    };
+    const auto found = std::ranges::find_if(node.fields, sitsHere);
+    return found != node.fields.end() ? *found : node.fields.empty() ? nullptr : node.fields.front();
+}
+
+} // namespace
+
+NodeId Quantities::field(const Variable& variable, int component)
+{
+    const NodeId raw = m_graph.field(variable, component);
+    if (variable.landMask.empty() || m_scope.weights != "auto")
+        return raw;
+    return m_graph.apply(Op::Keep, {raw, truthOn(unmasked(variable.landMask), m_graph[raw].grid)});
+}
+
+NodeId Quantities::unmasked(const std::string& text)
+{
+    const bool outer = std::exchange(m_insideMask, true);
+    BOOST_SCOPE_DEFER[&]
+    {
+        m_insideMask = outer;
+    };
+    return build(text);
+}
+
+NodeId Quantities::mask(const Grid& grid)
+{
+    if (m_scope.mask.empty() || m_insideMask)
+        return noNode;
+    return placedWithin(truthOn(unmasked(m_scope.mask), grid), grid, m_scope.mask);
+}
+
+NodeId Quantities::condition(const std::string& text, const Grid& grid)
+{
+    return placedWithin(truthOn(build(text), grid), grid, text);
+}
+
+NodeId Quantities::placedWithin(NodeId id, const Grid& grid, std::string_view what)
+{
+    if (!spansNoMoreThan(m_graph[id].grid, grid))
+        throw UsageError("'{}' varies along an axis that the quantity lacks, so it cannot mask or weight it.", what);
+    return m_graph.place(id, grid);
+}
+
+NodeId Quantities::truthOn(NodeId id, const Grid& grid)
+{
+    const Node& node = m_graph[id];
+    const NodeId zero = m_graph.constant(0);
+    if (m_graph.place(id, grid) == id && isTruth(m_graph, id))
+        return id;
+    NodeId& truth = m_truths.try_emplace({id, grid}, noNode).first->second;
+    if (truth != noNode)
+        return truth;
+    if (isTruth(m_graph, id)) {
+        std::vector<NodeId> args = node.args;
+        for (NodeId& arg : args)
+            arg = !isComparison(node) || isTruth(m_graph, arg) ? truthOn(arg, grid) : m_graph.place(arg, grid);
+        return truth = m_graph.apply(node.op, std::move(args));
+    }
+    const NodeId zeroShare = m_graph.place(m_graph.apply(Op::Equal, {id, zero}), grid);
+    return truth = m_graph.apply(Op::Equal, {zeroShare, zero});
+}
+
+NodeId Quantities::prime(NodeId operand, const Names& axes)
+{
+    if (axes.empty())
+        throw UsageError("A prime is a departure from a mean, and no axis is averaged. Name the axes of that mean "
+                         "with --primes-about, such as --primes-about x,y.");
+    return primeOn(m_graph[operand].grid, operand, axes, {});
+}
+
+NodeId Quantities::primeOn(const Grid& grid, NodeId operand, const Names& axes,
+                           const std::vector<const Variable*>& others)
+{
+    Term term{.kind = Term::Kind::Prime, .args = {m_graph.place(operand, grid)}, .grid = grid, .axes = axes};
+    if (const NodeId kept = mask(grid); kept != noNode)
+        term.args.push_back(kept);
+    for (const Variable* other : others) {
+        const NodeId companion = field(*other);
+        if (std::ranges::count(m_graph[operand].fields, other) == 0 && spansNoMoreThan(m_graph[companion].grid, grid))
+            term.companions.push_back(m_graph.place(companion, grid));
+    }
+    std::ranges::sort(term.companions);
+    return m_graph.prime(std::move(term));
+}
+
+/// Reaches the primes inside a power or a sign, which stay at their own location.
+NodeId Quantities::withCompanions(NodeId factor, const std::vector<const Variable*>& fields, int depth)
+{
+    const Node& node = m_graph[factor];
+    if (node.kind == Term::Kind::Prime)
+        return primeOn(node.grid, node.args[0], node.axes, fields);
+    if (!node.hasPrime || node.op != Op::Multiply || depth == 0)
+        return factor;
+    return m_graph.apply(Op::Multiply, {withCompanions(node.args[0], fields, depth - 1),
+                                        withCompanions(node.args[1], fields, depth - 1)});
+}
+
+/// A primed factor takes its mean where the product sits, over the points where every factor is valid.
+NodeId Quantities::multiplied(std::vector<NodeId> factors, std::string_view signs)
+{
+    constexpr int powerDepth = 4;
+    const Grid grid = m_graph.gridOf(factors);
+    std::vector<const Variable*> fields;
+    for (const NodeId factor : factors)
+        for (const Variable* field : m_graph[factor].fields)
+            if (std::ranges::count(fields, field) == 0)
+                fields.push_back(field);
+    for (NodeId& factor : factors) {
+        const Node& node = m_graph[factor];
+        factor = node.kind == Term::Kind::Prime ? primeOn(grid, node.args[0], node.axes, fields)
+                                                : m_graph.place(withCompanions(factor, fields, powerDepth), grid);
+    }
+    NodeId result = factors[0];
+    for (std::size_t i = 1; i < factors.size(); ++i)
+        result = m_graph.apply(signs[i] == '*' ? Op::Multiply : Op::Divide, {result, factors[i]});
+    return result;
+}
+
+NodeId Quantities::weight(NodeId value, const Names& over)
+{
+    const Node& node = m_graph[value];
+    NodeId total = noNode;
+    const auto include = [&](NodeId factor, const std::string& reason) {
+        if (m_graph[factor].hasPrime)
+            throw UsageError("The weights {} hold a prime, whose mean would need weights itself.", reason);
+        factor = placedWithin(factor, node.grid, reason);
+        total = total == noNode ? factor : m_graph.apply(Op::Multiply, {total, factor});
+        if (!contains(m_weightReasons, reason))
+            m_weightReasons.push_back(reason);
+    };
+    if (m_scope.weights != "auto") {
+        if (m_scope.weights != "none")
+            include(unmasked(m_scope.weights), m_scope.weights);
+        return total;
+    }
+    // A field with latitude and no longitude is a zonal mean, whose rows stand for whole bands.
+    const bool withLongitude = contains(over, "x") || findAxis(node.grid, "x") < 0;
+    for (const Dimension* dim : node.grid) {
+        AxisWeights weights
+            = contains(over, dim->key()) ? axisWeights(*dim, withLongitude, m_scope.halfWalls) : AxisWeights{};
+        if (weights.values.empty())
+            continue;
+        NodeId& table = m_axisWeights.try_emplace({dim, withLongitude}, noNode).first->second;
+        if (table == noNode)
+            table = m_graph.table(dim, std::move(weights.values), Units::one());
+        include(table, weights.reason);
+    }
+    if (const Variable* anchor = anchorOf(node))
+        for (const WeightRule& rule : anchor->weights)
+            if (std::ranges::any_of(rule.axes, [&](Role role) { return contains(over, nameOf(role)); }))
+                include(unmasked(rule.formula), rule.formula);
+    return total;
+}
+
+} // namespace halocline
