@@ -1,0 +1,91 @@
+#include "app/application.h"
+#include "app/commands.h"
+#include "app/inputs.h"
+#include "app/outputs.h"
+#include "compute/analysis/analyses.h"
+#include "compute/demo/demo.h"
+#include "compute/formats/csv_writer.h"
+#include "compute/formats/netcdf_writer.h"
+
+#include <unistd.h>
+
+#include <iostream>
+
+namespace halocline {
+namespace {
+
+/// A line on a terminal, once a job has lasted long enough to need one.
+class TerminalProgress {
+public:
+    TerminalProgress() = default;
+    TerminalProgress(const TerminalProgress&) = delete;
+    TerminalProgress& operator=(const TerminalProgress&) = delete;
+
+    ~TerminalProgress()
+    {
+        if (m_shown)
+            std::cerr << "\r\033[K";
+    }
+
+    void show(double fraction)
+    {
+        constexpr int width = 30;
+        if (Clock::now() < m_next || isatty(STDERR_FILENO) == 0)
+            return;
+        m_next = Clock::now() + std::chrono::milliseconds(100);
+        m_shown = true;
+        std::cerr << fmt::format("\r[{:<{}}] {:3.0f}%", std::string(static_cast<std::size_t>(fraction * width), '#'),
+                                 width, 100 * fraction);
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point m_next = Clock::now() + std::chrono::milliseconds(500);
+    bool m_shown = false;
+};
+
+Result compute(const Request& request)
+{
+    DevicePool devices;
+    TerminalProgress progress;
+    return analyse(openInputs(request), request, devices,
+                   {.progress = [&](double fraction) { progress.show(fraction); }});
+}
+
+void report(const Result& result, bool showTimings)
+{
+    for (const std::string& note : result.notes)
+        std::cerr << "note: " << note << '\n';
+    for (const std::string& warning : result.warnings)
+        std::cerr << "warning: " << warning << '\n';
+    if (const Timings& t = result.timings; showTimings)
+        std::cerr << fmt::format("timings on {}, in ms: read {:.3f}, upload {:.3f}, compile {:.3f}, compute {:.3f}, "
+                                 "download {:.3f}, total {:.3f}\n",
+                                 result.device, 1e3 * t.read, 1e3 * t.upload, 1e3 * t.compile, 1e3 * t.compute,
+                                 1e3 * t.download, 1e3 * t.total);
+}
+
+} // namespace
+
+void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings)
+{
+    checkOutputs(outputs, recipe.request);
+    const Result result = compute(recipe.request);
+    report(result, showTimings);
+    if (outputs.empty())
+        return writeCsv(result, std::cout);
+    const auto application = std::ranges::any_of(outputs, isFigurePath) ? makeApplication(Display::None) : nullptr;
+    writeOutputs(outputs, result, recipe);
+}
+
+void demoCommand(const std::string& output)
+{
+    if (!lowerCase(output).ends_with(".nc"))
+        throw UsageError("The demo is written as NetCDF, so {} should end in .nc.", output);
+    OutputFile file(output);
+    writeNetcdf(makeDemo(), file);
+    file.commit();
+}
+
+} // namespace halocline

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compute/analysis/recipe.h"
+
+namespace halocline {
+
+// Each throws Error, writes its answer to standard output, and its messages to standard error.
+
+/// Prints CSV if there are no outputs.
+void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings);
+
+void infoCommand(const Request& request, bool asJson);
+void devicesCommand(bool check);
+void benchCommand(const Names& workloads, const std::string& device, bool asJson);
+void demoCommand(const std::string& output);
+
+/// With no display, the demo's figure is written to a file in its place.
+int windowCommand(const Names& files);
+
+/// Returns the exit status: 0, 1 for a failure, or 2 for a wrong call.
+int runCommandLine(int argc, char** argv);
+
+} // namespace halocline

@@ -1,0 +1,89 @@
+#include "app/outputs.h"
+
+#include "compute/formats/csv_writer.h"
+#include "compute/formats/netcdf_writer.h"
+#include "compute/formats/npy.h"
+#include "widgets/plot/figure_export.h"
+
+#include <list>
+
+namespace halocline {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Content {
+    const Result& result;
+    const Recipe& recipe;
+    const std::optional<Figure>& shown;
+
+    /// For the formats that hold one array.
+    [[nodiscard]] const Column& array() const { return result.columns.front(); }
+};
+
+struct Writer {
+    std::string_view extension;
+    void (*write)(const Content&, OutputFile&);
+};
+
+void writeFigure(const Content& content, OutputFile& file)
+{
+    const FigureSettings& settings = content.recipe.figure;
+    exportFigure(content.shown ? *content.shown : figureOf(content.result, settings), settings,
+                 recipeText(content.recipe, {}), file);
+}
+
+constexpr auto writers = std::to_array<Writer>({
+    {".csv", [](const Content& content,
+                OutputFile& file) { file.stream([&](std::ostream& out) { writeCsv(content.result, out); }); }},
+    {".nc", [](const Content& content, OutputFile& file) { writeNetcdf(content.result, file); }},
+    {".npy", [](const Content& content, OutputFile& file) { writeNpy(content.result, content.array(), file); }},
+    {".png", writeFigure},
+    {".svg", writeFigure},
+    {".pdf", writeFigure},
+    {".json",
+     [](const Content& content, OutputFile& file) {
+         file.stream([&](std::ostream& out) { out << recipeText(content.recipe, file.path().parent_path()); });
+     }},
+});
+
+const Writer& writerFor(const std::string& path)
+{
+    Names extensions;
+    for (const Writer& writer : writers) {
+        if (lowerCase(path).ends_with(writer.extension))
+            return writer;
+        extensions.emplace_back(writer.extension);
+    }
+    throw UsageError("The format of {} is unknown. The name must end in one of: {}.", path, join(extensions));
+}
+
+} // namespace
+
+bool isFigurePath(const std::string& path)
+{
+    return writerFor(path).write == writeFigure;
+}
+
+void checkOutputs(const Names& paths, const Request& request)
+{
+    for (const std::string& path : paths) {
+        writerFor(path);
+        std::error_code absent;
+        for (const std::string& input : inputPaths(request))
+            if (fs::equivalent(path, input, absent))
+                throw UsageError("{} is an input, and is never overwritten. Choose another name.", path);
+        const OutputFile trial(path);
+    }
+}
+
+void writeOutputs(const Names& paths, const Result& result, const Recipe& recipe, const std::optional<Figure>& shown)
+{
+    std::list<OutputFile> files;
+    for (const std::string& path : paths)
+        writerFor(path).write({result, recipe, shown}, files.emplace_back(path));
+    for (OutputFile& file : files)
+        file.commit();
+}
+
+} // namespace halocline

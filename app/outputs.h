@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compute/analysis/recipe.h"
+#include "widgets/figure/figure.h"
+
+namespace halocline {
+
+/// Refuses, before any work is done, an unknown extension, a folder that cannot be written and a path that is an input.
+void checkOutputs(const Names& paths, const Request& request);
+
+bool isFigurePath(const std::string& path);
+
+/// Writes each path in the format of its extension. Either all appear, whole, or none does. Figures need a
+/// QApplication; `shown` stands in for the one that the recipe would give.
+void writeOutputs(const Names& paths, const Result& result, const Recipe& recipe,
+                  const std::optional<Figure>& shown = {});
+
+} // namespace halocline

@@ -1,0 +1,99 @@
+#include "app/session.h"
+
+#include "app/inputs.h"
+#include "widgets/plot/qt_text.h"
+
+namespace halocline {
+
+Session::Session(DevicePool::GpuFinder gpus)
+    : m_devices(std::move(gpus))
+{
+}
+
+void Session::open(const Request& request)
+{
+    start([this, request](const Job&) -> std::function<void()> {
+        const Dataset dataset = openInputs(request);
+        QStringList devices{"auto"};
+        for (Device* device : m_devices.all()) {
+            device->cache().clear();
+            devices << qt(device->info().id);
+        }
+        return [=, this] { emit opened(request, dataset, devices); };
+    });
+}
+
+void Session::run(const Dataset& dataset, const Request& request)
+{
+    start([=, this](const Job& job) -> std::function<void()> {
+        const auto result = std::make_shared<const Result>(analyse(dataset, request, m_devices, job));
+        return [=, this] { emit finished(request, result); };
+    });
+}
+
+void Session::compare(const Dataset& dataset, const Request& request)
+{
+    start([=, this](const Job& job) -> std::function<void()> {
+        const auto comparison = std::make_shared<const Comparison>(compareDevices(dataset, request, m_devices, job));
+        return [=, this] {
+            emit finished(request, {comparison, &comparison->result});
+            emit compared(*comparison);
+        };
+    });
+}
+
+void Session::cancel()
+{
+    m_worker.cancel();
+    setBusy(false);
+}
+
+void Session::start(Work work)
+{
+    setBusy(true);
+    m_worker.submit([this, work = std::move(work)](const std::stop_token& stop) {
+        const Job job{.stop = stop, .progress = [this, stop](double fraction) {
+                          post(stop, [this, fraction] { emit progressed(fraction); });
+                      }};
+        post(stop, [this, outcome = attempt(work, job)] {
+            setBusy(false);
+            outcome();
+        });
+    });
+}
+
+std::function<void()> Session::attempt(const Work& work, const Job& job)
+{
+    QString message;
+    try {
+        return work(job);
+    } catch (const DeviceError& error) {
+        m_devices.retireGpus(fmt::format("the GPU failed earlier. {}", error.what()));
+        message = qt(error.what()) + " The CPU remains available.";
+    } catch (const std::bad_alloc&) {
+        message = "There is not enough memory for this result. Select less, or average over more axes.";
+    } catch (const std::exception& error) {
+        message = qt(error.what());
+    }
+    return [this, message] { emit failed(message); };
+}
+
+void Session::post(const std::stop_token& stop, std::function<void()> action)
+{
+    // Checked on arrival, because a newer call may start while this one's report waits in the queue.
+    QMetaObject::invokeMethod(
+        this,
+        [stop, action = std::move(action)] {
+            if (!stop.stop_requested())
+                action();
+        },
+        Qt::QueuedConnection);
+}
+
+void Session::setBusy(bool busy)
+{
+    m_busy = busy;
+    emit busyChanged(busy);
+}
+
+} // namespace halocline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/analysis/worker.h"
+#include "compute/bench/compare.h"
+
+#include <QObject>
+
+namespace halocline {
+
+/// Opens and analyses on a worker thread, and reports on the thread that owns it. The newest call wins: an older one
+/// is stopped, and never reports.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(DevicePool::GpuFinder gpus);
+
+    void open(const Request& request);
+    void run(const Dataset& dataset, const Request& request);
+    void compare(const Dataset& dataset, const Request& request);
+    void cancel();
+
+    [[nodiscard]] bool isBusy() const { return m_busy; }
+
+signals:
+    void opened(const Request& request, const Dataset& dataset, const QStringList& devices);
+    void finished(const Request& request, const std::shared_ptr<const Result>& result);
+    void compared(const Comparison& comparison);
+    void failed(const QString& message);
+    void progressed(double fraction);
+    void busyChanged(bool busy);
+
+private:
+    /// Runs on the worker, and returns what to do on this object's thread.
+    using Work = std::function<std::function<void()>(const Job&)>;
+
+    void start(Work work);
+    std::function<void()> attempt(const Work& work, const Job& job);
+    void post(const std::stop_token& stop, std::function<void()> action);
+    void setBusy(bool busy);
+
+    DevicePool m_devices; ///< Touched only on the worker.
+    bool m_busy = false;
+    Worker m_worker; ///< Last, so that it stops before the rest goes.
+};
+
+} // namespace halocline

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "widgets/figure/figure.h"
+
+namespace halocline {
+
+Figure profileFigure(const Result& result, const FigureSettings& settings);
+
+} // namespace halocline

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "compute/field/result.h"
+
+#include <map>
+
+namespace halocline {
+
+struct FigureAxis {
+    std::string name;
+    std::string units;
+    bool log = false;
+    bool inverted = false;
+    bool tight = false; ///< Ends at the data, as a coordinate should.
+    std::string reciprocalName; ///< Shown on hover as `reciprocalScale` / value, such as a wavelength.
+    std::string reciprocalUnits;
+    double reciprocalScale = 1;
+    std::vector<double> covers; ///< Values that it reaches, whatever is drawn.
+};
+
+struct Curve {
+    enum class Style { Line, Faint, Points, Steps };
+
+    std::string label;
+    std::vector<double> x, y;
+    std::vector<double> spread; ///< Half the width of a band, in the direction of the values.
+    bool vertical = false; ///< The values run along x, as in a profile.
+    int colour = 0;
+    Style style = Style::Line;
+};
+
+struct HeatMap {
+    std::vector<double> xEdges, yEdges; ///< Ascending.
+    std::vector<double> values; ///< x fastest; NaN is left blank.
+    std::vector<double> underlay; ///< Drawn in grey where `values` is blank.
+    FigureAxis scale;
+    std::optional<std::pair<double, double>> limits;
+    bool hot = false; ///< For a statistic, as opposed to a field.
+};
+
+/// A power law through a point, drawn for comparison.
+struct SlopeGuide {
+    double slope = 0;
+    std::string label;
+    double x = 1;
+    double y = 1;
+    double span = 4; ///< The ratio of its ends to x.
+};
+
+struct FigurePanel {
+    std::string title;
+    FigureAxis x, y;
+    std::vector<Curve> curves;
+    std::optional<HeatMap> map;
+    std::optional<SlopeGuide> guide;
+    std::optional<std::pair<double, double>> cursor;
+    std::string leftMark, rightMark;
+    bool equalScales = false;
+};
+
+/// All that is drawn, with no toolkit in it. The window and the exports draw the same one.
+struct Figure {
+    std::string title;
+    std::vector<FigurePanel> panels;
+};
+
+/// The values of `figureOptions()`, by name.
+using FigureSettings = std::map<std::string, std::string>;
+
+struct FigureOption {
+    std::string_view name;
+    std::string_view valueName;
+    std::string_view help;
+    std::optional<Analysis> analysis; ///< The only one that takes it.
+};
+
+std::span<const FigureOption> figureOptions();
+
+/// Empty if not set.
+std::string setting(const FigureSettings& settings, const std::string& name);
+
+/// Throws UsageError for a setting that is not understood.
+Figure figureOf(const Result& result, const FigureSettings& settings);
+
+} // namespace halocline

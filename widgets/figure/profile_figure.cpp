@@ -1,0 +1,159 @@
+#include "compute/field/units.h"
+#include "widgets/figure/builders.h"
+#include "widgets/figure/slicing.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+constexpr Index mostCurves = 4;
+constexpr std::size_t mostSeparatePanels = 4;
+
+bool isMain(const Column& column)
+{
+    return column.statistic.empty() || column.statistic == "fraction";
+}
+
+const Column* statisticOf(const Result& result, const Column& main, std::string_view statistic)
+{
+    const auto found = std::ranges::find_if(result.columns, [&](const Column& other) {
+        return other.quantity == main.quantity && other.statistic == statistic;
+    });
+    return found == result.columns.end() || !main.statistic.empty() ? nullptr : &*found;
+}
+
+/// The long axes, with the one to draw along last: z if it is there.
+std::vector<std::size_t> drawingOrder(const Column& column)
+{
+    std::vector<std::size_t> axes = longAxes(column);
+    std::ranges::stable_partition(axes, [&](std::size_t axis) { return column.axes[axis].role != Role::Z; });
+    return axes;
+}
+
+FigurePanel mapPanel(const Column& column, const Slicer& slicer)
+{
+    const std::vector<std::size_t> axes = longAxes(column);
+    std::size_t x = axes.back();
+    std::size_t y = axes[axes.size() - 2];
+    if (column.axes[x].role == Role::Z || column.axes[y].role == Role::Time)
+        std::swap(x, y);
+    FigurePanel panel{.x = figureAxis(column.axes[x]), .y = figureAxis(column.axes[y])};
+    panel.map = mapOf(column, slicer.cuts(column, {x, y}, 1, panel.title)[0].index, x, y);
+    return panel;
+}
+
+FigurePanel numberPanel(const Column& column)
+{
+    const Curve point{.x = {column.values[0]}, .y = {0}, .style = Curve::Style::Points};
+    return {.title
+            = fmt::format("{} = {:.6g} {}", typeset(column.name), column.values[0], Units(column.units).pretty()),
+            .x = {typeset(column.name), column.units},
+            .curves = {point}};
+}
+
+FigurePanel curvePanel(const Result& result, const Column& column, const Slicer& slicer, Index most)
+{
+    const std::size_t along = drawingOrder(column).back();
+    const ResultAxis& axis = column.axes[along];
+    const bool vertical = axis.role == Role::Z;
+    FigurePanel panel{.x = figureAxis(axis), .y = {typeset(column.name), column.units}};
+    int colour = 0;
+    for (const Cut& cut : slicer.cuts(column, {along}, most, panel.title)) {
+        Curve curve{.label = cut.label,
+                    .x = axis.values,
+                    .y = lineOf(column, cut.index, along),
+                    .vertical = vertical,
+                    .colour = colour++};
+        if (const Column* deviation = statisticOf(result, column, "std"))
+            curve.spread = lineOf(*deviation, cut.index, along);
+        panel.curves.push_back(curve);
+        for (const char* extreme : {"min", "max"})
+            if (const Column* bound = statisticOf(result, column, extreme))
+                panel.curves.push_back({.x = axis.values,
+                                        .y = lineOf(*bound, cut.index, along),
+                                        .vertical = vertical,
+                                        .colour = curve.colour,
+                                        .style = Curve::Style::Faint});
+    }
+    if (vertical) {
+        std::swap(panel.x, panel.y);
+        for (Curve& curve : panel.curves)
+            std::swap(curve.x, curve.y);
+    }
+    return panel;
+}
+
+FigureAxis& valueAxis(FigurePanel& panel)
+{
+    return panel.curves[0].vertical ? panel.x : panel.y;
+}
+
+bool isSingleCurve(const FigurePanel& panel)
+{
+    return !panel.curves.empty() && panel.curves[0].style == Curve::Style::Line && panel.curves[0].label.empty();
+}
+
+/// Quantities with one curve each share a panel if they have the same units and run along the same axis.
+std::vector<FigurePanel> joinedByUnits(std::vector<FigurePanel> panels)
+{
+    std::vector<FigurePanel> joined;
+    std::map<std::tuple<std::string, std::string, std::string>, std::size_t> hosts;
+    for (FigurePanel& panel : panels) {
+        if (!isSingleCurve(panel) || Units(valueAxis(panel).units).pretty().empty()) {
+            joined.push_back(std::move(panel));
+            continue;
+        }
+        const auto [host, isNew] = hosts.try_emplace(
+            {valueAxis(panel).units, (panel.curves[0].vertical ? panel.y : panel.x).name, panel.title}, joined.size());
+        if (isNew) {
+            joined.push_back(std::move(panel));
+            continue;
+        }
+        FigurePanel& shared = joined[host->second];
+        if (shared.curves[0].label.empty())
+            shared.curves[0].label = valueAxis(shared).name;
+        panel.curves[0].label = valueAxis(panel).name;
+        const std::string names = valueAxis(shared).name + ", " + valueAxis(panel).name;
+        valueAxis(shared).name = names.size() < 32 && !names.starts_with("Mean,") ? names : "Mean";
+        const int colour = shared.curves.back().colour + 1;
+        for (Curve& curve : panel.curves)
+            shared.curves.emplace_back(std::move(curve)).colour = colour;
+    }
+    return joined;
+}
+
+/// Centres and faces end at different heights, yet panels side by side should agree.
+void shareHeights(std::vector<FigurePanel>& panels)
+{
+    const auto isProfile = [](const FigurePanel& panel) { return !panel.curves.empty() && panel.curves[0].vertical; };
+    for (FigurePanel& panel : panels)
+        for (const FigurePanel& other : panels)
+            if (isProfile(panel) && isProfile(other) && panel.y.units == other.y.units)
+                panel.y.covers.insert(panel.y.covers.end(), {other.curves[0].y.front(), other.curves[0].y.back()});
+}
+
+} // namespace
+
+Figure profileFigure(const Result& result, const FigureSettings& settings)
+{
+    const Slicer slicer(settings);
+    const bool crowded = static_cast<std::size_t>(std::ranges::count_if(result.columns, isMain)) > mostSeparatePanels;
+    std::vector<FigurePanel> panels;
+    for (const Column& column : result.columns) {
+        if (!isMain(column))
+            continue;
+        const std::vector<std::size_t> axes = longAxes(column);
+        const auto places
+            = std::ranges::count_if(axes, [&](std::size_t axis) { return column.axes[axis].role <= Role::Z; });
+        if (wantsMap(settings, places > 1) && axes.size() > 1)
+            panels.push_back(mapPanel(column, slicer));
+        else
+            panels.push_back(axes.empty() ? numberPanel(column)
+                                          : curvePanel(result, column, slicer, crowded ? 1 : mostCurves));
+    }
+    shareHeights(panels);
+    return {.panels = joinedByUnits(std::move(panels))};
+}
+
+} // namespace halocline

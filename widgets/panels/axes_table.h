@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compute/analysis/request.h"
+#include "compute/field/dataset.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QGridLayout;
+class QLineEdit;
+class QSpinBox;
+
+namespace halocline {
+
+/// A row for each axis: its halo, its topology, what is done along it, and which part of it is taken.
+class AxesTable : public QWidget {
+    Q_OBJECT
+
+public:
+    AxesTable();
+
+    /// Starts from the file's own choices, with x and y averaged.
+    void setDataset(const Dataset& dataset);
+
+    /// Only what differs from the file becomes an override, so that untouched fields keep their own halos.
+    void fill(Request& request) const;
+
+signals:
+    void gridChanged();
+
+private:
+    struct Row {
+        Dimension axis;
+        QSpinBox* low = nullptr;
+        QSpinBox* high = nullptr;
+        QCheckBox* periodic = nullptr;
+        QComboBox* use = nullptr;
+        QLineEdit* select = nullptr;
+    };
+
+    void addRow(const Dimension& axis);
+    QSpinBox* haloBox(const Dimension& axis, Index cells, const char* side);
+
+    QGridLayout* m_grid;
+    std::vector<Row> m_rows;
+};
+
+} // namespace halocline

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compute/analysis/request.h"
+
+#include <QFormLayout>
+#include <QWidget>
+
+#include <map>
+
+namespace halocline {
+
+/// Controls for named text settings. Each control's object name is its setting's, and an untouched one gives none.
+class OptionForm : public QWidget {
+    Q_OBJECT
+
+public:
+    using Settings = std::map<std::string, std::string>;
+
+    /// Rows under each other, or all in one line.
+    explicit OptionForm(Qt::Orientation orientation = Qt::Vertical);
+
+    void addText(const std::string& name, const QString& label, const QString& placeholder);
+
+    /// The first choice is the default.
+    void addChoice(const std::string& name, const QString& label, const QStringList& choices, bool editable = false);
+
+    /// A ticked box adds `value` to its setting's list.
+    void addCheck(const std::string& name, const QString& label, const std::string& value = "on");
+
+    void setChoices(const std::string& name, const QStringList& choices);
+    void addRow(const QString& label, QWidget* control);
+
+    [[nodiscard]] Settings settings() const;
+    void setSettings(const Settings& settings);
+
+    /// For settings that are named as the options of a request.
+    void fill(Request& request) const;
+    void show(const Request& request);
+
+signals:
+    void changed();
+
+private:
+    void add(const std::string& name, const QString& label, QWidget* control);
+
+    std::vector<std::pair<std::string, QWidget*>> m_controls;
+};
+
+} // namespace halocline

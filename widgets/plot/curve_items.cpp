@@ -1,0 +1,133 @@
+#include "widgets/plot/curve_items.h"
+
+#include <qwt_plot.h>
+#include <qwt_plot_curve.h>
+#include <qwt_plot_intervalcurve.h>
+#include <qwt_plot_legenditem.h>
+#include <qwt_symbol.h>
+
+#include <algorithm>
+#include <array>
+
+namespace halocline {
+namespace {
+
+// Okabe and Ito's colours.
+constexpr std::array<QRgb, 7> colours{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x555555};
+
+bool drawable(const FigurePanel& panel, const Curve& curve, Index i)
+{
+    const auto fits = [](double value, bool log) { return std::isfinite(value) && (!log || value > 0); };
+    return fits(curve.x[i], panel.x.log) && fits(curve.y[i], panel.y.log);
+}
+
+/// The stretches between gaps, so that no line bridges one.
+std::vector<Range> stretches(const FigurePanel& panel, const Curve& curve)
+{
+    std::vector<Range> runs;
+    for (Index i = 0; i < std::ssize(curve.x); ++i) {
+        if (!drawable(panel, curve, i))
+            continue;
+        if (runs.empty() || runs.back().end < i)
+            runs.push_back({i, i});
+        runs.back().end = i + 1;
+    }
+    return runs;
+}
+
+void attachBand(QwtPlot& plot, const Curve& curve, Range run)
+{
+    QVector<QwtIntervalSample> samples;
+    for (Index i = run.begin; i < run.end; ++i) {
+        const double value = curve.vertical ? curve.x[i] : curve.y[i];
+        samples.append({curve.vertical ? curve.y[i] : curve.x[i], value - curve.spread[i], value + curve.spread[i]});
+    }
+    QColor shade = curveColour(curve.colour);
+    shade.setAlpha(48);
+    auto* band = new QwtPlotIntervalCurve;
+    band->setOrientation(curve.vertical ? Qt::Horizontal : Qt::Vertical);
+    band->setSamples(samples);
+    band->setPen(QPen(Qt::NoPen));
+    band->setBrush(shade);
+    band->setItemAttribute(QwtPlotItem::Legend, false);
+    band->setRenderHint(QwtPlotItem::RenderAntialiased);
+    band->attach(&plot);
+}
+
+void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
+{
+    const QColor colour = curveColour(curve.colour);
+    const bool faint = curve.style == Curve::Style::Faint;
+    const bool repeatsColour = curve.colour >= std::ssize(colours);
+    auto* line = new QwtPlotCurve(plainText(curve.label, plot.font()));
+    line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));
+    line->setPen(QPen(colour, faint ? 1 : 1.8,
+                      faint           ? Qt::DotLine
+                      : repeatsColour ? Qt::DashLine
+                                      : Qt::SolidLine,
+                      Qt::RoundCap, Qt::RoundJoin));
+    line->setStyle(curve.style == Curve::Style::Points ? QwtPlotCurve::NoCurve : QwtPlotCurve::Lines);
+    if (curve.style == Curve::Style::Points || (!faint && run.size() <= 3))
+        line->setSymbol(new QwtSymbol(QwtSymbol::Ellipse, colour, QPen(Qt::NoPen), {7, 7}));
+    line->setRenderHint(QwtPlotItem::RenderAntialiased);
+    line->setPaintAttribute(QwtPlotCurve::FilterPoints, false);
+    line->setItemAttribute(QwtPlotItem::Legend, inLegend);
+    line->setLegendAttribute(QwtPlotCurve::LegendShowLine);
+    line->setLegendIconSize({22, 8});
+    line->attach(&plot);
+}
+
+double fractionOf(double value, Span span, const FigureAxis& axis)
+{
+    const double fraction = axis.log ? std::log(value / span.low) / std::log(span.high / span.low)
+                                     : (value - span.low) / (span.high - span.low);
+    return axis.inverted ? 1 - fraction : fraction;
+}
+
+Qt::Alignment emptiestCorner(const FigurePanel& panel, Span x, Span y)
+{
+    std::array<int, 4> points{};
+    for (const Curve& curve : panel.curves) {
+        for (Index i = 0; i < std::ssize(curve.x); ++i) {
+            const double across = drawable(panel, curve, i) ? fractionOf(curve.x[i], x, panel.x) : 0.5;
+            const double up = drawable(panel, curve, i) ? fractionOf(curve.y[i], y, panel.y) : 0.5;
+            if (std::abs(across - 0.5) > 0.1 && std::abs(up - 0.5) > 0.22)
+                ++points[(across < 0.5 ? 1 : 0) + (up > 0.5 ? 2 : 0)];
+        }
+    }
+    const auto corner = std::ranges::min_element(points) - points.begin();
+    return (corner % 2 == 0 ? Qt::AlignRight : Qt::AlignLeft) | (corner < 2 ? Qt::AlignBottom : Qt::AlignTop);
+}
+
+} // namespace
+
+QColor curveColour(int index)
+{
+    return {colours[index % colours.size()]};
+}
+
+void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
+{
+    for (const Curve& curve : panel.curves) {
+        bool inLegend = !curve.label.empty();
+        for (const Range run : stretches(panel, curve)) {
+            if (!curve.spread.empty())
+                attachBand(plot, curve, run);
+            attachLine(plot, curve, run, std::exchange(inLegend, false));
+        }
+    }
+    if (std::ranges::all_of(panel.curves, [](const Curve& curve) { return curve.label.empty(); }))
+        return;
+    auto* legend = new QwtPlotLegendItem;
+    legend->setMaxColumns(1);
+    legend->setAlignmentInCanvas(emptiestCorner(panel, x, y));
+    legend->setBorderPen(QPen(Qt::NoPen));
+    legend->setBackgroundBrush(QColor(255, 255, 255, 200));
+    legend->setTextPen(QPen(Qt::black));
+    legend->setFont(plot.font());
+    legend->setItemSpacing(6);
+    legend->setSpacing(0);
+    legend->attach(&plot);
+}
+
+} // namespace halocline

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compute/core/files.h"
+#include "widgets/figure/figure.h"
+
+namespace halocline {
+
+/// Writes PNG, SVG or PDF, by the target's extension; the last two keep text as text. A PNG carries `recipe`.
+/// Needs a QApplication. Throws Error.
+void exportFigure(const Figure& figure, const FigureSettings& settings, const std::string& recipe, OutputFile& file);
+
+/// How many panels stand side by side.
+int panelColumns(const Figure& figure);
+
+/// Neighbouring maps on one scale share the bar of the last.
+bool needsColourBar(const Figure& figure, std::size_t panel);
+
+} // namespace halocline

@@ -1,0 +1,260 @@
+#include "widgets/plot/panel_plot.h"
+
+#include "compute/field/units.h"
+#include "widgets/plot/curve_items.h"
+#include "widgets/plot/heat_map_item.h"
+#include "widgets/plot/qt_text.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <qwt_plot_canvas.h>
+#include <qwt_plot_curve.h>
+#include <qwt_plot_grid.h>
+#include <qwt_plot_layout.h>
+#include <qwt_plot_magnifier.h>
+#include <qwt_plot_marker.h>
+#include <qwt_plot_panner.h>
+#include <qwt_plot_picker.h>
+#include <qwt_plot_textlabel.h>
+#include <qwt_scale_map.h>
+
+namespace halocline {
+namespace {
+
+/// An item rather than a widget's frame, so that exports have it too.
+class Frame final : public QwtPlotItem {
+public:
+    Frame() { setZ(1000); }
+
+    void draw(QPainter* painter, const QwtScaleMap&, const QwtScaleMap&, const QRectF& canvas) const override
+    {
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(QPen(Qt::black, 1, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(canvas.adjusted(0.5, 0.5, -0.5, -0.5));
+    }
+};
+
+class Hover final : public QwtPlotPicker {
+public:
+    explicit Hover(PanelPlot& plot)
+        : QwtPlotPicker(QwtAxis::XBottom, QwtAxis::YLeft, NoRubberBand, AlwaysOn, plot.canvas())
+        , m_plot(plot)
+    {
+    }
+
+protected:
+    [[nodiscard]] QwtText trackerTextF(const QPointF& point) const override
+    {
+        QwtText text(m_plot.readout(point), QwtText::PlainText);
+        text.setBackgroundBrush(QColor(255, 255, 255, 225));
+        text.setRenderFlags(Qt::AlignLeft);
+        text.setColor(Qt::black);
+        return text;
+    }
+
+private:
+    PanelPlot& m_plot;
+};
+
+void attachRule(QwtPlot& plot, QwtPlotMarker::LineStyle style, QPointF at, const QColor& colour)
+{
+    auto* marker = new QwtPlotMarker;
+    marker->setLineStyle(style);
+    marker->setValue(at);
+    marker->setLinePen(colour, 0.8);
+    marker->setZ(15);
+    marker->attach(&plot);
+}
+
+void attachSideMark(QwtPlot& plot, const std::string& mark, Qt::Alignment side)
+{
+    QFont bold = plot.font();
+    bold.setBold(true);
+    QwtText text = plainText(mark.empty() ? "" : " " + mark + " ", bold);
+    text.setRenderFlags(static_cast<int>(side | Qt::AlignTop));
+    text.setColor(QColor(0x00b4d8));
+    auto* label = new QwtPlotTextLabel;
+    label->setText(text);
+    label->attach(&plot);
+}
+
+std::string reading(const std::string& name, double value, const std::string& units)
+{
+    return trimmed(fmt::format("{} = {:.5g} {}", name, value, Units(units).pretty()));
+}
+
+} // namespace
+
+PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent)
+    : QwtPlot(parent)
+    , m_panel(std::move(panel))
+{
+    style();
+    measure();
+    resetAxes();
+    if (m_panel.map)
+        attachHeatMap(*this, *m_panel.map, withColourBar);
+    attachCurves(*this, m_panel, m_x, m_y);
+    attachFurniture();
+    new Hover(*this);
+    (new QwtPlotPanner(canvas()))->setMouseButton(Qt::MiddleButton);
+    auto* magnifier = new QwtPlotMagnifier(canvas());
+    magnifier->setAxisEnabled(QwtAxis::YRight, false);
+    magnifier->setWheelFactor(1.1);
+    replot();
+}
+
+// The items read from the panel, which goes before the base class does.
+PanelPlot::~PanelPlot()
+{
+    detachItems();
+}
+
+void PanelPlot::style()
+{
+    QPalette paper(Qt::white, Qt::white);
+    paper.setColor(QPalette::WindowText, Qt::black);
+    paper.setColor(QPalette::Text, Qt::black);
+    setPalette(paper);
+    QFont text("DejaVu Sans");
+    text.setPixelSize(13);
+    setFont(text);
+    auto* surface = new QwtPlotCanvas;
+    surface->setFrameStyle(QFrame::NoFrame);
+    setCanvas(surface);
+    setCanvasBackground(Qt::white);
+    plotLayout()->setCanvasMargin(0);
+    plotLayout()->setAlignCanvasToScales(true);
+    plotLayout()->setSpacing(4);
+    // A blank title keeps the frames of neighbouring panels level.
+    setTitle(plainText(m_panel.title.empty() ? " " : m_panel.title, text));
+}
+
+void PanelPlot::measure()
+{
+    for (const Curve& curve : m_panel.curves) {
+        for (std::size_t i = 0; i < curve.x.size(); ++i) {
+            for (const double side : {-1, 1}) {
+                const double reach = curve.spread.empty() ? 0 : side * curve.spread[i];
+                m_x.include(curve.x[i] + (curve.vertical ? reach : 0), m_panel.x.log);
+                m_y.include(curve.y[i] + (curve.vertical ? 0 : reach), m_panel.y.log);
+            }
+        }
+    }
+    for (const double edge : m_panel.map ? m_panel.map->xEdges : std::vector<double>())
+        m_x.include(edge, m_panel.x.log);
+    for (const double edge : m_panel.map ? m_panel.map->yEdges : std::vector<double>())
+        m_y.include(edge, m_panel.y.log);
+    for (const double value : m_panel.x.covers)
+        m_x.include(value, m_panel.x.log);
+    for (const double value : m_panel.y.covers)
+        m_y.include(value, m_panel.y.log);
+    m_x = m_x.padded(m_panel.x);
+    m_y = m_y.padded(m_panel.y);
+}
+
+void PanelPlot::resetAxes()
+{
+    styleAxis(*this, QwtAxis::XBottom, m_panel.x, m_x);
+    styleAxis(*this, QwtAxis::YLeft, m_panel.y, m_y);
+    setAxisVisible(QwtAxis::YLeft, !m_panel.y.name.empty());
+}
+
+void PanelPlot::fitScales(QSizeF canvasSize)
+{
+    if (!m_panel.equalScales || canvasSize.isEmpty())
+        return;
+    const double perPixel
+        = std::max((m_x.high - m_x.low) / canvasSize.width(), (m_y.high - m_y.low) / canvasSize.height());
+    const auto fit = [&](QwtAxis::Position position, Span span, double pixels, bool inverted) {
+        const double half = (inverted ? -0.5 : 0.5) * perPixel * pixels;
+        setAxisScale(position, (span.low + span.high) / 2 - half, (span.low + span.high) / 2 + half);
+    };
+    fit(QwtAxis::XBottom, m_x, canvasSize.width(), m_panel.x.inverted);
+    fit(QwtAxis::YLeft, m_y, canvasSize.height(), m_panel.y.inverted);
+    updateAxes();
+}
+
+void PanelPlot::attachFurniture()
+{
+    (new Frame)->attach(this);
+    attachSideMark(*this, m_panel.leftMark, Qt::AlignLeft);
+    attachSideMark(*this, m_panel.rightMark, Qt::AlignRight);
+    if (m_panel.cursor)
+        attachRule(*this, QwtPlotMarker::Cross, {m_panel.cursor->first, m_panel.cursor->second},
+                   QColor(0, 180, 216, 170));
+    if (m_panel.map)
+        return;
+    auto* grid = new QwtPlotGrid;
+    grid->setMajorPen(QColor(0xe8e8e8), 0.8);
+    grid->attach(this);
+    if (!m_panel.x.tight && m_x.low < 0 && m_x.high > 0)
+        attachRule(*this, QwtPlotMarker::VLine, {}, QColor(0x666666));
+    if (!m_panel.y.tight && !m_panel.y.name.empty() && m_y.low < 0 && m_y.high > 0)
+        attachRule(*this, QwtPlotMarker::HLine, {}, QColor(0x666666));
+    if (!m_panel.guide)
+        return;
+    m_guide = new QwtPlotCurve;
+    m_guide->setPen(QColor(0x444444), 1.3, Qt::DashLine);
+    m_guide->setRenderHint(QwtPlotItem::RenderAntialiased);
+    m_guide->setItemAttribute(QwtPlotItem::Legend, false);
+    m_guide->attach(this);
+    m_guideLabel = new QwtPlotMarker;
+    m_guideLabel->setLabel(plainText(m_panel.guide->label, font()));
+    m_guideLabel->setLabelAlignment(Qt::AlignTop | Qt::AlignRight);
+    m_guideLabel->attach(this);
+    placeGuide();
+}
+
+void PanelPlot::placeGuide()
+{
+    const auto& [slope, label, x, y, span] = *m_panel.guide;
+    m_guide->setSamples(
+        QVector<QPointF>{{x / span, y * std::pow(span, -slope)}, {x * span, y * std::pow(span, slope)}});
+    m_guideLabel->setValue(x, y);
+}
+
+QString PanelPlot::readout(QPointF point) const
+{
+    Names lines;
+    for (const auto& [axis, value] : {std::pair{&m_panel.x, point.x()}, {&m_panel.y, point.y()}}) {
+        if (!axis->name.empty())
+            lines.push_back(reading(axis->name, value, axis->units));
+        if (!axis->reciprocalName.empty())
+            lines.push_back(
+                reading(axis->reciprocalName, axis->reciprocalScale / std::abs(value), axis->reciprocalUnits));
+    }
+    const double value = m_panel.map ? valueAt(*m_panel.map, m_panel.map->values, point.x(), point.y()) : gap;
+    if (!std::isnan(value))
+        lines.push_back(reading(m_panel.map->scale.name, value, m_panel.map->scale.units));
+    return qt(join(lines, "\n"));
+}
+
+bool PanelPlot::eventFilter(QObject* watched, QEvent* event)
+{
+    const QEvent::Type type = watched == canvas() ? event->type() : QEvent::None;
+    if (type == QEvent::MouseButtonDblClick)
+        resetAxes();
+    if (type == QEvent::MouseButtonDblClick || type == QEvent::Resize) {
+        fitScales(canvas()->size());
+        canvas()->update();
+        QMetaObject::invokeMethod(this, &QwtPlot::replot, Qt::QueuedConnection);
+    }
+    const auto* mouse
+        = type == QEvent::MouseButtonPress || type == QEvent::MouseMove ? static_cast<QMouseEvent*>(event) : nullptr;
+    if (mouse && mouse->buttons() == Qt::LeftButton) {
+        const QPointF point(invTransform(QwtAxis::XBottom, mouse->position().x()),
+                            invTransform(QwtAxis::YLeft, mouse->position().y()));
+        if (m_guide) {
+            m_panel.guide->x = point.x();
+            m_panel.guide->y = point.y();
+            placeGuide();
+            replot();
+        }
+        emit pointed(point);
+    }
+    return QwtPlot::eventFilter(watched, event);
+}
+
+} // namespace halocline

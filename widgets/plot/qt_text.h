@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QLabel>
+#include <QString>
+
+#include <string>
+
+namespace halocline {
+
+inline QString qt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// Qt would take a name with angle brackets for markup.
+inline QLabel* plainLabel(const QString& objectName, bool wrap = true)
+{
+    auto* label = new QLabel;
+    label->setObjectName(objectName);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(wrap);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+inline QString plainToolTip(std::string_view text)
+{
+    return "<p style='white-space:pre-wrap'>" + qt(text).toHtmlEscaped() + "</p>";
+}
+
+} // namespace halocline
