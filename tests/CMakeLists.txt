@@ -1,0 +1,51 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(netCDF CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(ZLIB REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp)
+add_library(halocline_test_support OBJECT ${support})
+target_link_libraries(halocline_test_support
+  PUBLIC halocline_compute Qt6::Test hdf5::hdf5 hdf5::hdf5_hl netCDF::netcdf nlohmann_json::nlohmann_json ZLIB::ZLIB
+  Boost::context ${CMAKE_DL_LIBS})
+target_compile_definitions(halocline_test_support PUBLIC
+  HALOCLINE_CUDA=$<BOOL:${HALOCLINE_CUDA}>
+  HALOCLINE_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+  HALOCLINE_KERNEL_FLAGS="$<$<BOOL:${HALOCLINE_SANITIZE}>:-fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all>"
+  HALOCLINE_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  HALOCLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(halocline_test_support PRIVATE <QTest> <complex> <deque> <filesystem> <fstream> <fmt/format.h>)
+halocline_embed(halocline_test_support "${CMAKE_CURRENT_SOURCE_DIR}/emulator/cuda_shim.cuh")
+
+# Few programs, because each costs a link. Every tst_NAME.cpp holds one suite, which runs as a test of its own.
+function(halocline_test_program program)
+  list(TRANSFORM ARGN APPEND /tst_*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB suites CONFIGURE_DEPENDS ${patterns})
+  add_executable(${program} ${suites})
+  set_target_properties(${program} PROPERTIES AUTOMOC ON)
+  target_link_libraries(${program} PRIVATE halocline_test_support)
+  foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM name)
+    string(REPLACE tst_ "" name ${name})
+    add_test(NAME ${name} COMMAND ${program} ${name})
+  endforeach()
+endfunction()
+
+halocline_test_program(compute_tests analysis cuda engine formats formula)
+target_precompile_headers(compute_tests REUSE_FROM halocline_test_support)
+
+if(HALOCLINE_APP)
+  halocline_test_program(app_tests app)
+  target_link_libraries(app_tests PRIVATE halocline_app)
+  target_precompile_headers(app_tests PRIVATE <QTest> <QtWidgets> <complex> <filesystem> <fmt/format.h>)
+  add_dependencies(app_tests halocline)
+endif()
+
+# Otherwise CTest counts a suite that skips as passed, and says nothing.
+file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake" [[
+if(NOT IS_DIRECTORY "$ENV{HALOCLINE_SAMPLE_DATA}")
+  set(CTEST_CUSTOM_POST_TEST "echo SKIPPED: the tests on real files, as HALOCLINE_SAMPLE_DATA names no folder.")
+endif()
+]])

@@ -1,0 +1,98 @@
+#include "compute/analysis/recipe.h"
+#include "compute/core/files.h"
+#include "tests/app/program.h"
+#include "tests/support/sample_writers.h"
+
+#include <nlohmann/json.hpp>
+
+using namespace halocline;
+using namespace halocline::test;
+
+class CommandLine : public QObject {
+    Q_OBJECT
+
+    std::optional<Scratch> m_scratch;
+
+    Outcome halocline(const std::string& arguments) { return shell("halocline " + arguments, *m_scratch); }
+
+private slots:
+    void init() { m_scratch.emplace().write("cube.npy", npyBytes("<f8", "3, 3, 4", false, test::bytesOf(ramp(36)))); }
+
+    void printsCsv()
+    {
+        const Outcome outcome = halocline("profile -v data -v \"data'data'\" cube.npy --halo z=1,y=1 --timings");
+        QCOMPARE(outcome.out, "z,data,data'data'\n1,17.5,1.25\n");
+        VERIFY_CONTAINS(outcome.errors, "timings on cpu");
+        QCOMPARE(outcome.status, 0);
+    }
+
+    void tellsAFailureFromAWrongCall()
+    {
+        for (const char* call :
+             {"profile absent.nc", "profile cube.npy --device cuda:99", "profile cube.npy -o no/such/folder.csv",
+              "profile cube.npy >/dev/full", "run cube.npy"})
+            QVERIFY2(halocline(call).status == 1, call);
+        for (const char* call : {"profile", "profil cube.npy", "profile cube.npy --hallo 1", "profile cube.npy -v T",
+                                 "profile cube.npy --over q", "profile cube.npy --halo 2", "profile cube.npy -o a.xls",
+                                 "profile cube.npy -o cube.npy", "bench --workload Q9"})
+            QVERIFY2(halocline(call).status == 2, call);
+    }
+
+    void writesEveryFormatWithNoDisplay()
+    {
+        QCOMPARE(
+            halocline("profile cube.npy -o a.csv -o a.nc -o a.npy -o a.png -o a.svg -o a.pdf --title '<b>A & B</b>'")
+                .status,
+            0);
+        QCOMPARE(join(m_scratch->files(), " "), "a.csv a.nc a.npy a.pdf a.png a.svg cube.npy");
+        QCOMPARE(halocline("profile a.nc").out, readFile(*m_scratch / "a.csv"));
+        QCOMPARE(halocline("profile a.npy --over none").out, "x,data\n0,5.5\n1,17.5\n2,29.5\n");
+        VERIFY_CONTAINS(readFile(*m_scratch / "a.svg"), "&lt;b&gt;A &amp; B&lt;/b&gt;");
+    }
+
+    void leavesNoPartialOutput()
+    {
+        m_scratch->write("a.csv", "precious");
+        QCOMPARE(halocline("profile cube.npy -o a.csv -o a.png --size huge").status, 2);
+        QCOMPARE(shell("trap '' XFSZ; ulimit -f 8; halocline profile --demo -v T --over y -o a.csv", *m_scratch).status,
+                 1);
+        QCOMPARE(readFile(*m_scratch / "a.csv"), "precious");
+        QCOMPARE(join(m_scratch->files(), " "), "a.csv cube.npy");
+    }
+
+    void aRecipeAndItsCommandGiveTheSameNumbers()
+    {
+        const std::string call = "profile cube.npy --variable=\"-data'^2\" -v '`data` * 2' --select x=1: --stats max";
+        QCOMPARE(shell("mkdir paper && halocline " + call + " -o paper/r.json", *m_scratch).status, 0);
+        const std::string expected = halocline(call).out;
+        VERIFY_CONTAINS(expected, "\n2,-11.33333");
+        QCOMPARE(shell(commandLine(readRecipe(*m_scratch / "paper/r.json")), *m_scratch).out, expected);
+        QCOMPARE(shell("mkdir moved && mv paper cube.npy moved && halocline run moved/paper/r.json", *m_scratch).out,
+                 expected);
+    }
+
+    void explainsItsChoices()
+    {
+        QCOMPARE(halocline("demo -o demo.nc").status, 0);
+        VERIFY_CONTAINS(halocline("info demo.nc").out, "33 faces, halo 3:3, bounded, -64 m to 0 m, stretched");
+        const auto axis
+            = nlohmann::json::parse(halocline("info cube.npy --halo x=1:2 --json").out)["fields"][0]["axes"][2];
+        QCOMPARE(axis["halo"].dump() + axis["role"].dump() + axis["size"].dump(), "[1,2]\"x\"1");
+    }
+
+    void drawsTheDemoWhenThereIsNoDisplay()
+    {
+        VERIFY_CONTAINS(halocline("").out, "halocline-demo.png");
+        QVERIFY(readFile(*m_scratch / "halocline-demo.png").starts_with("\x89PNG"));
+    }
+
+    void listsAndChecksDevices()
+    {
+        const Outcome outcome = halocline("devices --check");
+        VERIFY_CONTAINS(outcome.out, "cpu     ok");
+        QCOMPARE(outcome.status, 0);
+    }
+};
+
+HALOCLINE_SUITE(CommandLine)
+#include "tst_command_line.moc"

@@ -1,0 +1,149 @@
+#include "tests/support/suite.h"
+
+#include "compute/core/files.h"
+#include "compute/formats/csv_writer.h"
+
+#include <QDir>
+
+#include <iostream>
+#include <sstream>
+
+namespace halocline::test {
+namespace {
+
+std::map<std::string, std::function<int(int, char**)>>& suites()
+{
+    static std::map<std::string, std::function<int(int, char**)>> registry;
+    return registry;
+}
+
+/// Released before the program ends, while CUDA is still loaded.
+std::unique_ptr<DevicePool> sharedDevices;
+
+int runSuite(int argc, char** argv)
+{
+    if (argc < 2 || !suites().contains(argv[1])) {
+        std::cerr << "Name a suite:";
+        for (const auto& [name, run] : suites())
+            std::cerr << ' ' << name;
+        std::cerr << '\n';
+        return 2;
+    }
+    sharedDevices = std::make_unique<DevicePool>(testGpus);
+    const int status = suites().at(argv[1])(argc - 1, argv + 1);
+    sharedDevices.reset();
+    return status;
+}
+
+} // namespace
+
+int registerSuite(const char* file, std::function<int(int, char**)> run)
+{
+    suites()[std::filesystem::path(file).stem().string().substr(4)] = std::move(run);
+    return 0;
+}
+
+std::vector<std::unique_ptr<CudaApi>> testGpus()
+{
+    try {
+        return findGpus();
+    } catch (const DeviceError&) {
+        std::vector<std::unique_ptr<CudaApi>> gpus;
+        gpus.push_back(makeEmulatedGpu());
+        return gpus;
+    }
+}
+
+DevicePool emulatedDevices(const std::shared_ptr<GpuLog>& log)
+{
+    return DevicePool([log] {
+        std::vector<std::unique_ptr<CudaApi>> gpus;
+        gpus.push_back(makeEmulatedGpu(log));
+        return gpus;
+    });
+}
+
+Result run(const Dataset& dataset, Request request, const std::string& device)
+{
+    request.device = device;
+    return analyse(dataset, request, *sharedDevices);
+}
+
+void addDeviceRows()
+{
+    QTest::addColumn<QString>("device");
+    for (const char* device : {"cpu", "cuda"})
+        QTest::newRow(device) << device;
+}
+
+std::string currentDevice()
+{
+    QFETCH(QString, device);
+    return device.toStdString();
+}
+
+std::string samplePath(const std::string& name)
+{
+    const char* folder = std::getenv("HALOCLINE_SAMPLE_DATA");
+    return folder && std::filesystem::is_directory(folder) ? (std::filesystem::path(folder) / name).string() : "";
+}
+
+std::string firstMismatch(std::span<const double> actual, const std::vector<double>& expected, double tolerance,
+                          double scale)
+{
+    if (actual.size() != expected.size())
+        return fmt::format("{} values, expected {}", actual.size(), expected.size());
+    for (const double value : expected)
+        scale = std::isfinite(value) ? std::max(scale, std::abs(value)) : scale;
+    for (std::size_t i = 0; i < actual.size(); ++i)
+        if (actual[i] != expected[i] && !(std::isnan(actual[i]) && std::isnan(expected[i]))
+            && !(std::abs(actual[i] - expected[i]) <= tolerance * scale))
+            return fmt::format("value {} of {} is {}, expected {} within {:.1e}", i, actual.size(), actual[i],
+                               expected[i], tolerance * scale);
+    return "";
+}
+
+std::string errorOf(const std::function<void()>& action)
+{
+    try {
+        action();
+        return "";
+    } catch (const Error& error) {
+        return (dynamic_cast<const UsageError*>(&error) ? "usage: " : "") + std::string(error.what());
+    }
+}
+
+std::string Scratch::write(const std::string& name, std::string_view content) const
+{
+    std::filesystem::create_directories(std::filesystem::path(*this / name).parent_path());
+    writeFile(*this / name, content);
+    return *this / name;
+}
+
+Names Scratch::files() const
+{
+    Names names;
+    for (const QString& name : QDir(m_folder.path()).entryList(QDir::Files | QDir::Hidden, QDir::Name))
+        names.push_back(name.toStdString());
+    return names;
+}
+
+Variable arrayOf(const std::string& name, const Shape& shape, const std::vector<double>& values, bool single)
+{
+    return makeVariable(name, single ? memorySource(std::vector<float>(values.begin(), values.end()), shape)
+                                     : memorySource(values, shape));
+}
+
+std::string csvOf(const Result& result)
+{
+    std::ostringstream text;
+    writeCsv(result, text);
+    return text.str();
+}
+
+} // namespace halocline::test
+
+int main(int argc, char** argv)
+{
+    return halocline::test::runSuite(argc, argv);
+}
