@@ -124,10 +124,14 @@ private:
                 continue;
             const auto store
                 = [this, name = std::string(option.name)](const std::string& value) { m_recipe.figure[name] = value; };
-            analysis
-                .add_option_function<std::string>(fmt::format("--{}", option.name), store, std::string(option.help))
-                ->type_name(std::string(option.valueName))
-                ->group("FIGURE");
+            const std::string flag = fmt::format("--{}", option.name);
+            const std::string help(option.help);
+            CLI::Option* added = option.valueName.empty()
+                                     ? analysis.add_flag_callback(
+                                           flag, [store] { store("on"); }, help)
+                                     : analysis.add_option_function<std::string>(flag, store, help)
+                                           ->type_name(std::string(option.valueName));
+            added->group("FIGURE");
         }
     }
 

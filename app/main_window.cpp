@@ -259,6 +259,8 @@ void MainWindow::start(void (Session::*action)(const Dataset&, const Request&))
         return showMessage("Open a file first.");
     if (request().quantities.empty())
         return showMessage("Tick at least one quantity.");
+    if (takesOption(page().analysis(), "along") && request().along.empty())
+        return showMessage("Set the Use of at least one axis to FFT.");
     showMessage({});
     (m_session.*action)(m_dataset, request());
 }

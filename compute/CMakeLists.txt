@@ -10,7 +10,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-set(toolkit_sources cuda/nvrtc_compiler.cpp cuda/runtime_api.cpp)
+set(toolkit_sources cuda/nvrtc_compiler.cpp cuda/runtime_api.cpp cuda/runtime_fft.cpp)
 list(FILTER sources EXCLUDE REGEX "/cuda/(no_toolkit|nvrtc_compiler|runtime_[a-z_]+)\\.cpp$")
 
 add_library(halocline_compute STATIC ${sources})

@@ -3,6 +3,7 @@
 #include "compute/analysis/overrides.h"
 #include "compute/analysis/profile.h"
 #include "compute/analysis/recipe.h"
+#include "compute/analysis/spectrum.h"
 #include "compute/analysis/study.h"
 
 namespace halocline {
@@ -13,6 +14,13 @@ constexpr auto entries = std::to_array<AnalysisEntry>({
      "halocline profile les.jld2 -v T -v \"w'T'\"\n"
      "halocline profile les.jld2 -v tke --select time=-1 -o tke.pdf -o tke.csv\n"
      "halocline profile cube.npy --halo 3 --stats std,min,max"},
+    {Analysis::Spectrum, "spectrum", spectrum, "Power densities and cross-spectra along any axes",
+     "halocline spectrum les.jld2 -v w --along x --at z=-8,-30 --slope=-5/3 -o w.pdf\n"
+     "halocline spectrum les.jld2 -v w --along x,y --radial --cross T\n"
+     "halocline spectrum mooring.nc -v u --along time --segment 256 --detrend linear"},
+    {Analysis::Fft, "fft", fourierTransform, "The complex Fourier transform along any axes, as NumPy's fftn",
+     "halocline fft field.npy --along y -o spectrum.npy\n"
+     "halocline fft spectrum.npy --along y --inverse -o restored.npy"},
 });
 
 /// The GPU is not asked for less than this before its lack of memory is reported.

@@ -153,7 +153,7 @@ std::string commandLine(const Recipe& recipe)
                 add(name, each);
     });
     for (const auto& [name, value] : recipe.figure)
-        add(name, value);
+        value == "on" && name != "title" ? words.push_back("--" + name) : add(name, value);
     return join(words, " ");
 }
 

@@ -1,5 +1,6 @@
 #include "compute/analysis/request.h"
 
+#include <algorithm>
 #include <array>
 
 namespace halocline {
@@ -24,13 +25,31 @@ constexpr auto options = std::to_array<Option>({
     {"variable", &Request::quantities, "QUANTITY", "A field or a formula, such as T or \"w'T'\""},
     {"define", &Request::definitions, "NAME=FORMULA", "Names a formula for the others to use"},
     {"select", &Request::select, "AXIS=PART", "time=-1, z=2:10, z=@-25 or time=@0:@3600; @ marks a coordinate"},
-    {"over", &Request::over, "AXES", "The axes to average, or none (default: the horizontal ones)", only(Profile)},
+    {"over", &Request::over, "AXES",
+     "The axes to average, or none (default: the horizontal ones that are not transformed)", only(Profile, Spectrum)},
     {"primes-about", &Request::primesAbout, "AXES", "The axes of the mean that a prime departs from"},
     {"weights", &Request::weights, "WEIGHTS", "auto (default: cell sizes and the land mask), none, or a quantity"},
     {"walls", &Request::walls, "full|half", "The weight of faces on a wall (default: full, as models do)"},
     {"mask", &Request::mask, "QUANTITY", "Keeps the points where it is non-zero, also for primes"},
     {"where", &Request::where, "CONDITION", "Averages only where it holds, and adds the fraction kept"},
     {"stats", &Request::stats, "LIST", "Adds any of std, min, max, count", only(Profile)},
+
+    {"along", &Request::along, "AXES", "The axes to transform", only(Spectrum, Fft)},
+    {"radial", &Request::radial, "", "Sums over rings of equal wavenumber", only(Spectrum)},
+    {"cross", &Request::cross, "QUANTITY", "Adds the cospectrum, quadrature, coherence and phase with this",
+     only(Spectrum)},
+    {"window", &Request::window, "WINDOW",
+     "auto (default: none if periodic, else hann), none, hann, hamming, blackman, tukey or tukey:ALPHA",
+     only(Spectrum)},
+    {"detrend", &Request::detrend, "TREND", "What each line or plane loses first: mean (default), linear or none",
+     only(Spectrum)},
+    {"segment", &Request::segment, "N", "Averages over Welch segments of N points", only(Spectrum)},
+    {"overlap", &Request::overlap, "OVERLAP", "Of segments: points, a fraction or a percentage (default: 50%)",
+     only(Spectrum)},
+    {"gaps", &Request::gaps, "refuse|skip", "What to do with lines that have gaps (default: refuse)",
+     only(Spectrum, Fft)},
+    {"angular", &Request::angular, "", "Wavenumbers in radians, not cycles", only(Spectrum, Fft)},
+    {"inverse", &Request::inverse, "", "The inverse transform", only(Fft)},
 
     {"device", &Request::device, "DEVICE", "auto (default), cpu, cuda or cuda:N"},
     {"threads", &Request::threads, "N", "CPU threads (default: all)"},
@@ -42,6 +61,12 @@ constexpr auto options = std::to_array<Option>({
 std::span<const Option> requestOptions()
 {
     return options;
+}
+
+bool takesOption(Analysis analysis, std::string_view name)
+{
+    return std::ranges::any_of(options,
+                               [&](const Option& option) { return option.name == name && option.serves(analysis); });
 }
 
 std::span<const Option> datasetOptions()

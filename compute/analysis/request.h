@@ -29,6 +29,17 @@ struct Request {
     std::string where;
     std::string stats;
 
+    std::string along;
+    bool radial = false;
+    std::string cross;
+    std::string window;
+    std::string detrend;
+    std::string segment;
+    std::string overlap;
+    std::string gaps;
+    bool angular = false;
+    bool inverse = false;
+
     std::string device;
     std::string threads;
     std::string memory;
@@ -51,6 +62,8 @@ struct Option {
 };
 
 std::span<const Option> requestOptions();
+
+bool takesOption(Analysis analysis, std::string_view name);
 
 /// The options that say how to read a file, which `info` takes too.
 std::span<const Option> datasetOptions();

@@ -107,15 +107,22 @@ Result Study::result(const std::vector<Quantity>& quantities) const
     return result;
 }
 
-Names averagedAxes(const Dataset& dataset, const Request& request, const Names& transformed)
+Names transformedAxes(const Dataset& dataset, const Request& request)
 {
-    if (!request.over.empty())
-        return dataset.axisKeys(request.over);
-    Names horizontal;
-    for (const Dimension& dim : dataset.axes())
+    return request.along.empty() ? Names() : dataset.axisKeys(request.along);
+}
+
+Names averagedAxes(const Dataset& dataset, const Request& request)
+{
+    const Names transformed = transformedAxes(dataset, request);
+    Names axes = request.over.empty() ? Names() : dataset.axisKeys(request.over);
+    for (const std::string& key : axes)
+        if (contains(transformed, key))
+            throw UsageError("Axis {} cannot be both transformed and averaged.", key);
+    for (const Dimension& dim : request.over.empty() ? dataset.axes() : std::vector<Dimension>())
         if ((dim.role == Role::X || dim.role == Role::Y) && !contains(transformed, dim.key()))
-            horizontal.push_back(dim.key());
-    return horizontal;
+            axes.push_back(dim.key());
+    return axes;
 }
 
 std::string onlyField(const Dataset& dataset)
@@ -143,8 +150,9 @@ Index wholeNumber(std::string_view option, const std::string& value, Index fallb
 
 Scope scopeOf(const Dataset& dataset, const Request& request)
 {
-    return {.primeAxes
-            = request.primesAbout.empty() ? averagedAxes(dataset, request) : dataset.axisKeys(request.primesAbout),
+    Names usual = transformedAxes(dataset, request);
+    std::ranges::copy(averagedAxes(dataset, request), std::back_inserter(usual));
+    return {.primeAxes = request.primesAbout.empty() ? usual : dataset.axisKeys(request.primesAbout),
             .mask = request.mask,
             .weights = request.weights.empty() ? "auto" : request.weights,
             .halfWalls = oneOf("walls", request.walls, {"full", "half"}) == "half",

@@ -44,8 +44,10 @@ private:
     Means m_means;
 };
 
-/// The axes of `--over`; by default those of x and y that the dataset has and that are not `transformed`.
-Names averagedAxes(const Dataset& dataset, const Request& request, const Names& transformed = {});
+Names transformedAxes(const Dataset& dataset, const Request& request);
+
+/// The axes of `--over`; by default those of x and y that the dataset has and that are not transformed.
+Names averagedAxes(const Dataset& dataset, const Request& request);
 
 /// The name of the only field, for a request that names none. Throws UsageError if there are several.
 std::string onlyField(const Dataset& dataset);
@@ -56,7 +58,7 @@ std::string oneOf(std::string_view option, const std::string& value, const Names
 /// Throws UsageError unless `value` is empty or a whole number within the range.
 Index wholeNumber(std::string_view option, const std::string& value, Index fallback, Index least, Index most);
 
-/// Primes are about the averaged axes, unless the request says otherwise.
+/// Primes are about the averaged and transformed axes, unless the request says otherwise.
 Scope scopeOf(const Dataset& dataset, const Request& request);
 
 } // namespace halocline

@@ -8,6 +8,7 @@ namespace halocline {
 namespace {
 
 constexpr double float64Tolerance = 1e-11;
+constexpr double float32Tolerance = 1e-5;
 
 /// The demo is stored in float32, whose rounding of 20 °C is 1e-4 of the fluctuations.
 constexpr double knownFluxTolerance = 1e-4;
@@ -26,6 +27,26 @@ std::vector<Case> cases()
         {"weighted means along z and time", {.quantities = {"u", "u'v'"}, .select = {"y=0:8"}, .over = "z,time"}},
         {"conditional means of formulas",
          {.quantities = {"sqrt(u^2 + v^2)", "ddz(T)"}, .select = {"time=0"}, .where = "w' > 0"}},
+        {"spectra along y",
+         {.analysis = Analysis::Spectrum, .quantities = {"u"}, .select = {"time=0,z=-4:"}, .along = "y"},
+         float32Tolerance},
+        {"radial spectra",
+         {.analysis = Analysis::Spectrum,
+          .quantities = {"T"},
+          .select = {"time=0,z=-4:"},
+          .along = "x,y",
+          .radial = true},
+         float32Tolerance},
+        {"cross-spectra through cuFFT",
+         {.analysis = Analysis::Spectrum,
+          .quantities = {"w"},
+          .select = {"time=0,z=20:22,x=:99"},
+          .along = "x",
+          .cross = "T"},
+         float32Tolerance},
+        {"transforms of a middle axis",
+         {.analysis = Analysis::Fft, .quantities = {"u"}, .select = {"time=0,z=-4:"}, .along = "y"},
+         float32Tolerance},
     };
 }
 

@@ -1,6 +1,7 @@
 #include "compute/bench/workloads.h"
 
 #include "compute/bench/profile_workloads.h"
+#include "compute/bench/spectrum_workloads.h"
 
 namespace halocline {
 namespace {
@@ -10,6 +11,10 @@ constexpr auto workloads = std::to_array<BenchWorkload>({
     {"P2", "17 profiles of seven float64 256³", seventeenProfiles},
     {"P3", "TKE of staggered float32 512³", tkeProfile},
     {"P4", "Squared vorticity of the same", vorticityProfile},
+    {"S1", "FFT along the middle of complex64 1024×256×13", middleAxisTransform},
+    {"S2x", "Power along x of float32 512³", spectrumAlongX},
+    {"S2y", "Power along y of the same", spectrumAlongY},
+    {"S3", "Radial spectrum over x and y of the same", radialSpectrum},
 });
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "compute/cpu/cpu_device.h"
 
+#include "compute/cpu/cpu_fourier.h"
 #include "compute/cpu/cpu_reduce.h"
 #include "compute/cpu/row_ops.h"
 
@@ -32,6 +33,16 @@ public:
     std::vector<double> reduce(const ReduceTask& task, Job& job) override
     {
         return timed(job, [&] { return reduceOnCpu(task, job); });
+    }
+
+    PowerSums power(const PowerTask& task, Job& job) override
+    {
+        return timed(job, [&] { return powerOnCpu(task, m_plans, job); });
+    }
+
+    void transform(const TransformTask& task, void* out, Job& job) override
+    {
+        timed(job, [&] { transformOnCpu(task, out, m_plans, job); });
     }
 
     double measureBandwidth(Job& job) override
@@ -80,6 +91,7 @@ private:
 
     DeviceInfo m_info;
     std::optional<tbb::task_arena> m_arena;
+    FftwCache m_plans;
     std::vector<double> m_flush;
 };
 

@@ -70,7 +70,7 @@ public:
         const Index size = std::ssize(m_folds) * m_cells;
         m_partials.resize(m_splits * size);
         const auto makeState = [&] {
-            return State{{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis))},
+            return State{{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
                          Shape(m_task.reduced.size()),
                          std::vector<double>(m_folds.size() * maxLanes)};
         };

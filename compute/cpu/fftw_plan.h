@@ -1,20 +1,11 @@
 #pragma once
 
-#include "compute/field/box.h"
+#include "compute/device/fft_planner.h"
 
 #include <complex>
 #include <memory>
 
 namespace halocline {
-
-/// One axis of a transform, or of its batch. Strides count the elements of the input and of the output.
-struct FftAxis {
-    Index size = 1;
-    Index inStride = 0;
-    Index outStride = 0;
-
-    auto operator<=>(const FftAxis&) const = default;
-};
 
 enum class FftKind { Forward, Inverse, RealForward, RealInverse };
 

@@ -26,9 +26,10 @@ void evaluateEach(const Operation& function, const RowCall& call)
 
 } // namespace
 
-RowEvaluator::RowEvaluator(const RowPlan& plan, std::size_t nextAxis)
+RowEvaluator::RowEvaluator(const RowPlan& plan, std::size_t nextAxis, bool downColumns)
     : m_plan(plan)
     , m_kernel(plan.kernel)
+    , m_downColumns(downColumns)
     // The extra cache line keeps registers from falling into the same cache sets.
     , m_registerStride(ceilDiv(plan.block, 8) * 8 + 8)
     , m_registers(hwy::AllocateAligned<double>(m_registerStride * std::max(plan.registers, 1)))

@@ -10,7 +10,8 @@ namespace halocline {
 class RowEvaluator {
 public:
     /// `nextAxis` is the axis along which the caller moves from row to row; those rows are fetched ahead.
-    RowEvaluator(const RowPlan& plan, std::size_t nextAxis);
+    /// `downColumns` says that it takes the same block of each row, rather than every block of one.
+    RowEvaluator(const RowPlan& plan, std::size_t nextAxis, bool downColumns = false);
 
     /// Moves to the row through `index`, whose entry for the row's own axis is ignored.
     void seek(const Shape& index);
@@ -29,6 +30,9 @@ public:
     [[nodiscard]] const void* output(std::size_t index) const { return m_pointers[m_plan.outputs[index].a + 1]; }
 
 private:
+    /// A block of a row passes in less time than memory takes to answer.
+    static constexpr Index rowsAhead = 4;
+
     /// One call's share of fetching the next block of one operand.
     struct Fetch {
         int operand = -1;
@@ -47,7 +51,10 @@ private:
                      reinterpret_cast<const char*>(out)};
         if (const Fetch& fetch = m_fetches[callIndex]; fetch.operand >= 0) {
             call.aheadBytes = fetch.elementBytes * 8 / fetch.parts;
-            const Index ahead = m_lastBlock ? m_nextRow[fetch.operand] : m_begin + m_count;
+            const Index nextRow = m_nextRow[fetch.operand];
+            const Index ahead = m_downColumns ? m_begin + rowsAhead * nextRow
+                                : m_lastBlock ? nextRow
+                                              : m_begin + m_count;
             call.ahead
                 = m_rows[fetch.operand] + ahead * fetch.elementBytes + fetch.part * call.aheadBytes * (m_count >> 3);
         }
@@ -63,6 +70,7 @@ private:
 
     const RowPlan& m_plan;
     const Kernel& m_kernel;
+    bool m_downColumns;
     Index m_registerStride;
     hwy::AlignedFreeUniquePtr<double[]> m_registers;
     std::vector<double> m_uniforms;

@@ -35,6 +35,43 @@ public:
         virtual void launch(const std::string& kernel, const Launch& launch, std::span<const std::int64_t> params) = 0;
     };
 
+    /// cuFFT's advanced data layout, in elements. A real input gives the half spectrum.
+    struct FftLayout {
+        struct Side {
+            Shape embed;
+            Index stride = 1;
+            Index distance = 1;
+
+            auto operator<=>(const Side&) const = default;
+        };
+
+        bool single = false;
+        bool realInput = false;
+        Shape sizes;
+        Side in, out;
+        Index batch = 1;
+
+        auto operator<=>(const FftLayout&) const = default;
+    };
+
+    /// A plan, for one thread at a time.
+    class Fft {
+    public:
+        struct Call {
+            const void* in = nullptr;
+            void* out = nullptr;
+
+            bool operator==(const Call&) const = default;
+        };
+
+        virtual ~Fft() = default;
+        [[nodiscard]] virtual Index workBytes() const = 0;
+
+        /// Says what `run` does. The calls must not depend on each other.
+        virtual void bind(const std::vector<Call>& calls, void* work, bool inverse) = 0;
+        virtual void run() = 0;
+    };
+
     virtual ~CudaApi() = default;
 
     /// Does not start the device.
@@ -49,6 +86,9 @@ public:
     virtual void download(void* host, const void* device, Index bytes) = 0;
 
     virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
+
+    /// Up to `lanes` of its calls run side by side.
+    virtual std::unique_ptr<Fft> planFft(const FftLayout& layout, int lanes) = 0;
 
     virtual void startTimer() = 0;
 

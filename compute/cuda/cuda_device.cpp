@@ -1,6 +1,8 @@
 #include "compute/cuda/cuda_device.h"
 
 #include "compute/cuda/cuda_reduce.h"
+#include "compute/cuda/cuda_transform.h"
+#include "compute/cuda/power_common.h"
 #include "embedded/sweep.h"
 
 #include <algorithm>
@@ -44,6 +46,9 @@ public:
     }
 
     std::vector<double> reduce(const ReduceTask& task, Job& job) override { return reduceOnGpu(m_gpu, task, job); }
+
+    PowerSums power(const PowerTask& task, Job& job) override { return powerOnGpu(m_gpu, task, job); }
+    void transform(const TransformTask& task, void* out, Job& job) override { transformOnGpu(m_gpu, task, out, job); }
 
     double measureBandwidth(Job& job) override
     {

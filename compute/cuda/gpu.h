@@ -8,7 +8,7 @@
 
 namespace halocline {
 
-/// The seam, with what every CUDA primitive adds to it: kernels compiled once, and stages timed.
+/// The seam, with what every CUDA primitive adds to it: kernels compiled and plans made once, and stages timed.
 class Gpu {
 public:
     explicit Gpu(std::unique_ptr<CudaApi> api)
@@ -26,6 +26,19 @@ public:
         if (!compiled)
             compiled = m_api->compile(source);
         return *compiled;
+    }
+
+    std::shared_ptr<CudaApi::Fft> fft(const CudaApi::FftLayout& layout, Index lanes, Job& job)
+    {
+        // Plans hold device memory of their own.
+        constexpr std::size_t mostPlans = 32;
+        const Stopwatch watch(job.timings.compile);
+        if (m_plans.size() >= mostPlans)
+            m_plans.clear();
+        auto& plan = m_plans[{layout, lanes}];
+        if (!plan)
+            plan = m_api->planFft(layout, static_cast<int>(lanes));
+        return plan;
     }
 
     template <class T>
@@ -66,6 +79,7 @@ public:
 private:
     std::unique_ptr<CudaApi> m_api;
     std::unordered_map<std::string, std::unique_ptr<CudaApi::Module>> m_modules;
+    std::map<std::pair<CudaApi::FftLayout, Index>, std::shared_ptr<CudaApi::Fft>> m_plans;
 };
 
 } // namespace halocline

@@ -28,6 +28,9 @@ public:
     /// A bit for each axis.
     void axisSet(std::string_view name, const std::vector<bool>& members);
 
+    /// Declares `Real`.
+    void precision(bool single) { declare(single ? "using Real = float;\n" : "using Real = double;\n"); }
+
     void declare(std::string_view text) { m_declarations += text; }
 
     /// Declares `rank`, `outputs`, `Params::extent`, and `Line`, which evaluates the kernel along `lineAxis`:

@@ -2,6 +2,7 @@
 #include "compute/cuda/cuda_api.h"
 #include "compute/cuda/cuda_status.h"
 #include "compute/cuda/nvrtc_compiler.h"
+#include "compute/cuda/runtime_fft.h"
 
 #include <tbb/parallel_for.h>
 
@@ -110,6 +111,11 @@ public:
         const auto build = [&] { return compileWithNvrtc(source, m_architecture); };
         return std::make_unique<RuntimeModule>(
             BinaryCache::forUser().get(nvrtcIdentity(m_architecture) + source, build), m_device, stream());
+    }
+
+    std::unique_ptr<Fft> planFft(const FftLayout& layout, int lanes) override
+    {
+        return planWithCufft(layout, lanes, stream());
     }
 
     void startTimer() override

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/core/job.h"
-#include "compute/device/kernel.h"
+#include "compute/device/fourier_tasks.h"
 #include "compute/device/slab_cache.h"
 
 #include <string>
@@ -36,6 +36,11 @@ public:
 
     /// All cells of the first output, last kept axis fastest, then those of the next.
     virtual std::vector<double> reduce(const ReduceTask& task, Job& job) = 0;
+
+    virtual PowerSums power(const PowerTask& task, Job& job) = 0;
+
+    /// Fills host memory with dense complex numbers of the task's precision.
+    virtual void transform(const TransformTask& task, void* out, Job& job) = 0;
 
     /// Bytes per second of a plain read of a buffer far larger than any cache.
     virtual double measureBandwidth(Job& job) = 0;

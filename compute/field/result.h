@@ -2,6 +2,7 @@
 
 #include "compute/core/job.h"
 #include "compute/core/text.h"
+#include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
 #include "compute/field/values.h"
 
@@ -18,6 +19,8 @@ struct ResultAxis {
     bool downward = false;
     bool periodic = false;
     std::string caption; ///< A label, where the name would mislead.
+    double cycle = 0; ///< For a wavenumber, its product with the wavelength: 1 or 2π.
+    bool endsAtNyquist = false; ///< For a one-sided wavenumber: its last bin is not doubled.
 
     [[nodiscard]] Index size() const { return std::ssize(values); }
     bool operator==(const ResultAxis&) const = default;
@@ -32,16 +35,18 @@ struct Column {
     std::string units;
     std::vector<ResultAxis> axes; ///< Slowest first.
     Values values; ///< NaN where missing.
+    std::optional<double> parseval; ///< Of a spectrum: its integral over the variance that it should equal.
 
     [[nodiscard]] Shape shape() const;
 };
 
-enum class Analysis { Profile };
+enum class Analysis { Profile, Spectrum, Fft };
 
 /// Labelled numbers: all that figures, tables and files are made from.
 struct Result {
     Analysis analysis = Analysis::Profile;
     std::vector<Column> columns;
+    std::optional<Scalar> complexType; ///< Set if the two columns are the parts of one complex array.
     std::string method; ///< Such as "mean over x, y".
     Names selections; ///< Such as "z = -25 m", for each dropped axis.
     Names notes; ///< What was chosen for the user: weights, locations, and what primes are about.

@@ -46,6 +46,16 @@ Shape shapeIn(const std::string& header)
     return shape;
 }
 
+template <class Real>
+void writeInterleaved(const Result& result, std::ostream& out)
+{
+    for (std::size_t i = 0; i < result.columns[0].values.size(); ++i) {
+        const std::array parts{static_cast<Real>(result.columns[0].values[i]),
+                               static_cast<Real>(result.columns[1].values[i])};
+        out.write(reinterpret_cast<const char*>(parts.data()), sizeof parts);
+    }
+}
+
 } // namespace
 
 Variable parseNpy(const BytesPtr& bytes, std::string name)
@@ -76,10 +86,11 @@ Dataset readNpy(const std::filesystem::path& path)
     return {.format = "NumPy array", .variables = {parseNpy(fileBytes(path), "data")}};
 }
 
-void writeNpy(const Result&, const Column& column, OutputFile& file)
+void writeNpy(const Result& result, const Column& column, OutputFile& file)
 {
     const Shape shape = column.shape();
-    std::string header = fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}{}), }}",
+    std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                     result.complexType ? fmt::format("c{}", bytesOf(*result.complexType)) : "f8",
                                      fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     constexpr std::size_t alignment = 64;
     header.resize(header.size() + alignment - (magic.size() + 4 + header.size()) % alignment, ' ');
@@ -87,7 +98,10 @@ void writeNpy(const Result&, const Column& column, OutputFile& file)
     file.stream([&](std::ostream& out) {
         out << magic << '\1' << '\0' << static_cast<char>(header.size() & 255) << static_cast<char>(header.size() >> 8)
             << header;
-        out.write(reinterpret_cast<const char*>(column.values.data()), 8 * std::ssize(column.values));
+        if (result.complexType)
+            (isSingle(*result.complexType) ? writeInterleaved<float> : writeInterleaved<double>)(result, out);
+        else
+            out.write(reinterpret_cast<const char*>(column.values.data()), 8 * std::ssize(column.values));
     });
 }
 

@@ -12,7 +12,7 @@ Variable parseNpy(const BytesPtr& bytes, std::string name);
 
 Dataset readNpy(const std::filesystem::path& path);
 
-/// One column, as float64.
+/// One column as float64, or a complex result at its own precision.
 void writeNpy(const Result& result, const Column& column, OutputFile& file);
 
 } // namespace halocline

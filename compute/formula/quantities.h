@@ -38,6 +38,9 @@ public:
     /// The scope's mask on `grid`, or noNode.
     NodeId mask(const Grid& grid);
 
+    /// Moves a node onto `grid`. Throws UsageError, naming `what`, if it spans an axis that the grid lacks.
+    NodeId placedWithin(NodeId id, const Grid& grid, std::string_view what);
+
     NodeId prime(NodeId operand, const Names& axes);
 
     /// The weights for a mean of `value` over some axes, or noNode for equal ones. Adds to `weightReasons()`.
@@ -65,7 +68,7 @@ private:
     NodeId primeOn(const Grid& grid, NodeId operand, const Names& axes, const std::vector<const Variable*>& others);
     NodeId withCompanions(NodeId factor, const std::vector<const Variable*>& fields, int depth);
     NodeId truthOn(NodeId id, const Grid& grid);
-    NodeId placedWithin(NodeId id, const Grid& grid, std::string_view what);
+
     NodeId unmasked(const std::string& text);
     [[nodiscard]] Names knownNames() const;
 

@@ -79,7 +79,7 @@ NodeId Quantities::condition(const std::string& text, const Grid& grid)
 NodeId Quantities::placedWithin(NodeId id, const Grid& grid, std::string_view what)
 {
     if (!spansNoMoreThan(m_graph[id].grid, grid))
-        throw UsageError("'{}' varies along an axis that the quantity lacks, so it cannot mask or weight it.", what);
+        throw UsageError("'{}' varies along an axis that the quantity lacks, so it cannot be applied to it.", what);
     return m_graph.place(id, grid);
 }
 

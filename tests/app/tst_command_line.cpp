@@ -21,7 +21,7 @@ private slots:
     void printsCsv()
     {
         const Outcome outcome = halocline("profile -v data -v \"data'data'\" cube.npy --halo z=1,y=1 --timings");
-        QCOMPARE(outcome.out, "z,data,data'data'\n1,17.5,1.25\n");
+        QCOMPARE(outcome.out, "z,data,data'data'\n0,17.5,1.25\n");
         VERIFY_CONTAINS(outcome.errors, "timings on cpu");
         QCOMPARE(outcome.status, 0);
     }

@@ -55,7 +55,7 @@ public:
         QTest::keyClick(&edit, Qt::Key_Return);
     }
 
-    void choose(const QString& box, const QString& choice) { find<QComboBox>(box).setCurrentText(choice); }
+    void choose(const QString& box, const QString& choice) { find<QComboBox>(box).setCurrentIndex(find<QComboBox>(box).findText(choice)); }
 
     void showTab(Analysis analysis)
     {

@@ -3,6 +3,7 @@
 #include "compute/core/files.h"
 #include "embedded/cuda_shim.h"
 #include "tests/emulator/block_scheduler.h"
+#include "tests/emulator/emulated_fft.h"
 
 #include <QProcess>
 #include <dlfcn.h>
@@ -92,6 +93,7 @@ public:
         std::memset(block, 0xff, bytes);
         m_blocks[block] = bytes;
         m_log->allocatedBytes += bytes;
+        m_log->mostBytes = std::max(m_log->mostBytes, m_log->allocatedBytes);
         return {block, [this, bytes](char* done) {
                     m_blocks.erase(done);
                     m_log->allocatedBytes -= bytes;
@@ -116,6 +118,12 @@ public:
     {
         m_log->sources.push_back(source);
         return std::make_unique<EmulatedModule>(source, m_log, m_properties.sharedBytes);
+    }
+
+    std::unique_ptr<Fft> planFft(const FftLayout& layout, int lanes) override
+    {
+        ++m_log->plans;
+        return makeEmulatedFft(layout, lanes);
     }
 
     void startTimer() override { m_start = std::chrono::steady_clock::now(); }

@@ -9,7 +9,9 @@ struct GpuLog {
     std::vector<std::string> sources;
     std::vector<std::string> launches;
     Index uploadedBytes = 0;
+    Index plans = 0;
     Index allocatedBytes = 0;
+    Index mostBytes = 0;
     Index allocationLimit = Index{8} << 30; ///< Unknown to `freeMemory`, as if another program took the rest.
     bool failLaunches = false;
 };

@@ -24,11 +24,12 @@ std::string profileOf(const std::string& path, const Request& request = {})
 template <class T>
 std::string rampBytes(bool bigEndian = false)
 {
-    std::vector<T> values(12);
-    std::ranges::transform(ramp(12), values.begin(), [](double value) { return static_cast<T>(value); });
-    std::string bytes = test::bytesOf(values);
-    for (auto element = bytes.begin(); bigEndian && element != bytes.end(); element += sizeof(T))
-        std::reverse(element, element + sizeof(T));
+    std::string bytes;
+    for (const double value : ramp(12))
+        bytes += test::bytesOf(std::vector{static_cast<T>(value)});
+    const std::string little = bytes;
+    for (std::size_t i = 0; bigEndian && i < bytes.size(); ++i)
+        bytes[i] = little[i ^ (sizeof(T) - 1)];
     return bytes;
 }
 

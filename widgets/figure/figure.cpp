@@ -11,12 +11,14 @@ constexpr auto options = std::to_array<FigureOption>({
     {"title", "TEXT", "The figure's title"},
     {"view", "curves|map", "Draws curves or a colour map (default: whichever suits the axes)"},
     {"at", "AXIS=VALUES", "The coordinates to draw, such as z=-8,-30 or \"time=3600 z=-8\""},
+    {"slope", "SLOPE", "Draws a power law, such as -5/3; in the window, drag it", Analysis::Spectrum},
+    {"premultiplied", "", "Draws wavenumber × density, so that equal areas are equal variance", Analysis::Spectrum},
     {"size", "WxH", "The figure's size in inches"},
     {"dpi", "N", "The resolution of a PNG (default: 150)"},
 });
 
 /// Indexed by Analysis.
-constexpr std::array builders{profileFigure};
+constexpr std::array builders{profileFigure, spectrumFigure, transformFigure};
 
 } // namespace
 

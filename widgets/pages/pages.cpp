@@ -21,11 +21,41 @@ AnalysisPage* profilePage()
     return page;
 }
 
+AnalysisPage* spectrumPage()
+{
+    auto* page = new AnalysisPage(Analysis::Spectrum, "Spectrum",
+                                  "Tick quantities, set the axes to transform to FFT, and click Spectrum.");
+    addViewControls(*page, "such as z=-8,-30");
+    page->figureControls()->addChoice("slope", "Slope", {"none", "-5/3", "-3"}, true);
+    page->figureControls()->addCheck("premultiplied", "Premultiplied");
+    OptionForm& options = *page->options();
+    options.addCheck("radial", "Radial: sum over rings");
+    options.addCheck("angular", "Angular wavenumbers");
+    options.addText("cross", "Cross with", "a second quantity");
+    options.addChoice("window", "Window", {"auto", "none", "hann", "hamming", "blackman", "tukey"}, true);
+    options.addChoice("detrend", "Detrend", {"mean", "linear", "none"});
+    options.addText("segment", "Welch segment", "the whole axis");
+    options.addText("overlap", "Overlap", "50%");
+    options.addChoice("gaps", "Lines with gaps", {"refuse", "skip"});
+    return page;
+}
+
+AnalysisPage* transformPage()
+{
+    auto* page = new AnalysisPage(
+        Analysis::Fft, "FFT",
+        "Tick one quantity, set the axes to transform to FFT, and click FFT. Export gives the complex values.");
+    addViewControls(*page, "such as z=-8");
+    page->options()->addCheck("inverse", "Inverse");
+    page->options()->addChoice("gaps", "Lines with gaps", {"refuse", "skip"});
+    return page;
+}
+
 } // namespace
 
 std::vector<AnalysisPage*> makePages()
 {
-    return {profilePage()};
+    return {profilePage(), spectrumPage(), transformPage()};
 }
 
 } // namespace halocline

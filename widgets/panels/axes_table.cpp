@@ -12,7 +12,7 @@
 namespace halocline {
 namespace {
 
-enum Use { Keep, Average };
+enum Use { Keep, Average, Transform };
 
 std::string listOrNone(const Names& axes)
 {
@@ -70,7 +70,7 @@ void AxesTable::addRow(const Dimension& axis)
     row.periodic->setToolTip("Whether the axis is periodic");
     connect(row.periodic, &QCheckBox::toggled, this, &AxesTable::gridChanged);
     row.use->setObjectName(qt("use " + axis.key()));
-    row.use->addItems({"keep", "average"});
+    row.use->addItems({"keep", "average", "FFT"});
     row.use->setCurrentIndex(axis.role == Role::X || axis.role == Role::Y ? Average : Keep);
     row.select->setObjectName(qt("select " + axis.key()));
     row.select->setPlaceholderText("all");
@@ -88,6 +88,7 @@ void AxesTable::fill(Request& request) const
     Names halos;
     Names periodic;
     Names averaged;
+    Names transformed;
     bool topologyChanged = false;
     for (const Row& row : m_rows) {
         const std::string key = row.axis.key();
@@ -97,14 +98,17 @@ void AxesTable::fill(Request& request) const
         if (row.periodic->isChecked())
             periodic.push_back(key);
         topologyChanged = topologyChanged || row.periodic->isChecked() != row.axis.isPeriodic();
-        if (row.use->currentIndex() == Average)
-            averaged.push_back(key);
+        // An analysis that transforms nothing averages those axes too, so that it needs no other setting.
+        if (row.use->currentIndex() != Keep)
+            (row.use->currentIndex() == Transform && takesOption(request.analysis, "along") ? transformed : averaged)
+                .push_back(key);
         if (const QString part = row.select->text().trimmed(); !part.isEmpty())
             request.select.push_back(key + "=" + part.toStdString());
     }
     request.halo = join(halos, ",");
     request.periodic = topologyChanged ? listOrNone(periodic) : "";
-    request.over = listOrNone(averaged);
+    request.over = takesOption(request.analysis, "over") ? listOrNone(averaged) : "";
+    request.along = join(transformed, ",");
 }
 
 } // namespace halocline

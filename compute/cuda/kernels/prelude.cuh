@@ -11,6 +11,12 @@
 
 constexpr unsigned allLanes = 0xffffffffU;
 
+/// A complex number, which moves in one access.
+template <class T>
+struct alignas(2 * sizeof(T)) Pair {
+    T x, y;
+};
+
 template <class T>
 __device__ __forceinline__ T lesser(T a, T b)
 {

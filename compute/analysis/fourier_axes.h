@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/analysis/study.h"
+
+namespace halocline {
+
+/// An evenly spaced stretch of one axis, ready to be transformed.
+struct FourierAxis {
+    const Dimension* dim = nullptr;
+    Index size = 0;
+    double step = 1; ///< Negative where the coordinates descend.
+    bool periodic = false;
+
+    /// With no values yet: its name, and units in cycles or radians.
+    [[nodiscard]] ResultAxis wavenumbers(bool angular) const;
+
+    /// The units of a distance along it.
+    [[nodiscard]] Units units() const;
+};
+
+/// The axes `along` of a quantity, in the order of its grid. Throws UsageError if it lacks one, and, if `requireEven`,
+/// Error if one is unevenly spaced.
+std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& quantity, const Names& along,
+                                     bool requireEven = true);
+
+/// Whether all its fields are float32, so that float32 transforms lose nothing that was there.
+bool isSinglePrecision(const Node& node);
+
+/// Throws Error unless the request allows lines with gaps to be skipped. Returns the warning that they were.
+std::string reportGaps(const Request& request, const std::string& quantity, const Names& along, double skipped,
+                       double lines);
+
+/// The periodic form, as SciPy's. `name` is none, hann, hamming, blackman, tukey or tukey:ALPHA. Throws UsageError.
+std::vector<double> windowNamed(const std::string& name, Index size);
+
+} // namespace halocline

@@ -1,0 +1,110 @@
+#include "compute/analysis/spectral_bins.h"
+
+#include "compute/device/fourier_tasks.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+double binWidth(const FourierAxis& axis, bool angular)
+{
+    return axis.wavenumbers(angular).cycle / (static_cast<double>(axis.size) * std::abs(axis.step));
+}
+
+Shape storedShape(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder)
+{
+    Shape shape;
+    for (const std::size_t axis : storageOrder)
+        shape.push_back(axes[axis].size);
+    shape.back() = shape.back() / 2 + 1;
+    return shape;
+}
+
+} // namespace
+
+SpectralBins::SpectralBins(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder,
+                           bool radial, bool angular)
+{
+    if (radial)
+        layOutRings(axes, storageOrder, angular);
+    else
+        layOutBins(axes, storageOrder, angular);
+}
+
+/// The last axis is one-sided; the others ascend through zero.
+void SpectralBins::layOutBins(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder,
+                              bool angular)
+{
+    Shape shape;
+    Shape lowest;
+    for (const FourierAxis& axis : axes) {
+        const bool last = &axis == &axes.back();
+        shape.push_back(last ? axis.size / 2 + 1 : axis.size);
+        lowest.push_back(last ? 0 : -(axis.size / 2));
+        ResultAxis& wavenumbers = m_axes.emplace_back(axis.wavenumbers(angular));
+        for (Index i = 0; i < shape.back(); ++i)
+            wavenumbers.values.push_back(static_cast<double>(lowest.back() + i) * binWidth(axis, angular));
+        wavenumbers.endsAtNyquist = last && axis.size % 2 == 0;
+        m_measure *= binWidth(axis, angular);
+        m_perWavenumber = m_perWavenumber * axis.units();
+    }
+    const Shape stored = storedShape(axes, storageOrder);
+    forEachIndex(shape, [&](const Shape& index) {
+        const auto binAlong = [&](std::size_t axis, Index sign) {
+            return ((lowest[axis] + index[axis]) * (axes[axis].step < 0 ? -sign : sign) + axes[axis].size)
+                   % axes[axis].size;
+        };
+        // A bin that the device does not store is the conjugate of its mirror image.
+        const Index sign = binAlong(storageOrder.back(), 1) < stored.back() ? 1 : -1;
+        Index bin = 0;
+        for (std::size_t place = 0; place < stored.size(); ++place)
+            bin = bin * stored[place] + binAlong(storageOrder[place], sign);
+        m_entries.push_back(
+            {bin, static_cast<double>(mirrorCount(index.back(), axes.back().size)), static_cast<double>(sign)});
+    });
+}
+
+/// Rings are centred on multiples of the largest bin width, and reach the corner.
+void SpectralBins::layOutRings(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder,
+                               bool angular)
+{
+    if (axes.size() < 2)
+        throw UsageError("--radial needs two or three axes, such as --along x,y.");
+    m_measure = 0;
+    for (const FourierAxis& axis : axes) {
+        const bool mixed = (axis.dim->role == Role::Time) != (axes[0].dim->role == Role::Time);
+        if (mixed || axis.units() != axes[0].units())
+            throw UsageError("--radial needs axes in the same units, and {} and {} differ.", axes[0].dim->key(),
+                             axis.dim->key());
+        m_measure = std::max(m_measure, binWidth(axis, angular));
+    }
+    std::vector<double> squares{0};
+    const Shape stored = storedShape(axes, storageOrder);
+    for (std::size_t place = 0; place < stored.size(); ++place) {
+        const FourierAxis& axis = axes[storageOrder[place]];
+        const double width = binWidth(axis, angular) / m_measure;
+        for (const double outer : std::exchange(squares, {}))
+            for (Index i = 0; i < stored[place]; ++i)
+                squares.push_back(outer + std::pow(width * static_cast<double>(std::min(i, axis.size - i)), 2));
+    }
+    // A bin halfway between two rings goes to the outer one, however its radius rounds.
+    for (const double square : squares)
+        m_rings.push_back(static_cast<int>(std::floor(std::sqrt(square) + 0.5 + 1e-9)));
+    ResultAxis& radius = m_axes.emplace_back(axes[0].wavenumbers(angular));
+    radius.name = "k";
+    const int outermost = std::ranges::max(m_rings);
+    for (int ring = 0; ring <= outermost; ++ring) {
+        radius.values.push_back(ring * m_measure);
+        m_entries.push_back({ring, 1, 0});
+    }
+    m_perWavenumber = axes[0].units();
+}
+
+void SpectralBins::appendDensity(const double* sums, double scale, bool odd, Values& out) const
+{
+    for (const Entry& entry : m_entries)
+        out.push_back(sums[entry.bin] * (odd ? entry.parity : 1) * entry.factor * (scale / m_measure) + 0.0);
+}
+
+} // namespace halocline

@@ -1,0 +1,202 @@
+#include "compute/cpu/line_ops.h"
+
+#include "compute/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "compute/cpu/line_ops.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace halocline::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Calls `step(i, load, store)` for each vector of a row. The last one is padded with zeros.
+template <class Real, class Step>
+HWY_INLINE void forEachVector(Index count, Step step)
+{
+    const auto lanes = static_cast<Index>(hn::Lanes(hn::ScalableTag<Real>()));
+    Index i = 0;
+    for (; i + lanes <= count; i += lanes)
+        step(i, std::true_type(), lanes);
+    if (i < count)
+        step(i, std::false_type(), count - i);
+}
+
+template <class Real, bool whole>
+HWY_INLINE auto load(const Real* from, std::bool_constant<whole>, Index count)
+{
+    return whole ? hn::LoadU(hn::ScalableTag<Real>(), from) : hn::LoadN(hn::ScalableTag<Real>(), from, count);
+}
+
+HWY_INLINE void fetchRow(const RowCall& row)
+{
+    for (Index done = 0; done < row.count / 8 * row.aheadBytes; done += 64)
+        __builtin_prefetch(row.ahead + done, 0, 2);
+}
+
+template <class Real>
+double sum(const Real* values, Index count)
+{
+    const hn::ScalableTag<Real> tag;
+    constexpr Index block = 1024;
+    double total = 0;
+    for (Index first = 0; first < count; first += block) {
+        auto even = hn::Zero(tag);
+        auto odd = hn::Zero(tag);
+        forEachVector<Real>(std::min(block, count - first), [&](Index i, auto whole, Index lanes) HWY_ATTR {
+            even = hn::Add(even, load(values + first + i, whole, lanes));
+            std::swap(even, odd);
+        });
+        total += hn::ReduceSum(tag, hn::Add(even, odd));
+    }
+    return total;
+}
+
+// The plain loops here are vectorised by the compiler, once for each target.
+template <class In, class Real>
+double shift(const RowCall& row, double reference, Real* HWY_RESTRICT out)
+{
+    using Wide = std::common_type_t<In, Real>;
+    fetchRow(row);
+    const In* HWY_RESTRICT in = static_cast<const In*>(row.a);
+    for (Index i = 0; i < row.count; ++i)
+        out[i] = static_cast<Real>(in[i] - static_cast<Wide>(reference));
+    return sum(out, row.count);
+}
+
+template <class In, class Real>
+void shiftEach(const RowCall& row, const double* HWY_RESTRICT references, Real* HWY_RESTRICT out)
+{
+    using Wide = std::common_type_t<In, Real>;
+    fetchRow(row);
+    const In* HWY_RESTRICT in = static_cast<const In*>(row.a);
+    for (Index i = 0; i < row.count; ++i)
+        out[i] = static_cast<Real>(in[i] - static_cast<Wide>(references[i]));
+}
+
+template <class Real>
+void transpose(const Real* HWY_RESTRICT in, Index rows, Index columns, Index inStride, Real* HWY_RESTRICT out,
+               Index outStride)
+{
+    constexpr Index side = HWY_TARGET == HWY_SCALAR || sizeof(Real) == 8 ? 1 : 4;
+    const Index wholeRows = side == 1 ? 0 : rows / side * side;
+    const Index wholeColumns = columns / side * side;
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (side == 4) {
+        const hn::Full128<float> tag;
+        const hn::Full128<double> wide;
+        for (Index column = 0; column < wholeColumns; column += side) {
+            for (Index row = 0; row < wholeRows; row += side) {
+                const auto at = [&](Index k) HWY_ATTR { return hn::LoadU(tag, in + (row + k) * inStride + column); };
+                const auto put = [&](Index k, auto first, auto second) HWY_ATTR {
+                    const auto a = hn::BitCast(wide, first);
+                    const auto b = hn::BitCast(wide, second);
+                    hn::StoreU(hn::BitCast(tag, hn::InterleaveLower(wide, a, b)), tag,
+                               out + (column + k) * outStride + row);
+                    hn::StoreU(hn::BitCast(tag, hn::InterleaveUpper(wide, a, b)), tag,
+                               out + (column + k + 1) * outStride + row);
+                };
+                put(0, hn::InterleaveLower(tag, at(0), at(1)), hn::InterleaveLower(tag, at(2), at(3)));
+                put(2, hn::InterleaveUpper(tag, at(0), at(1)), hn::InterleaveUpper(tag, at(2), at(3)));
+            }
+        }
+    }
+#endif
+    for (Index column = 0; column < columns; ++column)
+        for (Index row = column < wholeColumns ? wholeRows : 0; row < rows; ++row)
+            out[column * outStride + row] = in[row * inStride + column];
+}
+
+template <class Real>
+double pair(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count, std::complex<Real>* out)
+{
+    const hn::ScalableTag<Real> tag;
+    constexpr Index block = 1024;
+    double energy = 0;
+    for (Index first = 0; first < count; first += block) {
+        auto squares = hn::Zero(tag);
+        forEachVector<Real>(std::min(block, count - first), [&](Index offset, auto whole, Index lanes) HWY_ATTR {
+            const Index i = first + offset;
+            const auto weights = load(window + i, whole, lanes);
+            const auto shaped = [&](const RowShape<Real>& row) HWY_ATTR {
+                const auto trend = hn::MulAdd(hn::Iota(tag, i), hn::Set(tag, row.slope), hn::Set(tag, row.level));
+                return hn::Mul(hn::Sub(load(row.values + i, whole, lanes), trend),
+                               hn::Mul(weights, hn::Set(tag, row.scale)));
+            };
+            const auto x = shaped(a);
+            const auto y = shaped(b);
+            squares = hn::Add(squares, hn::MulAdd(x, x, hn::Mul(y, y)));
+            // Buffers have room for a whole last vector.
+            hn::StoreInterleaved2(x, y, tag, reinterpret_cast<Real*>(out + i));
+        });
+        energy += hn::ReduceSum(tag, squares);
+    }
+    return energy;
+}
+
+template <class Real>
+void addSquares(const Real* HWY_RESTRICT values, Index count, Real* HWY_RESTRICT sums)
+{
+    for (Index i = 0; i < count; ++i)
+        sums[i] += values[i] * values[i];
+}
+
+template <class Real>
+void norms(const std::complex<Real>* values, Index count, Real* HWY_RESTRICT out)
+{
+    const Real* HWY_RESTRICT parts = reinterpret_cast<const Real*>(values);
+    for (Index i = 0; i < count; ++i)
+        out[i] = parts[2 * i] * parts[2 * i] + parts[2 * i + 1] * parts[2 * i + 1];
+}
+
+template <class Real>
+LineOps<Real> lineOps()
+{
+    return {{shift<float, Real>, shift<double, Real>},
+            {shiftEach<float, Real>, shiftEach<double, Real>},
+            sum<Real>,
+            transpose<Real>,
+            pair<Real>,
+            addSquares<Real>,
+            norms<Real>};
+}
+
+} // namespace
+
+LineOps<float> floatLineOps()
+{
+    return lineOps<float>();
+}
+
+LineOps<double> doubleLineOps()
+{
+    return lineOps<double>();
+}
+
+} // namespace halocline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace halocline {
+
+HWY_EXPORT(floatLineOps);
+HWY_EXPORT(doubleLineOps);
+
+template <>
+LineOps<float> LineOps<float>::best()
+{
+    return HWY_DYNAMIC_DISPATCH(floatLineOps)();
+}
+
+template <>
+LineOps<double> LineOps<double>::best()
+{
+    return HWY_DYNAMIC_DISPATCH(doubleLineOps)();
+}
+
+} // namespace halocline
+#endif

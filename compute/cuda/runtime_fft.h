@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compute/cuda/cuda_api.h"
+#include "compute/cuda/cuda_status.h"
+
+namespace halocline {
+
+/// A cuFFT plan whose calls are ordered on `stream`.
+std::unique_ptr<CudaApi::Fft> planWithCufft(const CudaApi::FftLayout& layout, int lanes, cudaStream_t stream);
+
+} // namespace halocline

@@ -1,0 +1,229 @@
+#include "compute/core/files.h"
+#include "compute/demo/demo.h"
+#include "compute/formats/npy.h"
+#include "compute/formats/open.h"
+#include "tests/support/sample_writers.h"
+#include "tests/support/suite.h"
+
+#include <nlohmann/json.hpp>
+
+#include <numbers>
+#include <numeric>
+
+using namespace halocline;
+using namespace halocline::test;
+
+namespace {
+
+constexpr Analysis spectrum = Analysis::Spectrum;
+
+/// Three lines of points 0.25 m apart.
+Variable lines(const std::string& name, const std::vector<double>& values, bool single)
+{
+    Variable variable = arrayOf(name, {3, std::ssize(values) / 3}, values, single);
+    variable.units = "K";
+    variable.dims[1].units = "m";
+    for (const double i : ramp(variable.dims[1].size))
+        variable.dims[1].nodes.push_back(0.25 * i);
+    return variable;
+}
+
+double integralOf(const Column& column)
+{
+    return std::accumulate(column.values.begin(), column.values.end(), 0.0) * column.axes.back().values[1];
+}
+
+std::vector<double> cosine(Index count, double cycles, double phase = 0)
+{
+    std::vector<double> values = ramp(count);
+    for (double& value : values)
+        value = std::cos(2 * std::numbers::pi * cycles * value / 16 + phase);
+    return values;
+}
+
+} // namespace
+
+class Spectrum : public QObject {
+    Q_OBJECT
+
+    nlohmann::json m_answers = nlohmann::json::parse(readFile(HALOCLINE_SOURCE_DIR "/tests/peers/scipy_answers.json"));
+
+private slots:
+    void matchesScipy_data() { addDeviceRows(); }
+    void matchesScipy()
+    {
+        QCOMPARE(m_answers["spectra"].size(), 8U);
+        for (const auto& answer : m_answers["spectra"]) {
+            for (const bool single : {false, true}) {
+                const Dataset dataset{.variables = {lines("a", answer["a"], single), lines("b", answer["b"], single)}};
+                Request request{.analysis = spectrum,
+                                .quantities = {"a"},
+                                .along = "x",
+                                .window = answer["window"],
+                                .detrend = answer["detrend"],
+                                .segment = answer["segment"],
+                                .overlap = answer["overlap"]};
+                const double tolerance = single ? 1e-5 : 1e-12;
+                VERIFY_CLOSE(run(dataset, request, currentDevice()).columns[0].values, answer["power"], tolerance);
+                request.cross = "b";
+                const Result result = run(dataset, request, currentDevice());
+                VERIFY_CLOSE(result.columns[0].axes[0].values, answer["k"], 1e-15);
+                VERIFY_CLOSE(result.columns[0].values, answer["power"], tolerance);
+                for (const char* column : {"cospectrum", "quadrature"})
+                    VERIFY_CLOSE(result.column(column).values, answer[column], tolerance,
+                                 std::ranges::max(result.columns[0].values));
+                if (!single && answer["window"] != "none")
+                    VERIFY_CLOSE(result.column("coherence").values, answer["coherence"], 1e-11);
+                QCOMPARE(result.columns[0].units + ", " + result.columns[0].axes[0].units, "K2 m, cycles m-1");
+            }
+        }
+    }
+
+    void middleAxisMatchesNumpyAndTheInverseRestoresIt_data() { addDeviceRows(); }
+    void middleAxisMatchesNumpyAndTheInverseRestoresIt()
+    {
+        const Shape shape{13, 256, 1024};
+        std::vector<std::complex<float>> field;
+        std::vector<double> imaginary;
+        for (Index i = 0; i < product(shape); ++i)
+            imaginary.push_back(field
+                                    .emplace_back(static_cast<float>(i * i % 1009 - 504) / 256,
+                                                  static_cast<float>(i * 7919 % 997 - 498) / 256)
+                                    .imag());
+        const Result forward = run({.variables = {makeVariable("data", memorySource(field, shape))}},
+                                   {.analysis = Analysis::Fft, .along = "y"}, currentDevice());
+        for (const Column& part : forward.columns) {
+            std::vector<double> picked;
+            for (const std::size_t place : m_answers["middle_axis"]["places"])
+                picked.push_back(part.values[place]);
+            VERIFY_CLOSE(picked, m_answers["middle_axis"][part.statistic], 1e-5);
+        }
+        const Scratch scratch;
+        OutputFile file(scratch / "spectrum.npy");
+        writeNpy(forward, forward.columns[0], file);
+        file.commit();
+        const Dataset saved = openFile(scratch / "spectrum.npy");
+        QCOMPARE(saved.variables[0].storedType, "complex64");
+        VERIFY_CLOSE(
+            run(saved, {.analysis = Analysis::Fft, .along = "y", .inverse = true}, currentDevice()).columns[1].values,
+            imaginary, 1e-5);
+    }
+
+    void bickleyJetMatchesScipy_data() { addDeviceRows(); }
+    void bickleyJetMatchesScipy()
+    {
+        REQUIRE_SAMPLE(path, "ocean/oceananigans_bickley_no_halos.jld2");
+        const Column v
+            = run(openFile(path), {.analysis = spectrum, .quantities = {"v"}, .select = {"time=-1"}, .along = "x"},
+                  currentDevice())
+                  .columns[0];
+        VERIFY_CLOSE(v.values, m_answers["bickley"]["power"], 1e-5);
+        VERIFY_CLOSE(v.axes.back().values, m_answers["bickley"]["k"], 1e-13);
+    }
+
+    void lesSpectraIntegrateToVarianceAndFlux_data() { addDeviceRows(); }
+    void lesSpectraIntegrateToVarianceAndFlux()
+    {
+        REQUIRE_SAMPLE(path, "ocean/oceananigans_les_checkpoint_halo1.jld2");
+        Request request{.analysis = spectrum, .quantities = {"w"}, .select = {"z=12"}, .along = "x,y", .radial = true};
+        VERIFY_NEAR(integralOf(run(openFile(path), request, currentDevice()).columns[0]), 7.1548691313e-5, 1e-10);
+        request.cross = "T";
+        const Result result = run(openFile(path), request, currentDevice());
+        VERIFY_NEAR(integralOf(result.column("cospectrum")), 3.8668211381e-5, 1e-10);
+        VERIFY_NEAR(result.column("cospectrum").parseval.value(), 1, 1e-12);
+    }
+
+    void theDemoFallsAsMinusFiveThirds()
+    {
+        const Column u = run(makeDemo(), {.analysis = spectrum,
+                                          .quantities = {"u"},
+                                          .select = {"time=0,z=-3"},
+                                          .along = "x,y",
+                                          .radial = true})
+                             .columns[0];
+        const auto band = [&](std::size_t ring) {
+            return std::accumulate(&u.values[ring + 1], &u.values[2 * ring + 1], 0.0) / static_cast<double>(ring);
+        };
+        VERIFY_NEAR(std::log(band(32) / band(8)) / std::log(32.25 / 8.25), -5.0 / 3, 0.02);
+    }
+
+    void scalesAngularWavenumbersAndSignsThePhase()
+    {
+        const Dataset dataset{.variables = {lines("a", cosine(48, 2), false), lines("b", cosine(48, 2, 0.5), false)}};
+        const Result result = run(
+            dataset,
+            {.analysis = spectrum, .quantities = {"a"}, .periodic = "x", .along = "x", .cross = "b", .angular = true});
+        VERIFY_NEAR(result.columns[0].axes[0].values[2], std::numbers::pi, 1e-15);
+        VERIFY_NEAR(result.columns[0].values[2], 1 / std::numbers::pi, 1e-14);
+        VERIFY_NEAR(result.column("phase").values[2], 0.5, 1e-14);
+        VERIFY_CONTAINS(csvOf(result), "kx,a,cospectrum,quadrature,coherence,phase\n");
+    }
+
+    void windowsOnlyWhatIsNotOnePeriod()
+    {
+        const auto notes = [](const Request& request) {
+            return join(run({.variables = {lines("a", cosine(48, 2), false)}}, request).notes);
+        };
+        VERIFY_CONTAINS(notes({.analysis = spectrum, .periodic = "x", .along = "x"}), "no window");
+        VERIFY_CONTAINS(notes({.analysis = spectrum, .periodic = "x", .select = {"x=1:"}, .along = "x"}),
+                        "hann window");
+        VERIFY_CONTAINS(notes({.analysis = spectrum, .along = "x"}), "hann window");
+    }
+
+    void refusesOrSkipsGapsAndWeighsLines_data() { addDeviceRows(); }
+    void refusesOrSkipsGapsAndWeighsLines()
+    {
+        for (const Index length : {16, 48}) {
+            std::vector<double> values = cosine(3 * length, 2);
+            std::transform(values.end() - length, values.end(), values.end() - length,
+                           [](double value) { return 3 * value; });
+            values[length + 3] = gap;
+            const Dataset dataset{.name = "d", .variables = {lines("a", values, false)}};
+            Request request{.analysis = spectrum, .weights = "1 + y", .along = "x", .window = "none"};
+            VERIFY_ERROR(run(dataset, request, currentDevice()),
+                         "in 1 of its 3 lines along x. Use --select to take a part that has none, or --gaps skip");
+            request.gaps = "skip";
+            const Result result = run(dataset, request, currentDevice());
+            VERIFY_NEAR(integralOf(result.columns[0]), (0.5 + 3 * 4.5) / 4, 1e-13);
+            VERIFY_CONTAINS(join(result.warnings), "1 of its 3 lines");
+            VERIFY_ERROR(run(dataset, {.analysis = Analysis::Fft, .along = "x"}, currentDevice()), "1 of its 3 lines");
+        }
+    }
+
+    void refusesLandAndUnevenAxes()
+    {
+        VERIFY_ERROR(run(makeDemo(), {.analysis = spectrum, .quantities = {"T"}, .along = "z"}),
+                     "Axis z is unevenly spaced");
+        Variable uneven = lines("a", ramp(30), false);
+        uneven.dims[1].nodes = {0, 1, 3, 4, 5, 6, 7, 8, 10, 12};
+        VERIFY_ERROR(run({.variables = {uneven}}, {.analysis = spectrum, .along = "x"}), "--select x=2:8");
+        QCOMPARE(run({.variables = {uneven}}, {.analysis = spectrum, .select = {"x=2:8"}, .along = "x"})
+                     .columns[0]
+                     .values.size(),
+                 4U);
+        VERIFY_ERROR(run({.variables = {uneven}}, {.analysis = spectrum}), "usage: Name the axes");
+        REQUIRE_SAMPLE(path, "ocean/roms_fjord_packed.nc");
+        VERIFY_ERROR(run(openFile(path), {.analysis = spectrum, .quantities = {"temp"}, .along = "x"}),
+                     "has gaps (land");
+    }
+
+    void fusesPowersOfTwoCachesPlansAndKeepsWithinMemory()
+    {
+        const auto log = std::make_shared<GpuLog>();
+        DevicePool devices = emulatedDevices(log);
+        const Dataset dataset{.variables = {arrayOf("a", {40, 32, 48}, cosine(Index{40} * 32 * 48, 1.1))}};
+        analyse(dataset, {.analysis = spectrum, .select = {"z=0"}, .along = "y", .device = "cuda", .memory = "256K"},
+                devices);
+        QCOMPARE(join(log->launches), "power, fold");
+        const Request transform{.analysis = Analysis::Fft, .along = "x", .device = "cuda", .memory = "256K"};
+        devices.choose("cuda", {}).cache().setCapacity(1);
+        analyse(dataset, transform, devices);
+        const Index plans = log->plans;
+        analyse(dataset, transform, devices);
+        QCOMPARE(log->plans, plans);
+        QCOMPARE_LT(log->mostBytes, 256 << 10);
+    }
+};
+
+HALOCLINE_SUITE(Spectrum)
+#include "tst_spectrum.moc"
