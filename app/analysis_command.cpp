@@ -68,15 +68,16 @@ void report(const Result& result, bool showTimings)
 
 } // namespace
 
-void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings)
+void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath)
 {
+    checkOutputs(peaksPath.empty() ? Names() : Names{peaksPath}, recipe.request);
     checkOutputs(outputs, recipe.request);
     const Result result = compute(recipe.request);
     report(result, showTimings);
     if (outputs.empty())
-        return writeCsv(result, std::cout);
+        writeCsv(result, std::cout);
     const auto application = std::ranges::any_of(outputs, isFigurePath) ? makeApplication(Display::None) : nullptr;
-    writeOutputs(outputs, result, recipe);
+    writeOutputs(outputs, result, recipe, {}, peaksPath);
 }
 
 void demoCommand(const std::string& output)

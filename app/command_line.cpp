@@ -81,9 +81,9 @@ private:
 
     void addOutputs(CLI::App& to)
     {
-        to.add_option(
-              "-o,--output", m_outputs,
-              "By extension: .csv .nc .npy, .png .svg .pdf, or .json for the recipe (default: CSV on standard output)")
+        to.add_option("-o,--output", m_outputs,
+                      "By extension: .csv .nc .npy .nii .nii.gz, .png .svg .pdf, or .json for the recipe (default: CSV "
+                      "on standard output)")
             ->type_name("FILE")
             ->allow_extra_args(false);
         to.add_flag("--timings", m_timings, "Prints the time of each stage");
@@ -112,13 +112,16 @@ private:
         CLI::App& analysis
             = command(std::string(entry.name), std::string(entry.summary), entry.examples, [this, &entry] {
                   m_recipe.request.analysis = entry.analysis;
-                  analysisCommand({requestWithInputs(), m_recipe.figure}, m_outputs, m_timings);
+                  analysisCommand({requestWithInputs(), m_recipe.figure}, m_outputs, m_timings, m_path);
               });
         addInputs(analysis);
         for (const Option& option : requestOptions())
             if (option.serves(entry.analysis))
                 addOption(analysis, option);
         addOutputs(analysis);
+        if (entry.analysis == Analysis::Fmap)
+            analysis.add_option("--peaks", m_path, "Writes the map's peaks, or each grouping's peak, as CSV")
+                ->type_name("FILE.csv");
         for (const FigureOption& option : figureOptions()) {
             if (option.analysis.value_or(entry.analysis) != entry.analysis)
                 continue;

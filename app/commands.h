@@ -7,7 +7,7 @@ namespace halocline {
 // Each throws Error, writes its answer to standard output, and its messages to standard error.
 
 /// Prints CSV if there are no outputs.
-void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings);
+void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath = {});
 
 void infoCommand(const Request& request, bool asJson);
 void devicesCommand(bool check);

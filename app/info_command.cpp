@@ -28,36 +28,36 @@ Json jsonOf(const Dimension& dim)
             {"reasons", reasonsFor(dim)}};
 }
 
-Json jsonOf(const Dataset& dataset)
+Json jsonOf(const Dataset& dataset, const Request& request)
 {
     Json fields = Json::array();
     for (const Variable& field : dataset.variables) {
         Json axes = Json::array();
-        for (const Dimension& dim : field.dims)
+        for (const Dimension& dim : dataset.asListed(field.dims))
             axes.push_back(jsonOf(dim));
         fields.push_back({{"name", field.name},
                           {"path", field.path},
                           {"description", field.description},
                           {"units", field.units},
                           {"type", field.storedType},
-                          {"shape", field.shape()},
+                          {"shape", dataset.asListed(field.shape())},
                           {"location", field.locationCode()},
                           {"auxiliary", field.auxiliary},
                           {"weights", weightingOf(field)},
                           {"axes", axes}});
     }
     Json quantities = Json::array();
-    for (const Definition& definition : offeredQuantities(dataset))
+    for (const Definition& definition : offeredQuantities(dataset, request))
         quantities.push_back(
             {{"name", definition.name}, {"definition", definition.text}, {"description", definition.description}});
     return {{"file", dataset.name},     {"format", dataset.format}, {"fields", fields},
             {"quantities", quantities}, {"notes", dataset.notes},   {"warnings", dataset.warnings}};
 }
 
-std::string gridText(const Variable& field)
+std::string gridText(const Dataset& dataset, const Variable& field)
 {
     std::string text;
-    for (const Dimension& dim : field.dims)
+    for (const Dimension& dim : dataset.asListed(field.dims))
         text += fmt::format(
             "  {}{}: {}\n      {}\n", dim.key(), dim.key() == dim.name ? "" : " (" + dim.name + ")", summaryOf(dim),
             reasonsFor(dim).empty() ? "role: none, so it goes by its name" : join(reasonsFor(dim), "; "));
@@ -65,24 +65,25 @@ std::string gridText(const Variable& field)
 }
 
 /// Fields on one grid are listed together, above one account of it.
-void printText(const Dataset& dataset)
+void printText(const Dataset& dataset, const Request& request)
 {
     std::cout << fmt::format("{}: {}\n", dataset.name, dataset.format);
     Names grids;
     std::map<std::string, std::string> members;
     for (const std::string& name : dataset.fieldNames()) {
         const Variable& field = *dataset.find(name);
-        const std::string grid = gridText(field);
+        const std::string grid = gridText(dataset, field);
         if (!contains(grids, grid))
             grids.push_back(grid);
-        members[grid] += trimmed(fmt::format("{}  ({})  {}  {}  {}", name, fmt::join(field.shape(), ", "),
-                                             field.storedType, field.units, field.description))
-                         + '\n';
+        members[grid]
+            += trimmed(fmt::format("{}  ({})  {}  {}  {}", name, fmt::join(dataset.asListed(field.shape()), ", "),
+                                   field.storedType, field.units, field.description))
+               + '\n';
     }
     for (const std::string& grid : grids)
         std::cout << '\n' << members[grid] << grid;
     Names offered;
-    for (const Definition& definition : offeredQuantities(dataset))
+    for (const Definition& definition : offeredQuantities(dataset, request))
         offered.push_back(definition.name);
     if (!offered.empty())
         std::cout << "\nNamed quantities: " << join(offered) << '\n';
@@ -97,9 +98,9 @@ void infoCommand(const Request& request, bool asJson)
 {
     const Dataset dataset = withOverrides(openInputs(request), request);
     if (asJson)
-        std::cout << jsonOf(dataset).dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+        std::cout << jsonOf(dataset, request).dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
     else
-        printText(dataset);
+        printText(dataset, request);
 }
 
 } // namespace halocline

@@ -44,7 +44,7 @@ MainWindow::MainWindow(DevicePool::GpuFinder gpus)
     , m_common(new OptionForm)
     , m_timings(new TimingsPanel)
     , m_tabs(new QTabWidget)
-    , m_pageOptions(new QStackedWidget)
+    , m_pageOptions(new QWidget)
     , m_run(new QPushButton)
     , m_message(plainLabel("message"))
 {
@@ -60,15 +60,25 @@ MainWindow::MainWindow(DevicePool::GpuFinder gpus)
     connect(m_axes, &AxesTable::gridChanged, this, &MainWindow::showGrid);
     connect(m_datasetPanel, &DatasetPanel::gridChanged, this, &MainWindow::showGrid);
     connect(m_roles, &OptionForm::changed, this, &MainWindow::showRoles);
+    for (AnalysisPage* each : m_pages) {
+        connect(each->options(), &OptionForm::changed, this, &MainWindow::showPreview);
+        connect(each, &AnalysisPage::detailRequested, this, [this, each](const Request& detail) {
+            if (m_session.isBusy() && !m_showingDetail)
+                return;
+            m_showingDetail = true;
+            m_session.detail(m_dataset, detail, [each](const Result& result) { each->showDetail(result); });
+        });
+    }
     showPage();
 }
 
 void MainWindow::layOut()
 {
     m_tabs->setObjectName("tabs");
+    (new QVBoxLayout(m_pageOptions))->setContentsMargins({});
     for (AnalysisPage* page : m_pages) {
         m_tabs->addTab(page, page->title());
-        m_pageOptions->addWidget(page->options());
+        m_pageOptions->layout()->addWidget(page->options());
     }
     m_message->setStyleSheet("background: #fdecea; color: #8a1c13; border: 1px solid #f2b8b2; padding: 6px");
     m_message->hide();
@@ -93,6 +103,7 @@ void MainWindow::layOut()
 QWidget* MainWindow::makeSettings()
 {
     m_roles->addText("axes", "Axis roles", "from the file; or such as time,z,y,x");
+    m_roles->addText("library", "Own quantities", "a file of name = formula lines");
     m_common->addChoice("weights", "Weights", {"auto", "none"}, true);
     m_common->addChoice("walls", "Wall faces", {"full", "half"});
     m_common->addText("mask", "Mask", "a field or a condition");
@@ -191,6 +202,9 @@ Request MainWindow::request() const
 void MainWindow::open(const Names& files)
 {
     showMessage({});
+    if (files.size() > 1)
+        m_tabs->setCurrentIndex(static_cast<int>(Analysis::Fmap));
+    m_showingDetail = false;
     m_session.open({.analysis = page().analysis(), .files = files});
 }
 
@@ -206,7 +220,7 @@ void MainWindow::showDataset(const Request& request, const Dataset& dataset, con
     m_axes->setDataset(dataset);
     for (AnalysisPage* each : m_pages)
         each->setDataset(dataset);
-    m_datasetPanel->setDataset(dataset, offeredQuantities(dataset));
+    m_datasetPanel->setDataset(dataset, offeredQuantities(dataset, {}));
     if (m_files.empty() && page().analysis() == Analysis::Profile) {
         m_datasetPanel->setQuantities({"T", "w'T'", "tke"});
         start(&Session::run);
@@ -216,21 +230,32 @@ void MainWindow::showDataset(const Request& request, const Dataset& dataset, con
 void MainWindow::showPage()
 {
     m_run->setText(page().title());
-    m_pageOptions->setCurrentWidget(page().options());
-    // Otherwise the stack is as tall as its tallest form.
     for (AnalysisPage* each : m_pages)
-        each->options()->setSizePolicy(QSizePolicy::Preferred,
-                                       each == &page() ? QSizePolicy::Preferred : QSizePolicy::Ignored);
-    m_pageOptions->setFixedHeight(page().options()->sizeHint().height());
+        each->options()->setVisible(each == &page());
+    showPreview();
+}
+
+void MainWindow::showPreview()
+{
+    if (!m_dataset.variables.empty())
+        page().preview(m_dataset, request());
 }
 
 void MainWindow::showRoles()
 {
-    const std::string roles = setting(m_roles->settings(), "axes");
+    const OptionForm::Settings typed = m_roles->settings();
+    const auto changed = [&](const char* name) {
+        return setting(typed, name) != setting(m_shownRoles, name) && !m_dataset.variables.empty();
+    };
     try {
-        if (roles != m_shownRoles && !m_dataset.variables.empty())
-            m_axes->setDataset(withOverrides(m_dataset, {.axes = roles}));
-        m_shownRoles = roles;
+        if (changed("axes"))
+            m_axes->setDataset(withOverrides(m_dataset, {.axes = setting(typed, "axes")}));
+        if (changed("library")) {
+            const Request before = request();
+            m_datasetPanel->setDataset(m_dataset, offeredQuantities(m_dataset, before));
+            m_datasetPanel->setQuantities(before.quantities);
+        }
+        m_shownRoles = typed;
         showGrid();
     } catch (const Error& error) {
         showMessage(qt(error.what()));
@@ -262,6 +287,7 @@ void MainWindow::start(void (Session::*action)(const Dataset&, const Request&))
     if (takesOption(page().analysis(), "along") && request().along.empty())
         return showMessage("Set the Use of at least one axis to FFT.");
     showMessage({});
+    m_showingDetail = false;
     (m_session.*action)(m_dataset, request());
 }
 
@@ -295,7 +321,7 @@ void MainWindow::chooseExport()
 {
     QFileDialog dialog(this, "Export", {},
                        "PNG figure (*.png);;SVG figure (*.svg);;PDF figure (*.pdf);;CSV table (*.csv);;NetCDF "
-                       "(*.nc);;NumPy array (*.npy);;Recipe (*.json)");
+                       "(*.nc);;NumPy array (*.npy);;NIfTI image (*.nii.gz);;Recipe (*.json)");
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("png");
     connect(&dialog, &QFileDialog::filterSelected, &dialog,

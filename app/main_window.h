@@ -6,7 +6,7 @@
 #include <QMainWindow>
 
 class QPushButton;
-class QStackedWidget;
+
 class QTabWidget;
 
 namespace halocline {
@@ -46,6 +46,7 @@ private:
     void showDataset(const Request& request, const Dataset& dataset, const QStringList& devices);
     void showPage();
     void showRoles();
+    void showPreview();
     void showGrid();
     void showMessage(const QString& message);
     void start(void (Session::*action)(const Dataset&, const Request&));
@@ -62,10 +63,11 @@ private:
     OptionForm* m_common;
     TimingsPanel* m_timings;
     QTabWidget* m_tabs;
-    QStackedWidget* m_pageOptions;
+    QWidget* m_pageOptions;
     QPushButton* m_run;
     QLabel* m_message;
-    std::string m_shownRoles;
+    OptionForm::Settings m_shownRoles;
+    bool m_showingDetail = false; ///< Otherwise a busy session is doing what the user asked for.
 };
 
 } // namespace halocline

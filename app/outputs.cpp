@@ -2,6 +2,7 @@
 
 #include "compute/formats/csv_writer.h"
 #include "compute/formats/netcdf_writer.h"
+#include "compute/formats/nifti.h"
 #include "compute/formats/npy.h"
 #include "widgets/plot/figure_export.h"
 
@@ -18,7 +19,10 @@ struct Content {
     const std::optional<Figure>& shown;
 
     /// For the formats that hold one array.
-    [[nodiscard]] const Column& array() const { return result.columns.front(); }
+    [[nodiscard]] const Column& array() const
+    {
+        return recipe.request.map.empty() ? result.columns.front() : result.column(recipe.request.map);
+    }
 };
 
 struct Writer {
@@ -33,11 +37,18 @@ void writeFigure(const Content& content, OutputFile& file)
                  recipeText(content.recipe, {}), file);
 }
 
+void writeImage(const Content& content, OutputFile& file)
+{
+    writeNifti(content.result, content.array(), file);
+}
+
 constexpr auto writers = std::to_array<Writer>({
     {".csv", [](const Content& content,
                 OutputFile& file) { file.stream([&](std::ostream& out) { writeCsv(content.result, out); }); }},
     {".nc", [](const Content& content, OutputFile& file) { writeNetcdf(content.result, file); }},
     {".npy", [](const Content& content, OutputFile& file) { writeNpy(content.result, content.array(), file); }},
+    {".nii", writeImage},
+    {".nii.gz", writeImage},
     {".png", writeFigure},
     {".svg", writeFigure},
     {".pdf", writeFigure},
@@ -77,9 +88,12 @@ void checkOutputs(const Names& paths, const Request& request)
     }
 }
 
-void writeOutputs(const Names& paths, const Result& result, const Recipe& recipe, const std::optional<Figure>& shown)
+void writeOutputs(const Names& paths, const Result& result, const Recipe& recipe, const std::optional<Figure>& shown,
+                  const std::string& peaksPath)
 {
     std::list<OutputFile> files;
+    if (!peaksPath.empty() && result.peaks)
+        files.emplace_back(peaksPath).stream([&](std::ostream& out) { writeCsv(*result.peaks, out); });
     for (const std::string& path : paths)
         writerFor(path).write({result, recipe, shown}, files.emplace_back(path));
     for (OutputFile& file : files)

@@ -11,8 +11,8 @@ void checkOutputs(const Names& paths, const Request& request);
 bool isFigurePath(const std::string& path);
 
 /// Writes each path in the format of its extension. Either all appear, whole, or none does. Figures need a
-/// QApplication; `shown` stands in for the one that the recipe would give.
+/// QApplication; `shown` stands in for the one that the recipe would give. `peaksPath` takes an F map's peaks as CSV.
 void writeOutputs(const Names& paths, const Result& result, const Recipe& recipe,
-                  const std::optional<Figure>& shown = {});
+                  const std::optional<Figure>& shown = {}, const std::string& peaksPath = {});
 
 } // namespace halocline

@@ -42,6 +42,13 @@ void Session::compare(const Dataset& dataset, const Request& request)
     });
 }
 
+void Session::detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show)
+{
+    start([=, this, show = std::move(show)](const Job& job) -> std::function<void()> {
+        return std::bind_front(show, analyse(dataset, request, m_devices, job));
+    });
+}
+
 void Session::cancel()
 {
     m_worker.cancel();

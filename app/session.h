@@ -18,6 +18,8 @@ public:
     void open(const Request& request);
     void run(const Dataset& dataset, const Request& request);
     void compare(const Dataset& dataset, const Request& request);
+    /// A small request on behalf of a result that is shown, such as the values at a voxel.
+    void detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show);
     void cancel();
 
     [[nodiscard]] bool isBusy() const { return m_busy; }

@@ -1,4 +1,5 @@
 find_package(Boost 1.85 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(hwy CONFIG REQUIRED)
@@ -8,6 +9,7 @@ find_package(TBB CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
+find_library(MATIO_LIBRARY matio REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(toolkit_sources cuda/nvrtc_compiler.cpp cuda/runtime_api.cpp cuda/runtime_fft.cpp)
@@ -17,7 +19,8 @@ add_library(halocline_compute STATIC ${sources})
 target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(halocline_compute
   PUBLIC Boost::headers fmt::fmt
-  PRIVATE hdf5::hdf5 hdf5::hdf5_hl hwy::hwy netCDF::netcdf nlohmann_json::nlohmann_json PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
+  PRIVATE Eigen3::Eigen hdf5::hdf5 hdf5::hdf5_hl hwy::hwy "${MATIO_LIBRARY}" netCDF::netcdf nlohmann_json::nlohmann_json
+          PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
 target_precompile_headers(halocline_compute PRIVATE
   <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
   <span> <stop_token> <string> <vector> <fmt/format.h>)

@@ -1,5 +1,7 @@
 #include "compute/analysis/analyses.h"
 
+#include "compute/analysis/fmap.h"
+#include "compute/analysis/histogram.h"
 #include "compute/analysis/overrides.h"
 #include "compute/analysis/profile.h"
 #include "compute/analysis/recipe.h"
@@ -21,6 +23,15 @@ constexpr auto entries = std::to_array<AnalysisEntry>({
     {Analysis::Fft, "fft", fourierTransform, "The complex Fourier transform along any axes, as NumPy's fftn",
      "halocline fft field.npy --along y -o spectrum.npy\n"
      "halocline fft spectrum.npy --along y --inverse -o restored.npy"},
+    {Analysis::Fmap, "fmap", fmap, "One-way ANOVA at every voxel, with corrected p values",
+     "halocline fmap sub-*.nii.gz --groups participants.tsv --column group -o F.nii.gz\n"
+     "halocline fmap sub-*.nii.gz --groups participants.tsv --column group --covariate age --permutations 5000 "
+     "--threshold \"p_fwe<0.05\" -o F.png\n"
+     "halocline fmap sub-*.nii.gz --groups study.bed --peaks snps.csv -o best.nc"},
+    {Analysis::Histogram, "histogram", histogram, "Distributions, joint distributions, and means in bins",
+     "halocline histogram les.jld2 -v w --at z=-8 -o w.png\n"
+     "halocline histogram les.jld2 -v \"w'\" -v \"T'\" --select z=@-8 -o joint.pdf\n"
+     "halocline histogram les.jld2 -v w --mean-of \"T'\" --bins 20"},
 });
 
 /// The GPU is not asked for less than this before its lack of memory is reported.

@@ -19,9 +19,9 @@ std::string explainQuantity(const Dataset& dataset, const Request& request, cons
     return join(sentences, " ");
 }
 
-std::vector<Definition> offeredQuantities(const Dataset& dataset)
+std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request)
 {
-    return Quantities(dataset, scopeOf(dataset, {})).offered();
+    return Quantities(dataset, scopeOf(dataset, {.library = request.library})).offered();
 }
 
 } // namespace halocline

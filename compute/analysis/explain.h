@@ -11,6 +11,6 @@ namespace halocline {
 std::string explainQuantity(const Dataset& dataset, const Request& request, const std::string& quantity);
 
 /// The named quantities that a dataset has the fields for.
-std::vector<Definition> offeredQuantities(const Dataset& dataset);
+std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request);
 
 } // namespace halocline

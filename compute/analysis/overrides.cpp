@@ -28,7 +28,7 @@ void assignRole(Dimension& dim, const std::string& word)
 /// Fields with as many dimensions as there are roles take them by position. The others follow by dimension name.
 void overrideAxes(Dataset& dataset, const std::string& list)
 {
-    const Names words = split(list, ",");
+    const Names words = dataset.asListed(split(list, ","));
     for (const std::string& word : words)
         if (word.empty() || std::ranges::count(words, word) > 1)
             throw UsageError("--axes {} must name each dimension once: x, y, z, time, or a name of your own.", list);

@@ -14,7 +14,7 @@ constexpr unsigned only(Analyses... analyses)
 
 using enum Analysis;
 
-constexpr std::size_t datasetOptionCount = 4;
+constexpr std::size_t datasetOptionCount = 5;
 
 constexpr auto options = std::to_array<Option>({
     {"axes", &Request::axes, "ROLES", "Roles of the dimensions in the order of 'info', such as time,z,y,x"},
@@ -22,11 +22,14 @@ constexpr auto options = std::to_array<Option>({
     {"location", &Request::locations, "NAME=CCF", "Centre or face along x, y and z, such as w=ccf"},
     {"periodic", &Request::periodic, "AXES", "The periodic axes, or none; overrides the file"},
 
+    {"library", &Request::library, "FILE", "Your own named quantities, one 'name = formula' a line"},
+
     {"variable", &Request::quantities, "QUANTITY", "A field or a formula, such as T or \"w'T'\""},
     {"define", &Request::definitions, "NAME=FORMULA", "Names a formula for the others to use"},
     {"select", &Request::select, "AXIS=PART", "time=-1, z=2:10, z=@-25 or time=@0:@3600; @ marks a coordinate"},
     {"over", &Request::over, "AXES",
-     "The axes to average, or none (default: the horizontal ones that are not transformed)", only(Profile, Spectrum)},
+     "The axes to average, or none (default: the horizontal ones that are not transformed)",
+     only(Profile, Spectrum, Histogram)},
     {"primes-about", &Request::primesAbout, "AXES", "The axes of the mean that a prime departs from"},
     {"weights", &Request::weights, "WEIGHTS", "auto (default: cell sizes and the land mask), none, or a quantity"},
     {"walls", &Request::walls, "full|half", "The weight of faces on a wall (default: full, as models do)"},
@@ -50,6 +53,29 @@ constexpr auto options = std::to_array<Option>({
      only(Spectrum, Fft)},
     {"angular", &Request::angular, "", "Wavenumbers in radians, not cycles", only(Spectrum, Fft)},
     {"inverse", &Request::inverse, "", "The inverse transform", only(Fft)},
+
+    {"samples", &Request::samples, "AXIS", "The axis of the samples (default: the files, else time, else the slowest)",
+     only(Fmap)},
+    {"groups", &Request::groups, "FILE",
+     "CSV, TSV, or PLINK .bed or .raw (default: the file's own fields along the samples)", only(Fmap)},
+    {"column", &Request::columns, "NAME",
+     "The column of groups; repeat it, or end it in *, for many (default: the only one, or every SNP)", only(Fmap)},
+    {"covariate", &Request::covariates, "NAME", "A column to allow for: numbers, or labels", only(Fmap)},
+    {"covariate-table", &Request::covariateTable, "FILE", "Where covariates and blocks are, if not with the groups",
+     only(Fmap)},
+    {"welch", &Request::welch, "", "Welch's F, for unequal variances", only(Fmap)},
+    {"permutations", &Request::permutations, "N",
+     "Adds the family-wise p of N shuffles; exact if there are no more labellings", only(Fmap)},
+    {"seed", &Request::seed, "N", "Of the shuffles (default: 0)", only(Fmap)},
+    {"blocks", &Request::blocks, "NAME", "A column of blocks that shuffles stay inside", only(Fmap)},
+    {"map", &Request::map, "NAME",
+     "What .npy and NIfTI hold: F (default), p, q, p_fwe, logp, eta2, df1, df2, best or mean", only(Fmap)},
+    {"underlay", &Request::underlay, "FILE", "An image to draw under the map (default: the mean)", only(Fmap)},
+
+    {"bins", &Request::bins, "N[,N]", "The number of bins (default: 64, or 40 by 40)", only(Histogram)},
+    {"range", &Request::range, "LOW:HIGH[,LOW:HIGH]", "The ends of the bins (default: those of the data)",
+     only(Histogram)},
+    {"mean-of", &Request::meanOf, "QUANTITY", "Adds its mean in each bin", only(Histogram)},
 
     {"device", &Request::device, "DEVICE", "auto (default), cpu, cuda or cuda:N"},
     {"threads", &Request::threads, "N", "CPU threads (default: all)"},

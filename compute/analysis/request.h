@@ -19,6 +19,7 @@ struct Request {
     std::string halo;
     Names locations;
     std::string periodic;
+    std::string library;
 
     Names select;
     std::string over;
@@ -39,6 +40,22 @@ struct Request {
     std::string gaps;
     bool angular = false;
     bool inverse = false;
+
+    std::string samples;
+    std::string groups;
+    Names columns;
+    Names covariates;
+    std::string covariateTable;
+    bool welch = false;
+    std::string permutations;
+    std::string seed;
+    std::string blocks;
+    std::string map;
+    std::string underlay;
+
+    std::string bins;
+    std::string range;
+    std::string meanOf;
 
     std::string device;
     std::string threads;

@@ -84,12 +84,18 @@ std::vector<ResultAxis> Study::keptAxes(const Patch& patch, const Names& consume
 
 Result Study::result(const std::vector<Quantity>& quantities) const
 {
-    Result result{.analysis = m_request.analysis, .warnings = m_dataset.warnings, .source = m_dataset.name};
+    Result result{.analysis = m_request.analysis,
+                  .warnings = m_dataset.warnings,
+                  .source = m_dataset.name,
+                  .fastestFirst = m_dataset.fastestFirst,
+                  .geometry = m_dataset.geometry};
     for (const auto& [heading, patch] : quantities) {
         const Node& node = m_formulas.graph()[patch.node];
         for (std::size_t i = 0; i < node.grid.size(); ++i) {
             const Dimension& dim = *node.grid[i];
             const ResultAxis axis = resultAxis(dim, {patch.region[i].begin, patch.region[i].begin + 1});
+            if (dim.isSpatial())
+                result.origin[static_cast<std::size_t>(dim.role)] = axis.first;
             if (m_selection.drops(dim.key()))
                 addOnce(result.selections,
                         fmt::format("{} = {}", dim.key(), formatCoordinate(axis.values[0], axis.units)));
@@ -156,7 +162,8 @@ Scope scopeOf(const Dataset& dataset, const Request& request)
             .mask = request.mask,
             .weights = request.weights.empty() ? "auto" : request.weights,
             .halfWalls = oneOf("walls", request.walls, {"full", "half"}) == "half",
-            .definitions = definitionsIn(dataset, request)};
+            .definitions = definitionsIn(dataset, request),
+            .library = request.library.empty() ? std::vector<Definition>() : readDefinitions(request.library)};
 }
 
 } // namespace halocline

@@ -110,6 +110,11 @@ Trial vorticityProfile(Index shrink)
 {
     const Index side = 512 / shrink;
     Trial trial = staggeredTrial(side, "vorticity_squared");
+    // A spacing of 1 would let the program drop its divisions.
+    constexpr double spacing = 0.75;
+    for (Variable& field : trial.dataset.variables)
+        for (Dimension& dim : field.dims)
+            dim.spacing = spacing;
     trial.error = [side, fields = trial.dataset.variables](const Result& result) {
         const auto level = [&](std::size_t field, Index k) { return levelOf(fields[field], k); };
         const Plane u = level(0, checkedLevel);
@@ -120,7 +125,7 @@ Trial vorticityProfile(Index shrink)
             expected += curlSquared(w, rolled(w, side, 0, 1), level(1, face), level(1, face - 1)) / 2;
             expected += curlSquared(w, rolled(w, side, 1, 0), level(0, face), level(0, face - 1)) / 2;
         }
-        return errorAt(result.columns[0], expected);
+        return errorAt(result.columns[0], expected / (spacing * spacing));
     };
     return trial;
 }

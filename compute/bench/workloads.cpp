@@ -1,5 +1,6 @@
 #include "compute/bench/workloads.h"
 
+#include "compute/bench/fmap_workloads.h"
 #include "compute/bench/profile_workloads.h"
 #include "compute/bench/spectrum_workloads.h"
 
@@ -15,6 +16,8 @@ constexpr auto workloads = std::to_array<BenchWorkload>({
     {"S2x", "Power along x of float32 512³", spectrumAlongX},
     {"S2y", "Power along y of the same", spectrumAlongY},
     {"S3", "Radial spectrum over x and y of the same", radialSpectrum},
+    {"F1", "F map of 300 float32 images of 256²", oneFMap},
+    {"F2", "Largest F of 5,000 shuffles of the same", permutedFMaps},
 });
 
 } // namespace

@@ -1,8 +1,11 @@
 #include "compute/cpu/cpu_device.h"
 
+#include "compute/cpu/cpu_bin.h"
 #include "compute/cpu/cpu_fourier.h"
 #include "compute/cpu/cpu_reduce.h"
+#include "compute/cpu/cpu_samples.h"
 #include "compute/cpu/row_ops.h"
+#include "compute/device/anova.h"
 
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
@@ -43,6 +46,23 @@ public:
     void transform(const TransformTask& task, void* out, Job& job) override
     {
         timed(job, [&] { transformOnCpu(task, out, m_plans, job); });
+    }
+
+    std::vector<double> groupStatistics(const GroupTask& task, Job& job) override
+    {
+        std::vector<double> out(anovaOutputs * task.voxels());
+        timed(job, [&] { groupStatisticsOnCpu(task, out.data(), job); });
+        return out;
+    }
+
+    ScanResult scan(const ScanTask& task, Job& job) override
+    {
+        return timed(job, [&] { return scanOnCpu(task, job); });
+    }
+
+    std::vector<std::int64_t> bin(const BinTask& task, Job& job) override
+    {
+        return timed(job, [&] { return binOnCpu(task, job); });
     }
 
     double measureBandwidth(Job& job) override

@@ -6,7 +6,7 @@
 namespace halocline {
 namespace {
 
-constexpr Index tileBytes = Index{128} << 10;
+constexpr Index tileBytes = Index{64} << 10;
 
 template <class Real>
 void pack(const Kernel& kernel, std::complex<Real>* out, const Job& job)
@@ -54,6 +54,13 @@ void copyBlock(const Complex* from, Index fromOuter, Index fromInner, Complex* t
             to[outer * toOuter + inner * toInner] = from[outer * fromOuter + inner * fromInner];
 }
 
+template <class Complex>
+void fetch(const Complex* first, Index count)
+{
+    for (Index i = 0; i <= count; i += 64 / sizeof(Complex))
+        __builtin_prefetch(first + i, 0, 2);
+}
+
 /// FFTW is twice as fast on dense, aligned lines as on strided ones, so tiles of lines go through a buffer in cache.
 template <class Real>
 void runPass(const FftPass& pass, const FftwPlan<Real>& plan, const std::complex<Real>* in, std::complex<Real>* out,
@@ -79,8 +86,16 @@ void runPass(const FftPass& pass, const FftwPlan<Real>& plan, const std::complex
             for (Index point = 0; point < axis.size; point += step)
                 copyBlock(from + point * axis.inStride, axis.inStride, batch.inStride, &buffer[stride + point], 1,
                           stride, std::min(step, axis.size - point), lines);
-            for (Index line = 0; line < lines; ++line)
+            for (Index line = 0; line < lines; ++line) {
+                // Rows far apart defeat the hardware's prefetcher, so this tile's output and the next one's input are
+                // fetched while the arithmetic runs.
+                for (Index point = line * axis.size / lines;
+                     batch.inStride == 1 && point < (line + 1) * axis.size / lines; ++point) {
+                    fetch(to + point * axis.outStride, lines);
+                    fetch(from + point * axis.inStride + lines, lines);
+                }
                 plan.run(&buffer[(line + 1) * stride], &buffer[line * stride]);
+            }
             for (Index point = 0; point < axis.size; point += step)
                 copyBlock(&buffer[point], stride, 1, to + point * axis.outStride, batch.outStride, axis.outStride,
                           lines, std::min(step, axis.size - point));

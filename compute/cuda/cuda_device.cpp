@@ -1,6 +1,8 @@
 #include "compute/cuda/cuda_device.h"
 
+#include "compute/cuda/cuda_bin.h"
 #include "compute/cuda/cuda_reduce.h"
+#include "compute/cuda/cuda_samples.h"
 #include "compute/cuda/cuda_transform.h"
 #include "compute/cuda/power_common.h"
 #include "embedded/sweep.h"
@@ -49,6 +51,13 @@ public:
 
     PowerSums power(const PowerTask& task, Job& job) override { return powerOnGpu(m_gpu, task, job); }
     void transform(const TransformTask& task, void* out, Job& job) override { transformOnGpu(m_gpu, task, out, job); }
+
+    std::vector<double> groupStatistics(const GroupTask& task, Job& job) override
+    {
+        return groupStatisticsOnGpu(m_gpu, task, job);
+    }
+    ScanResult scan(const ScanTask& task, Job& job) override { return scanOnGpu(m_gpu, task, job); }
+    std::vector<std::int64_t> bin(const BinTask& task, Job& job) override { return binOnGpu(m_gpu, task, job); }
 
     double measureBandwidth(Job& job) override
     {

@@ -172,7 +172,8 @@ private:
         const Shape sizes(m_sizes.begin() + leadingAxes(), m_sizes.end());
         const Shape halved(all.begin() + leadingAxes(), all.end());
         const Index batch = lines * m_signals * product(m_sizes) / product(sizes);
-        return m_gpu.fft({m_task.single, true, sizes, {sizes, 1, product(sizes)}, {halved, 1, product(halved)}, batch}, 1, m_launch.job);
+        return m_gpu.fft({m_task.single, true, sizes, {sizes, 1, product(sizes)}, {halved, 1, product(halved)}, batch},
+                         1, m_launch.job);
     }
 
     /// Chunks come in at most three sizes.
@@ -185,7 +186,8 @@ private:
         for (Index axis = 0; axis < leadingAxes(); ++axis) {
             const Index stride = denseStrides(halvedSizes())[axis];
             const CudaApi::FftLayout::Side side{{m_sizes[axis]}, stride, 1};
-            Step& step = steps.emplace_back(m_gpu.fft({m_task.single, false, side.embed, side, side, stride}, 1, m_launch.job));
+            Step& step = steps.emplace_back(
+                m_gpu.fft({m_task.single, false, side.embed, side, side, stride}, 1, m_launch.job));
             for (Index first = 0; first < lines * m_signals * m_task.bins(); first += stride * m_sizes[axis]) {
                 char* const block = static_cast<char*>(m_spectra) + first * 2 * m_launch.realBytes;
                 step.calls.push_back({block, block});

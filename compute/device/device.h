@@ -1,7 +1,9 @@
 #pragma once
 
 #include "compute/core/job.h"
+#include "compute/device/bin_task.h"
 #include "compute/device/fourier_tasks.h"
+#include "compute/device/sample_tasks.h"
 #include "compute/device/slab_cache.h"
 
 #include <string>
@@ -41,6 +43,14 @@ public:
 
     /// Fills host memory with dense complex numbers of the task's precision.
     virtual void transform(const TransformTask& task, void* out, Job& job) = 0;
+
+    /// All voxels of each AnovaOutput in turn.
+    virtual std::vector<double> groupStatistics(const GroupTask& task, Job& job) = 0;
+
+    virtual ScanResult scan(const ScanTask& task, Job& job) = 0;
+
+    /// By cell, bin and value: the high and the low integer of the sum.
+    virtual std::vector<std::int64_t> bin(const BinTask& task, Job& job) = 0;
 
     /// Bytes per second of a plain read of a buffer far larger than any cache.
     virtual double measureBandwidth(Job& job) = 0;

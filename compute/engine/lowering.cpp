@@ -32,10 +32,16 @@ ValueId Lowering::lowerOn(NodeId node, const Grid& grid, const AxisMaps& maps)
     return lower(node, narrowed(grid, maps, m_graph[node].grid));
 }
 
-// An explicit stack, because a chain of thousands of operations is a legal formula.
 ValueId Lowering::lower(NodeId node, const AxisMaps& maps)
 {
-    std::vector<Site> pending{{node, maps}};
+    return lowerForSum(node, maps, {});
+}
+
+// An explicit stack, because a chain of thousands of operations is a legal formula.
+ValueId Lowering::lowerForSum(NodeId node, const AxisMaps& maps, const Names& summed)
+{
+    const Site root{node, maps, noValue, summed};
+    std::vector<Site> pending{root};
     while (!pending.empty()) {
         const Site site = pending.back();
         std::vector<ValueId> operands;
@@ -53,7 +59,7 @@ ValueId Lowering::lower(NodeId node, const AxisMaps& maps)
             pending.pop_back();
         }
     }
-    return m_lowered.at({node, maps});
+    return m_lowered.at(root);
 }
 
 std::vector<Lowering::Site> Lowering::operandsOf(const Site& site)
@@ -67,6 +73,10 @@ std::vector<Lowering::Site> Lowering::operandsOf(const Site& site)
     if (node.kind != Term::Kind::Mean)
         for (const NodeId arg : node.args)
             operands.push_back({arg, narrowed(node.grid, site.maps, m_graph[arg].grid)});
+    const bool scales
+        = node.op == Op::Multiply && (m_graph.constantOf(node.args[0]) || m_graph.constantOf(node.args[1]));
+    for (Site& operand : operands)
+        operand.summed = scales || node.op == Op::Add || node.op == Op::Subtract ? site.summed : Names();
     if (node.kind == Term::Kind::Prime)
         operands[0].minus = meanOf(site.node, site.maps).reference;
     return operands;
@@ -77,7 +87,10 @@ std::vector<Lowering::Site> Lowering::neighboursOf(const Site& site) const
     const Node& node = m_graph[site.node];
     const int dim = findAxis(node.grid, node.axes[0]);
     const Dimension& from = *m_graph[node.args[0]].grid[dim];
-    std::vector<Site> pair(2, {node.args[0], site.maps, site.minus});
+    const bool isMove = node.kind == Term::Kind::Move;
+    if (isMove && contains(site.summed, node.axes[0]) && from.isPeriodic() && from.size == node.grid[dim]->size)
+        return {{node.args[0], site.maps, site.minus, site.summed}};
+    std::vector<Site> pair(2, {node.args[0], site.maps, site.minus, isMove ? site.summed : Names()});
     Index shift = lowNeighbourShift(from, *node.grid[dim]);
     for (Site& neighbour : pair)
         neighbour.maps[dim].walk = site.maps[dim].walk.mapped(1, shift++).confined(from.size, from.isPeriodic());
@@ -96,6 +109,8 @@ ValueId Lowering::instructionFor(const Site& site, std::vector<ValueId> operands
     case Term::Kind::Apply: return m_builder.apply(node.op, operands[0], operands[1], operands[2]);
     case Term::Kind::Difference: return m_builder.apply(Op::Subtract, operands[1], operands[0]);
     case Term::Kind::Move:
+        if (operands[1] == noValue)
+            return operands[0];
         return m_builder.apply(Op::Multiply, m_builder.apply(Op::Add, operands[0], operands[1]),
                                m_builder.constant(0.5));
     case Term::Kind::Mean: {

@@ -32,6 +32,10 @@ public:
     /// `maps` has an entry for each dimension of the node's grid.
     ValueId lower(NodeId node, const AxisMaps& maps);
 
+    /// For a value that is only summed, with equal weights, over the whole of the periodic axes `summed`. A move along
+    /// one of those changes no such sum, so it is left out.
+    ValueId lowerForSum(NodeId node, const AxisMaps& maps, const Names& summed);
+
     /// Lowers a node that lies on `grid`, or on fewer axes.
     ValueId lowerOn(NodeId node, const Grid& grid, const AxisMaps& maps);
 
@@ -43,6 +47,8 @@ private:
         NodeId node = noNode;
         AxisMaps maps;
         ValueId minus = noValue; ///< Subtracted before any two-point mean, which keeps the digits of the difference.
+
+        Names summed; ///< Passed on only through sums, constant factors and moves.
 
         auto operator<=>(const Site&) const = default;
     };

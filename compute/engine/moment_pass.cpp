@@ -16,8 +16,9 @@ public:
     MomentPass(Engine& engine, MomentContext& context, const std::vector<const Measure*>& measures)
         : m_engine(engine)
         , m_context(context)
-        , m_dense(context, measures, false)
-        , m_gaps(context, measures, true)
+        , m_dense(context, measures, MomentProgram::Form::Dense)
+        , m_whole(context, measures, MomentProgram::Form::WholePeriods)
+        , m_gaps(context, measures, MomentProgram::Form::Gaps)
         , m_expectsGaps(std::ranges::any_of(measures, [](const Measure* measure) { return measure->keep != noNode; }))
     {
     }
@@ -36,14 +37,22 @@ private:
     Moments sum(const Slab& slab)
     {
         if (!m_expectsGaps) {
-            const ReduceTask dense = task(slab, m_dense.program(), m_dense.reductions());
+            const MomentProgram& form = spansReducedAxes(slab.box) ? m_whole : m_dense;
+            const ReduceTask dense = task(slab, form.program(), form.reductions());
             const std::vector<double> sums = reduce(dense);
-            if (m_dense.isClean(sums, dense.count(false)))
-                return m_dense.unpack(sums, dense.count(false), dense.count(true));
+            if (form.isClean(sums, dense.count(false)))
+                return form.unpack(sums, dense.count(false), dense.count(true));
             // Land does not move between slabs, so another dense attempt would be wasted.
             m_expectsGaps = true;
         }
         return sumWithGaps(slab);
+    }
+
+    [[nodiscard]] bool spansReducedAxes(const Box& box) const
+    {
+        return std::ranges::equal(box, m_context.domain.axes, [](Range range, const Domain::Axis& axis) {
+            return axis.use != Use::Reduce || range.size() == axis.extent;
+        });
     }
 
     Moments sumWithGaps(const Slab& slab)
@@ -91,6 +100,7 @@ private:
     Engine& m_engine;
     MomentContext& m_context;
     MomentProgram m_dense;
+    MomentProgram m_whole;
     MomentProgram m_gaps;
     bool m_expectsGaps;
 };

@@ -19,14 +19,15 @@ ValueId finiteOrGap(ProgramBuilder& builder, ValueId value)
 
 } // namespace
 
-MomentProgram::MomentProgram(MomentContext& context, const std::vector<const Measure*>& measures, bool withGaps)
+MomentProgram::MomentProgram(MomentContext& context, const std::vector<const Measure*>& measures, Form form)
     : m_context(context)
-    , m_withGaps(withGaps)
+    , m_form(form)
+    , m_withGaps(form == Form::Gaps)
 {
     Lowering lowering(context.graph, context.means, context.accesses, std::bind_front(&MomentProgram::unknown, this));
     for (const Measure* measure : measures)
         m_layouts.push_back(lay(lowering, *measure));
-    if (withGaps)
+    if (m_withGaps)
         m_probe = lowering.builder().extract(m_symbolValues);
     else
         for (const ValueId reference : m_symbolValues)
@@ -63,6 +64,19 @@ Lowering::Unknown MomentProgram::unknown(Lowering& lowering, NodeId prime, const
     return {lowering.load({.component = index}), builder.symbol(index)};
 }
 
+Names MomentProgram::evenlySummedAxes(const Measure& measure) const
+{
+    const Grid& grid = m_context.graph[measure.patch.node].grid;
+    Names keys;
+    for (std::size_t dim = 0; dim < grid.size() && m_form == Form::WholePeriods && !measure.extremes; ++dim) {
+        const std::string key = grid[dim]->key();
+        const bool weighted = measure.weight != noNode && findAxis(m_context.graph[measure.weight].grid, key) >= 0;
+        if (contains(measure.over, key) && !weighted && measure.patch.region[dim].size() == grid[dim]->size)
+            keys.push_back(key);
+    }
+    return keys;
+}
+
 /// 0 where a reduced axis of the domain is longer than the measure's own, and 1 elsewhere.
 ValueId MomentProgram::insideRegion(Lowering& lowering, const Measure& measure)
 {
@@ -86,7 +100,8 @@ MomentProgram::Layout MomentProgram::lay(Lowering& lowering, const Measure& meas
     const Grid& grid = m_context.graph[measure.patch.node].grid;
     const AxisMaps maps = m_context.domain.maps(grid, measure.patch.region);
     const auto lowered = [&](NodeId node) { return lowering.lowerOn(node, grid, maps); };
-    const Polynomial value = expandSymbols(builder, lowered(measure.patch.node));
+    const Polynomial value
+        = expandSymbols(builder, lowering.lowerForSum(measure.patch.node, maps, evenlySummedAxes(measure)));
     const ValueId plain = value.at({}).value;
     const ValueId inside = insideRegion(lowering, measure);
     const ValueId weight

@@ -33,7 +33,12 @@ struct MomentContext {
 /// references from the `probe()`, which finds a valid value for each cell.
 class MomentProgram {
 public:
-    MomentProgram(MomentContext& context, const std::vector<const Measure*>& measures, bool withGaps);
+    enum class Form {
+        WholePeriods, ///< Dense, for slabs that span every reduced axis. It leaves out moves that change no sum.
+        Dense,
+        Gaps,
+    };
+    MomentProgram(MomentContext& context, const std::vector<const Measure*>& measures, Form form);
 
     [[nodiscard]] const Program& program() const { return m_program; }
     [[nodiscard]] const std::vector<Reduction>& reductions() const { return m_reductions; }
@@ -59,10 +64,12 @@ private:
 
     Lowering::Unknown unknown(Lowering& lowering, NodeId prime, const AxisMaps& maps);
     Layout lay(Lowering& lowering, const Measure& measure);
+    [[nodiscard]] Names evenlySummedAxes(const Measure& measure) const;
     ValueId insideRegion(Lowering& lowering, const Measure& measure);
     Slot slot(Lowering& lowering, ValueId value, Reduction reduction, double scale = 1);
 
     MomentContext& m_context;
+    Form m_form;
     bool m_withGaps;
     std::vector<ValueId> m_outputs;
     std::vector<Reduction> m_reductions;

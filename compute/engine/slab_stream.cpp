@@ -124,7 +124,9 @@ private:
             return std::clamp<Index>(static_cast<Index>(static_cast<double>(bytes) / perPoint), 1, mostKernelPoints);
         };
         SlabLimits limits{.mostPoints = points(inPlace ? memory : memory / memoryShares), .granules = granules()};
-        limits.preferredPoints = inPlace ? limits.mostPoints : points(m_device->info().slabBytes);
+        // Where arithmetic sets the pace, larger slabs spread its set-up, and the cache matters little.
+        limits.preferredPoints
+            = inPlace ? limits.mostPoints : points(m_device->info().slabBytes * (m_cost.flopsPerPoint > 1000 ? 8 : 1));
         const Index cellBytes = std::min(memory / memoryShares, Index{64} << 20);
         limits.mostCells = std::max<Index>(cellBytes / std::max<Index>(m_cost.bytesPerCell, 1), 1);
         Shape shape = planSlabShape(m_domain, limits);

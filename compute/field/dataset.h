@@ -3,6 +3,7 @@
 #include "compute/core/text.h"
 #include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
+#include "compute/field/image_geometry.h"
 
 namespace halocline {
 
@@ -41,6 +42,16 @@ struct Dataset {
     std::vector<Variable> variables;
     Names notes;
     Names warnings; ///< Repeated with every result.
+    bool fastestFirst = false; ///< Its users list axes as x, y, z, as in NIfTI and MATLAB.
+    std::optional<ImageGeometry> geometry;
+    Names sampleFiles; ///< The file of each index of the axis "sample", if this is a stack.
+
+    /// Entries for the dimensions of a field, in the order in which its users list them.
+    template <class List>
+    [[nodiscard]] List asListed(const List& entries) const
+    {
+        return fastestFirst ? List(entries.rbegin(), entries.rend()) : entries;
+    }
 
     [[nodiscard]] const Variable* find(std::string_view nameOrPath) const;
     [[nodiscard]] Names fieldNames() const;

@@ -72,7 +72,7 @@ std::string formatCoordinate(double value, std::string_view units)
     const std::string symbol = Units(intervalUnits(units)).pretty();
     if (symbol == "s" && std::abs(value) >= 3600)
         return fmt::format("{:.4g} h", value / 3600);
-    return trimmed(fmt::format("{:.6g} {}", value, symbol));
+    return trimmed(fmt::format("{:.{}g} {}", value, std::abs(value) < 100 ? 4 : 7, symbol));
 }
 
 } // namespace halocline

@@ -4,6 +4,7 @@
 #include "compute/core/text.h"
 #include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
+#include "compute/field/image_geometry.h"
 #include "compute/field/values.h"
 
 namespace halocline {
@@ -21,6 +22,8 @@ struct ResultAxis {
     std::string caption; ///< A label, where the name would mislead.
     double cycle = 0; ///< For a wavenumber, its product with the wavelength: 1 or 2π.
     bool endsAtNyquist = false; ///< For a one-sided wavenumber: its last bin is not doubled.
+    double binWidth = 0; ///< For the bins of a histogram.
+    Names labels; ///< If set, tables show these in place of the values.
 
     [[nodiscard]] Index size() const { return std::ssize(values); }
     bool operator==(const ResultAxis&) const = default;
@@ -37,10 +40,19 @@ struct Column {
     Values values; ///< NaN where missing.
     std::optional<double> parseval; ///< Of a spectrum: its integral over the variance that it should equal.
 
+    Names labels; ///< If set, the values index them.
+    bool hidden = false; ///< Left out of CSV.
+
     [[nodiscard]] Shape shape() const;
 };
 
-enum class Analysis { Profile, Spectrum, Fft };
+enum class Analysis { Profile, Spectrum, Fft, Fmap, Histogram };
+
+struct SampleGroups {
+    std::string axis;
+    Names labels; ///< Empty if there are many groupings.
+    std::vector<int> groupOf; ///< -1 for a sample that is left out.
+};
 
 /// Labelled numbers: all that figures, tables and files are made from.
 struct Result {
@@ -55,6 +67,12 @@ struct Result {
     std::string recipe;
     std::string device;
     Timings timings;
+
+    bool fastestFirst = false; ///< As in the dataset.
+    std::optional<ImageGeometry> geometry;
+    std::array<Index, 3> origin{}; ///< The first voxel of the image that was taken.
+    SampleGroups groups;
+    std::shared_ptr<const Result> peaks; ///< Of an F map.
 
     /// The method and the selections, as a title.
     [[nodiscard]] std::string caption() const;

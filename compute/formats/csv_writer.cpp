@@ -9,12 +9,27 @@
 namespace halocline {
 namespace {
 
+void appendCell(fmt::memory_buffer& line, double value, const Names& labels)
+{
+    if (!std::isnan(value) && !labels.empty())
+        line.append(csvText(labels[static_cast<std::size_t>(value)]));
+    else if (!std::isnan(value))
+        fmt::format_to(std::back_inserter(line), "{}", value);
+    line.push_back(',');
+}
+
 /// An axis of the table: every position that any column has along it.
 struct TableAxis {
     std::string name;
     std::vector<const ResultAxis*> variants;
     std::vector<double> values;
     std::vector<std::vector<Index>> indices; ///< For each variant and row, its own index or -1.
+
+    void appendCoordinate(fmt::memory_buffer& line, Index row) const
+    {
+        const Names& labels = variants[0]->labels;
+        appendCell(line, labels.empty() ? values[row] : static_cast<double>(row), labels);
+    }
 
     void layOut()
     {
@@ -70,6 +85,7 @@ std::vector<TableAxis> tableAxes(const Result& result)
 class CellFinder {
 public:
     CellFinder(const Column& column, const std::vector<TableAxis>& axes)
+        : m_column(column)
     {
         const Shape strides = denseStrides(column.shape());
         for (std::size_t own = 0; own < column.axes.size(); ++own) {
@@ -93,6 +109,12 @@ public:
         return offset;
     }
 
+    void append(fmt::memory_buffer& line, const Shape& row) const
+    {
+        const Index place = offset(row);
+        appendCell(line, place < 0 ? gap : m_column.values[place], m_column.labels);
+    }
+
 private:
     struct Step {
         Index axis;
@@ -100,15 +122,9 @@ private:
         Index stride;
     };
 
+    const Column& m_column;
     std::vector<Step> m_steps;
 };
-
-void appendCell(fmt::memory_buffer& line, double value)
-{
-    if (!std::isnan(value))
-        fmt::format_to(std::back_inserter(line), "{}", value);
-    line.push_back(',');
-}
 
 } // namespace
 
@@ -131,6 +147,8 @@ void writeCsv(const Result& result, std::ostream& out)
     }
     std::vector<CellFinder> finders;
     for (const Column& column : result.columns) {
+        if (column.hidden)
+            continue;
         headings.push_back(csvText(column.name));
         finders.emplace_back(column, axes);
     }
@@ -141,11 +159,9 @@ void writeCsv(const Result& result, std::ostream& out)
             return;
         line.clear();
         for (std::size_t axis = 0; axis < axes.size(); ++axis)
-            appendCell(line, axes[axis].values[row[axis]]);
-        for (std::size_t column = 0; column < finders.size(); ++column) {
-            const Index offset = finders[column].offset(row);
-            appendCell(line, offset < 0 ? gap : result.columns[column].values[offset]);
-        }
+            axes[axis].appendCoordinate(line, row[axis]);
+        for (const CellFinder& finder : finders)
+            finder.append(line, row);
         line[line.size() - 1] = '\n';
         out.write(line.data(), std::ssize(line));
     });

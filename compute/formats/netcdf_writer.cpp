@@ -48,8 +48,8 @@ public:
         return m_axes.emplace_back(axis, id).second;
     }
 
-    void variable(const std::string& name, const std::vector<int>& dimensions, bool single, const void* values,
-                  const std::string& description, const std::string& units)
+    int variable(const std::string& name, const std::vector<int>& dimensions, bool single, const void* values,
+                 const std::string& description, const std::string& units)
     {
         int id = 0;
         const nc_type type = single ? NC_FLOAT : NC_DOUBLE;
@@ -59,6 +59,7 @@ public:
         setText(id, "long_name", description);
         setText(id, "units", units);
         checkNetcdf(nc_put_var(m_handle.id(), id, values));
+        return id;
     }
 
     void close() { checkNetcdf(m_handle.close()); }
@@ -118,7 +119,10 @@ void writeNetcdf(const Result& result, OutputFile& file)
             std::vector<int> dimensions;
             for (const ResultAxis& axis : column.axes)
                 dimensions.push_back(writer.dimension(axis));
-            writer.variable(column.name, dimensions, false, column.values.data(), column.name, column.units);
+            const int id
+                = writer.variable(column.name, dimensions, false, column.values.data(), column.name, column.units);
+            writer.setText(id, "labels", join(column.labels, "\n"));
+            writer.setText(id, "parseval_ratio", column.parseval ? fmt::format("{}", *column.parseval) : "");
         }
     });
 }

@@ -88,10 +88,13 @@ Dataset readNpy(const std::filesystem::path& path)
 
 void writeNpy(const Result& result, const Column& column, OutputFile& file)
 {
-    const Shape shape = column.shape();
-    std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                     result.complexType ? fmt::format("c{}", bytesOf(*result.complexType)) : "f8",
-                                     fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    Shape shape = column.shape();
+    if (result.fastestFirst)
+        std::ranges::reverse(shape);
+    std::string header
+        = fmt::format("{{'descr': '<{}', 'fortran_order': {}, 'shape': ({}{}), }}",
+                      result.complexType ? fmt::format("c{}", bytesOf(*result.complexType)) : "f8",
+                      result.fastestFirst ? "True" : "False", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     constexpr std::size_t alignment = 64;
     header.resize(header.size() + alignment - (magic.size() + 4 + header.size()) % alignment, ' ');
     header.back() = '\n';

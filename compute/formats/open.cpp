@@ -3,7 +3,9 @@
 #include "compute/core/files.h"
 #include "compute/formats/hdf5_reader.h"
 #include "compute/formats/jld2_reader.h"
+#include "compute/formats/matlab.h"
 #include "compute/formats/netcdf_reader.h"
+#include "compute/formats/nifti.h"
 #include "compute/formats/npy.h"
 
 #include <array>
@@ -36,8 +38,10 @@ constexpr auto formats = std::to_array<Format>({
          return head.starts_with("HDF5-based Julia Data Format") || head.starts_with("Julia data file (HDF5)");
      },
      readJld2},
+    {"MATLAB", [](const fs::path&, std::string_view head) { return head.starts_with("MATLAB "); }, readMatlab},
     {"HDF5", isHdf5, readHdf5},
     {"NumPy .npy", [](const fs::path&, std::string_view head) { return head.starts_with("\x93NUMPY"); }, readNpy},
+    {"NIfTI", isNifti, readNifti},
 });
 
 Dataset readAny(const fs::path& path, std::string_view head)
@@ -48,6 +52,8 @@ Dataset readAny(const fs::path& path, std::string_view head)
             return format.read(path);
         names.emplace_back(format.name);
     }
+    if (head.find("/NumWaves") != std::string_view::npos)
+        throw Error("It is an FSL design matrix, which is text and holds no image, despite its suffix.");
     if (head.empty() && !fs::is_directory(path))
         throw Error("It is empty.");
     throw Error("It is not in a format that Halocline reads: {}.", join(names));

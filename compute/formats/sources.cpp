@@ -140,6 +140,31 @@ private:
     Packing m_packing;
 };
 
+class TransposedSource final : public ArraySource {
+public:
+    explicit TransposedSource(SourcePtr inner)
+        : ArraySource(inner->type(), {inner->shape().rbegin(), inner->shape().rend()})
+        , m_inner(std::move(inner))
+    {
+    }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        const Box reversed(box.rbegin(), box.rend());
+        const Index bytes = bytesOf(type());
+        std::vector<std::byte> stored(product(shapeOf(box)) * bytes);
+        m_inner->read(reversed, stored.data());
+        Shape strides = denseStrides(shapeOf(reversed));
+        std::ranges::reverse(strides);
+        forEachIndex(shapeOf(box), [&](const Shape& index) {
+            out = std::copy_n(&stored[offsetOf(index, strides) * bytes], bytes, out);
+        });
+    }
+
+private:
+    SourcePtr m_inner;
+};
+
 Shape stackShape(const std::vector<Layer>& layers)
 {
     Shape shape = layers.at(0).source->shape();
@@ -213,6 +238,11 @@ SourcePtr unpackedSource(SourcePtr stored, Packing packing)
     if (packing.missing.empty() && !bounded && packing.wrap == 0 && !packing.scales())
         return stored;
     return std::make_shared<UnpackedSource>(std::move(stored), std::move(packing));
+}
+
+SourcePtr transposedSource(SourcePtr source)
+{
+    return std::make_shared<TransposedSource>(std::move(source));
 }
 
 SourcePtr stackedSource(std::vector<Layer> layers)

@@ -24,6 +24,9 @@ struct Packing {
 
 SourcePtr unpackedSource(SourcePtr stored, Packing packing);
 
+/// The same array with its axes reversed.
+SourcePtr transposedSource(SourcePtr source);
+
 /// One entry of a stack: a whole source, or one index of its slowest axis.
 struct Layer {
     SourcePtr source;

@@ -23,14 +23,20 @@ const Dimension* dualOf(Graph& graph, const Dataset& dataset, const Dimension& d
     return graph.intern(dim.dual());
 }
 
-NodeId inverseWidths(Graph& graph, const Dimension* dim)
+std::pair<NodeId, Units> inverseWidths(Graph& graph, const Dimension* dim)
 {
     const bool angular = dim->metric != Metric::Linear;
     const double scale = angular ? dim->radius * radiansPerDegree : 1;
+    const Units units = Units(angular ? "m" : intervalUnits(dim->units)).power(-1);
+    // On an even axis, one number saves a stream of loads, and averages out the rounding of the coordinates.
+    const double even
+        = dim->edges.empty() ? dim->spacing : (dim->edges.back() - dim->edges.front()) / static_cast<double>(dim->size);
+    if (!dim->isStretched())
+        return {graph.constant(1 / (scale * even)), units};
     std::vector<double> inverses(dim->size);
     for (Index i = 0; i < dim->size; ++i)
         inverses[i] = 1 / (scale * dim->width(i));
-    return graph.table(dim, std::move(inverses), Units(angular ? "m" : intervalUnits(dim->units)).power(-1));
+    return {graph.table(dim, std::move(inverses), units), units};
 }
 
 /// 1 / cos(latitude), which is undefined at a pole.
@@ -62,9 +68,12 @@ NodeId derivative(Graph& graph, const Dataset& dataset, NodeId operand, Role rol
             throw UsageError("The operand has only one point along {}, so its derivative is unknown.", key);
         return graph.apply(Op::Multiply, {operand, graph.constant(0)}, graph[operand].units / Units("m"));
     }
+    if (!grid[axis]->ordered)
+        throw UsageError("The coordinates of axis {} are in no order, so it has no derivative.", key);
     const Dimension* to = dualOf(graph, dataset, *grid[axis]);
     const NodeId difference = graph.stencil(Term::Kind::Difference, operand, to);
-    const NodeId slope = graph.apply(Op::Multiply, {difference, inverseWidths(graph, to)});
+    const auto [inverses, perLength] = inverseWidths(graph, to);
+    const NodeId slope = graph.apply(Op::Multiply, {difference, inverses}, graph[operand].units * perLength);
     if (to->metric != Metric::Longitude)
         return slope;
     const int latitude = findAxis(grid, "y");

@@ -30,6 +30,7 @@ Quantities::Quantities(const Dataset& dataset, Scope scope)
     : m_dataset(dataset)
     , m_scope(std::move(scope))
 {
+    std::ranges::copy(readyMadeQuantities(), std::back_inserter(m_scope.library));
 }
 
 Names Quantities::functionNames()
@@ -119,12 +120,13 @@ NodeId Quantities::named(const std::string& name)
         return curvature(m_graph, m_dataset);
     if (constants.contains(name))
         return m_graph.constant(constants.at(name));
-    if (const NodeId readyMade = defined(readyMadeQuantities(), name, true); readyMade != noNode)
+    if (const NodeId readyMade = defined(m_scope.library, name, true); readyMade != noNode)
         return readyMade;
     if (contains(m_expanding, name))
         throw UsageError("'{}' is defined in terms of itself.", name);
-    const auto unfit = std::ranges::find(readyMadeQuantities(), name, &Definition::name);
-    if (unfit != readyMadeQuantities().end())
+    // A name such as u is also an alias, but to the user it is simply a missing field.
+    const auto unfit = std::ranges::find(m_scope.library, name, &Definition::name);
+    if (unfit != m_scope.library.end() && name.size() > 1)
         throw UsageError("The ready-made {} does not fit {}, whose fields are: {}.", unfit->text, m_dataset.name,
                          listed(m_dataset.fieldNames()));
     throw UsageError("{} has no field '{}'.{} Its fields are: {}.", m_dataset.name, name,
@@ -134,7 +136,7 @@ NodeId Quantities::named(const std::string& name)
 NodeId Quantities::defined(const std::vector<Definition>& definitions, const std::string& name, bool mayFail)
 {
     for (const Definition& definition : definitions) {
-        if (definition.name != name || contains(m_expanding, name))
+        if (definition.name != name || contains(m_expanding, name) || (mayFail && m_unfit.contains(definition.text)))
             continue;
         const std::string key = (m_insideMask ? "mask " : "") + definition.text;
         try {
@@ -144,6 +146,7 @@ NodeId Quantities::defined(const std::vector<Definition>& definitions, const std
         } catch (const UsageError&) {
             if (!mayFail)
                 throw;
+            m_unfit.insert(definition.text);
         }
     }
     return noNode;
@@ -152,10 +155,10 @@ NodeId Quantities::defined(const std::vector<Definition>& definitions, const std
 std::vector<Definition> Quantities::offered()
 {
     std::vector<Definition> fitting;
-    for (const Definition& definition : readyMadeQuantities()) {
+    for (const Definition& definition : m_scope.library) {
         const bool taken
             = m_dataset.find(definition.name) || std::ranges::count(fitting, definition.name, &Definition::name) > 0;
-        if (!taken && !definition.description.empty() && defined({definition}, definition.name, true) != noNode)
+        if (!taken && definition.name.size() > 1 && defined({definition}, definition.name, true) != noNode)
             fitting.push_back(definition);
     }
     return fitting;
@@ -164,7 +167,7 @@ std::vector<Definition> Quantities::offered()
 Names Quantities::knownNames() const
 {
     Names names = m_dataset.fieldNames();
-    for (const auto* definitions : {&m_scope.definitions, &readyMadeQuantities()})
+    for (const auto* definitions : {&m_scope.definitions, &m_scope.library})
         for (const Definition& definition : *definitions)
             names.push_back(definition.name);
     return names;

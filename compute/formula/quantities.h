@@ -4,6 +4,8 @@
 #include "compute/formula/graph.h"
 #include "compute/formula/parser.h"
 
+#include <set>
+
 namespace halocline {
 
 /// The settings that give a formula its meaning.
@@ -12,7 +14,8 @@ struct Scope {
     std::string mask;
     std::string weights = "auto"; ///< "auto", "none" or a formula.
     bool halfWalls = false;
-    std::vector<Definition> definitions;
+    std::vector<Definition> definitions; ///< They hide fields of the same name.
+    std::vector<Definition> library; ///< The user's own ready-made quantities, which come before the built-in ones.
 };
 
 /// Turns the formulas of one request into one graph. Throws UsageError.
@@ -81,6 +84,7 @@ private:
     std::map<std::pair<const Dimension*, bool>, NodeId> m_axisWeights;
     Names m_expanding;
     Names m_weightReasons;
+    std::set<std::string> m_unfit; ///< Ready-made forms that have failed.
     bool m_insideMask = false;
 };
 

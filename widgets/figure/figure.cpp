@@ -13,12 +13,14 @@ constexpr auto options = std::to_array<FigureOption>({
     {"at", "AXIS=VALUES", "The coordinates to draw, such as z=-8,-30 or \"time=3600 z=-8\""},
     {"slope", "SLOPE", "Draws a power law, such as -5/3; in the window, drag it", Analysis::Spectrum},
     {"premultiplied", "", "Draws wavenumber × density, so that equal areas are equal variance", Analysis::Spectrum},
+    {"threshold", "TEST", "Colours only the voxels that pass: F>5, p<0.001, q<0.05 or p_fwe<0.05", Analysis::Fmap},
+    {"log", "", "Draws densities on a log scale", Analysis::Histogram},
     {"size", "WxH", "The figure's size in inches"},
     {"dpi", "N", "The resolution of a PNG (default: 150)"},
 });
 
 /// Indexed by Analysis.
-constexpr std::array builders{profileFigure, spectrumFigure, transformFigure};
+constexpr std::array builders{profileFigure, spectrumFigure, transformFigure, fmapFigure, histogramFigure};
 
 } // namespace
 

@@ -16,6 +16,7 @@ struct FigureAxis {
     std::string reciprocalUnits;
     double reciprocalScale = 1;
     std::vector<double> covers; ///< Values that it reaches, whatever is drawn.
+    Names categories; ///< If set, the labels of 0, 1, 2 and so on.
 };
 
 struct Curve {
@@ -56,6 +57,7 @@ struct FigurePanel {
     std::optional<std::pair<double, double>> cursor;
     std::string leftMark, rightMark;
     bool equalScales = false;
+    bool legend = true;
 };
 
 /// All that is drawn, with no toolkit in it. The window and the exports draw the same one.

@@ -123,6 +123,15 @@ std::vector<FigurePanel> joinedByUnits(std::vector<FigurePanel> panels)
     return joined;
 }
 
+/// Of neighbours with the same legend, the last keeps it.
+void keepOneLegend(std::vector<FigurePanel>& panels)
+{
+    for (std::size_t i = 1; i < panels.size(); ++i)
+        panels[i - 1].legend
+            = !std::ranges::equal(panels[i - 1].curves, panels[i].curves, {}, &Curve::label, &Curve::label)
+              || isSingleCurve(panels[i]);
+}
+
 /// Centres and faces end at different heights, yet panels side by side should agree.
 void shareHeights(std::vector<FigurePanel>& panels)
 {
@@ -153,6 +162,7 @@ Figure profileFigure(const Result& result, const FigureSettings& settings)
                                           : curvePanel(result, column, slicer, crowded ? 1 : mostCurves));
     }
     shareHeights(panels);
+    keepOneLegend(panels);
     return {.panels = joinedByUnits(std::move(panels))};
 }
 

@@ -139,7 +139,8 @@ HeatMap mapOf(const Column& column, Shape index, std::size_t x, std::size_t y)
 
 FigureAxis figureAxis(const ResultAxis& axis)
 {
-    FigureAxis result{.name = axis.caption.empty() ? axis.name + (axis.hasCoordinates ? "" : " index") : axis.caption,
+    FigureAxis result{.name = axis.caption.empty() ? typeset(axis.name) + (axis.hasCoordinates ? "" : " index")
+                                                   : axis.caption,
                       .units = axis.units,
                       .inverted = axis.downward,
                       .tight = true};

@@ -19,6 +19,12 @@ public:
     [[nodiscard]] std::vector<Cut> cuts(const Column& column, const std::vector<std::size_t>& drawn, Index most,
                                         std::string& common) const;
 
+    /// The index nearest the first coordinate that was chosen on an axis.
+    [[nodiscard]] std::optional<Index> chosen(const ResultAxis& axis) const
+    {
+        return m_chosen.contains(axis.name) ? std::optional(picks(axis, 1)[0]) : std::nullopt;
+    }
+
 private:
     [[nodiscard]] std::vector<Index> picks(const ResultAxis& axis, Index most) const;
 

@@ -28,8 +28,17 @@ public:
 
     /// Forgets the result of the last dataset.
     virtual void setDataset(const Dataset& dataset);
-    virtual void fill(Request& request) const { m_options->fill(request); }
+    void fill(Request& request) const { m_options->fill(request); }
+
+    /// Shows what can be told of a request before it runs.
+    virtual void preview(const Dataset&, const Request&) { }
+
+    /// The answer to `detailRequested`.
+    virtual void showDetail(const Result&) { }
     void setResult(const Request& request, std::shared_ptr<const Result> result);
+
+signals:
+    void detailRequested(const Request& request);
 
 protected:
     virtual void redraw();

@@ -1,5 +1,7 @@
 #include "widgets/pages/pages.h"
 
+#include "widgets/pages/fmap_page.h"
+
 namespace halocline {
 namespace {
 
@@ -51,11 +53,23 @@ AnalysisPage* transformPage()
     return page;
 }
 
+AnalysisPage* histogramPage()
+{
+    auto* page = new AnalysisPage(Analysis::Histogram, "Histogram",
+                                  "Tick one quantity, or two for a joint histogram, and click Histogram.");
+    addViewControls(*page, "such as z=-8,-30");
+    page->figureControls()->addCheck("log", "Log scale");
+    page->options()->addText("bins", "Bins", "64, or 40 by 40");
+    page->options()->addText("range", "Range", "that of the data; or -1:1");
+    page->options()->addText("mean-of", "Mean in each bin", "another quantity");
+    return page;
+}
+
 } // namespace
 
 std::vector<AnalysisPage*> makePages()
 {
-    return {profilePage(), spectrumPage(), transformPage()};
+    return {profilePage(), spectrumPage(), transformPage(), new FmapPage, histogramPage()};
 }
 
 } // namespace halocline

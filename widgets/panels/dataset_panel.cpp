@@ -123,6 +123,13 @@ void DatasetPanel::addFormula(const QString& formula)
 {
     const auto listed = m_fields->findItems(formula, Qt::MatchExactly | Qt::MatchCaseSensitive);
     QTreeWidgetItem* item = listed.isEmpty() ? addItem(formula) : listed.first();
+    // Formulas go above the ready-made quantities, where they stay in view with the fields.
+    int row = 0;
+    while (m_fields->topLevelItem(row) != item
+           && m_fields->topLevelItem(row)->data(NameColumn, definitionRole).isNull())
+        ++row;
+    if (listed.isEmpty())
+        m_fields->insertTopLevelItem(row, m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
     item->setCheckState(NameColumn, Qt::Checked);
     m_fields->scrollToItem(item);
 }

@@ -67,7 +67,7 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
                                       : Qt::SolidLine,
                       Qt::RoundCap, Qt::RoundJoin));
     line->setStyle(curve.style == Curve::Style::Points ? QwtPlotCurve::NoCurve : QwtPlotCurve::Lines);
-    if (curve.style == Curve::Style::Points || (!faint && run.size() <= 3))
+    if (curve.style == Curve::Style::Points || (curve.style == Curve::Style::Line && run.size() <= 3))
         line->setSymbol(new QwtSymbol(QwtSymbol::Ellipse, colour, QPen(Qt::NoPen), {7, 7}));
     line->setRenderHint(QwtPlotItem::RenderAntialiased);
     line->setPaintAttribute(QwtPlotCurve::FilterPoints, false);
@@ -116,7 +116,7 @@ void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
             attachLine(plot, curve, run, std::exchange(inLegend, false));
         }
     }
-    if (std::ranges::all_of(panel.curves, [](const Curve& curve) { return curve.label.empty(); }))
+    if (!panel.legend || std::ranges::all_of(panel.curves, [](const Curve& curve) { return curve.label.empty(); }))
         return;
     auto* legend = new QwtPlotLegendItem;
     legend->setMaxColumns(1);

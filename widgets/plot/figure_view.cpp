@@ -35,6 +35,7 @@ void FigureView::setFigure(Figure figure)
         plot->deleteLater();
     }
     m_title->setText(figure.panels.empty() ? m_hint : qt(figure.title));
+    m_title->setHidden(m_title->text().isEmpty());
     static_cast<QVBoxLayout*>(layout())->setStretch(1, figure.panels.empty() ? 0 : 1);
     const int columns = panelColumns(figure);
     for (int column = 0; column < std::max(columns, m_grid->columnCount()); ++column)

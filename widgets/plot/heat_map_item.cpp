@@ -75,8 +75,14 @@ Span spanOf(const std::vector<double>& values, bool log)
     Span span;
     for (const double value : values)
         span.include(value, log);
-    if (log)
-        span.low = std::max(span.low, span.high * 1e-8);
+    // A few bins that hold only rounding, such as that of the removed mean, should not take the colours.
+    std::vector<double> positive;
+    std::ranges::copy_if(values, std::back_inserter(positive), [log](double value) { return log && value > 0; });
+    if (!positive.empty()) {
+        const auto low = positive.begin() + std::ssize(positive) / 200;
+        std::ranges::nth_element(positive, low);
+        span.low = std::max(*low, span.high * 1e-8);
+    }
     return span.padded({.log = log, .tight = true});
 }
 

@@ -69,13 +69,17 @@ void attachRule(QwtPlot& plot, QwtPlotMarker::LineStyle style, QPointF at, const
 
 void attachSideMark(QwtPlot& plot, const std::string& mark, Qt::Alignment side)
 {
+    if (mark.empty())
+        return;
     QFont bold = plot.font();
     bold.setBold(true);
-    QwtText text = plainText(mark.empty() ? "" : " " + mark + " ", bold);
+    QwtText text = plainText(" " + mark + " ", bold);
     text.setRenderFlags(static_cast<int>(side | Qt::AlignTop));
-    text.setColor(QColor(0x00b4d8));
+    text.setColor(Qt::white);
+    text.setBackgroundBrush(QColor(0, 0, 0, 190));
     auto* label = new QwtPlotTextLabel;
     label->setText(text);
+    label->setZ(20);
     label->attach(&plot);
 }
 
@@ -128,7 +132,8 @@ void PanelPlot::style()
     plotLayout()->setAlignCanvasToScales(true);
     plotLayout()->setSpacing(4);
     // A blank title keeps the frames of neighbouring panels level.
-    setTitle(plainText(m_panel.title.empty() ? " " : m_panel.title, text));
+    if (m_panel.x.categories.empty())
+        setTitle(plainText(m_panel.title.empty() ? " " : m_panel.title, text));
 }
 
 void PanelPlot::measure()

@@ -13,8 +13,9 @@ namespace {
 
 class TickLabels final : public QwtScaleDraw {
 public:
-    TickLabels(bool log, double unit)
-        : m_log(log)
+    TickLabels(bool log, double unit, Names categories)
+        : m_categories(std::move(categories))
+        , m_log(log)
         , m_unit(unit)
     {
         enableComponent(Backbone, false);
@@ -26,6 +27,11 @@ public:
 
     [[nodiscard]] QwtText label(double value) const override
     {
+        if (!m_categories.empty())
+            return {value >= 0 && value < static_cast<double>(m_categories.size())
+                        ? qt(m_categories[static_cast<std::size_t>(value)])
+                        : QString(),
+                    QwtText::PlainText};
         const double power = std::round(std::log10(value));
         if (m_log && std::abs(std::log10(value) - power) < 1e-9)
             return {qt("10" + superscript(std::to_string(std::lround(power)))), QwtText::PlainText};
@@ -35,6 +41,7 @@ public:
     }
 
 private:
+    Names m_categories;
     bool m_log;
     double m_unit;
 };
@@ -83,13 +90,14 @@ void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis
 
     if (axis.log)
         plot.setAxisScaleEngine(position, new QwtLogScaleEngine);
-    plot.setAxisScaleDraw(position, new TickLabels(axis.log, unit));
+    plot.setAxisScaleDraw(position, new TickLabels(axis.log, unit, axis.categories));
     const bool manyDigits = !axis.log && span.high - span.low < largest / 20;
     const int ticks = axis.log ? 8 : QwtAxis::isXAxis(position) ? (manyDigits ? 4 : 6) : 7;
     plot.setAxisMaxMajor(position, ticks);
     plot.setAxisMaxMinor(position, axis.log ? 9 : 0);
-    const double step
-        = inHours ? unit * QwtScaleArithmetic::divideInterval((span.high - span.low) / unit, ticks, 10) : 0;
+    const double step = inHours ? unit * QwtScaleArithmetic::divideInterval((span.high - span.low) / unit, ticks, 10)
+                        : axis.categories.empty() ? 0
+                                                  : 1;
     plot.setAxisScale(position, axis.inverted ? span.high : span.low, axis.inverted ? span.low : span.high, step);
     plot.setAxisTitle(position,
                       plainText(units.empty() ? axis.name : fmt::format("{} ({})", axis.name, units), plot.font()));

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "compute/analysis/study.h"
+#include "compute/statistics/design.h"
+
+namespace halocline {
+
+/// The samples of an F map with their groups, covariates and blocks. Reads tables, but no field of images.
+class GroupedSamples {
+public:
+    /// Throws Error or UsageError for a table that does not fit the samples.
+    GroupedSamples(const Dataset& dataset, const Request& request, const Grid& grid, const Selection& selection);
+
+    [[nodiscard]] const std::string& axis() const { return m_samples.axis; }
+    [[nodiscard]] Index count() const { return std::ssize(m_table.rowOf); }
+    [[nodiscard]] Index groupings() const { return std::ssize(m_columns); }
+    [[nodiscard]] const std::string& groupingName(Index index) const
+    {
+        return m_table.table.headings[m_columns[index]];
+    }
+
+    /// Samples with a missing covariate are in no group.
+    [[nodiscard]] Grouping grouping(Index index) const;
+    [[nodiscard]] bool isComplete(Index sample) const;
+    [[nodiscard]] const Covariates& covariates() const { return m_covariates; }
+    [[nodiscard]] const std::vector<int>& blocks() const { return m_blocks; }
+
+    /// Says how rows were joined, how large the groups are, and who is left out.
+    void describe(Result& result) const;
+
+    /// Throws Error unless there are two groups, a design of full rank, and degrees of freedom left.
+    void requireTestable(const Grouping& grouping) const;
+
+private:
+    void chooseColumns(const Request& request);
+    [[nodiscard]] JoinedTable joined(SampleTable table, const Request& request, Range range) const;
+
+    Samples m_samples;
+    Index m_first = 0;
+    JoinedTable m_table;
+    std::vector<Index> m_columns;
+    Covariates m_covariates;
+    std::vector<int> m_blocks;
+};
+
+/// The columns that could hold groups, for choosing among.
+Names groupColumnsIn(const std::string& table);
+
+/// The notes and warnings that an F map would start with: group sizes, and unmatched rows.
+Result previewGroups(const Dataset& dataset, const Request& request);
+
+} // namespace halocline

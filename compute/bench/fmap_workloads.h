@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compute/bench/workloads.h"
+
+namespace halocline {
+
+Trial oneFMap(Index shrink);
+Trial permutedFMaps(Index shrink);
+
+} // namespace halocline

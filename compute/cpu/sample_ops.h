@@ -1,0 +1,29 @@
+#pragma once
+
+#include "compute/cpu/row_ops.h"
+#include "compute/device/sample_tasks.h"
+
+namespace halocline {
+
+/// A panel holds the unit residuals of `panelBytes` worth of voxels for each sample. That of a few hundred samples
+/// stays in the L1 cache while every design passes over it.
+constexpr Index panelBytes = 96;
+
+/// The vector code of F maps, for the best instruction set of this processor.
+struct SampleOps {
+    /// Adds four rows, less `first`, to the sums and the squares. Each is in floats (first entry) or doubles.
+    std::array<void (*)(const std::array<const void*, 4>& rows, Index count, const double* first, double* sums,
+                        double* squares),
+               2>
+        addFour;
+
+    /// The shares that designs `range` explain, a panel's width for each.
+    void (*sharesOfFloats)(const ScanTask& task, const float* coefficients, const float* panel, Range range,
+                           float* shares);
+    void (*sharesOfDoubles)(const ScanTask& task, const double* coefficients, const double* panel, Range range,
+                            double* shares);
+
+    static SampleOps best();
+};
+
+} // namespace halocline

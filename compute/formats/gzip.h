@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/core/files.h"
+#include "compute/field/array_source.h"
+
+namespace halocline {
+
+/// At most `limit` bytes of a file's content, inflated if it is gzipped. Throws Error if the stream is damaged.
+std::string readInflated(const std::filesystem::path& path, std::size_t limit = std::string::npos);
+
+/// Gzipped if the target's name ends in .gz.
+void writeDeflated(OutputFile& file, std::string_view content);
+
+/// Calls `make` when it is first read, and keeps what that gives. For formats that can only be decoded whole.
+SourcePtr lazySource(Scalar type, Shape shape, std::function<SourcePtr()> make);
+
+} // namespace halocline

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compute/field/values.h"
+
+namespace halocline {
+
+/// The upper tail of the F distribution.
+double upperTail(double f, double df1, double df2);
+
+/// Its −log10, which stays finite where the tail underflows.
+double minusLog10Tail(double f, double df1, double df2);
+
+/// Benjamini and Hochberg's q. NaN stays NaN, and does not count as a test.
+Values falseDiscoveryRates(const Values& p);
+
+} // namespace halocline
