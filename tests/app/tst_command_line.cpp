@@ -86,6 +86,21 @@ private slots:
         QVERIFY(readFile(*m_scratch / "halocline-demo.png").starts_with("\x89PNG"));
     }
 
+    void runsTheCommandsThatTheManualShows()
+    {
+        int blocks = 0;
+        for (const auto& page : std::filesystem::directory_iterator(HALOCLINE_SOURCE_DIR "/docs")) {
+            const QStringList parts
+                = QString::fromStdString(page.path().extension() == ".md" ? readFile(page) : "").split("```sh\n");
+            for (const QString& part : parts.sliced(1)) {
+                const Outcome outcome = shell("set -e\n" + part.section("```", 0, 0).toStdString(), *m_scratch);
+                QVERIFY2(outcome.status == 0, (page.path().string() + ": " + outcome.errors).c_str());
+                ++blocks;
+            }
+        }
+        QCOMPARE_GT(blocks, 5);
+    }
+
     void listsAndChecksDevices()
     {
         const Outcome outcome = halocline("devices --check");

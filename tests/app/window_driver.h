@@ -55,7 +55,10 @@ public:
         QTest::keyClick(&edit, Qt::Key_Return);
     }
 
-    void choose(const QString& box, const QString& choice) { find<QComboBox>(box).setCurrentIndex(find<QComboBox>(box).findText(choice)); }
+    void choose(const QString& box, const QString& choice)
+    {
+        find<QComboBox>(box).setCurrentIndex(find<QComboBox>(box).findText(choice));
+    }
 
     void showTab(Analysis analysis)
     {

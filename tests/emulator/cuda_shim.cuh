@@ -47,9 +47,9 @@ inline double __longlong_as_double(long long bits)
     return __builtin_bit_cast(double, bits);
 }
 
-inline unsigned __float_as_uint(float value)
+inline long long __double_as_longlong(double value)
 {
-    return __builtin_bit_cast(unsigned, value);
+    return __builtin_bit_cast(long long, value);
 }
 
 template <class T>
@@ -96,6 +96,36 @@ template <class T>
 T __shfl_xor_sync(unsigned mask, T value, unsigned distance)
 {
     return __shfl_sync(mask, value, threadIdx.x ^ distance);
+}
+
+// In place of the inline PTX of scan.cuh, with the fragment layouts of the PTX manual.
+#define EMULATED
+
+inline unsigned short toHalf(float value)
+{
+    return __builtin_bit_cast(unsigned short, (_Float16)value);
+}
+
+inline float fromHalf(unsigned short half)
+{
+    return __builtin_bit_cast(_Float16, half);
+}
+
+inline void multiplyAdd(float (&sums)[4], const unsigned (&a)[4], unsigned b0, unsigned b1)
+{
+    static float left[32][16][16], right[32][16][8];
+    const unsigned warp = threadIdx.x / 32, group = threadIdx.x % 32 / 4, pair = threadIdx.x % 4 * 2;
+    for (int half = 0; half < 2; ++half) {
+        for (int word = 0; word < 4; ++word)
+            left[warp][group + word % 2 * 8][pair + word / 2 * 8 + half] = fromHalf(a[word] >> 16 * half);
+        right[warp][pair + half][group] = fromHalf(b0 >> 16 * half);
+        right[warp][pair + 8 + half][group] = fromHalf(b1 >> 16 * half);
+    }
+    __syncwarp();
+    for (int entry = 0; entry < 4; ++entry)
+        for (int k = 0; k < 16; ++k)
+            sums[entry] += left[warp][group + entry / 2 * 8][k] * right[warp][k][pair + entry % 2];
+    __syncwarp();
 }
 
 // Replaces the prelude's: the emulator calls kernels through a pointer to their arguments.

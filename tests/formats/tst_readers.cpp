@@ -149,9 +149,9 @@ private slots:
               records.write(m_scratch / "c4.nc"),
               m_scratch.write("c.npy", npyBytes("<f8", "12,", false, rampBytes<double>()))}) {
             QCOMPARE(errorOf([&] { profileOf(path); }), "");
-            const std::string whole = readFile(path);
-            for (std::size_t size = whole.size() - 1; size < whole.size(); size -= 1 + whole.size() / 60)
-                VERIFY_ERROR(openFile(m_scratch.write("cut", whole.substr(0, size))), "cut cannot be opened.");
+            const std::string bytes = readFile(path);
+            for (std::size_t size = bytes.size() - 1; size < bytes.size(); size -= 1 + bytes.size() / 60)
+                VERIFY_ERROR(openFile(m_scratch.write("cut", bytes.substr(0, size))), "cut cannot be opened.");
         }
     }
 

@@ -1,0 +1,87 @@
+#include "compute/formats/gzip.h"
+#include "compute/formats/nifti_header.h"
+#include "compute/formats/open.h"
+#include "tests/app/window_driver.h"
+#include "tests/support/pain_studies.h"
+
+using namespace halocline;
+using namespace halocline::test;
+
+namespace {
+
+Index colouredVoxels(const HeatMap& map)
+{
+    return std::ranges::count_if(map.values, [](double value) { return !std::isnan(value); });
+}
+
+} // namespace
+
+class FmapWindow : public WindowSuite {
+    Q_OBJECT
+
+    Scratch m_scratch;
+
+private slots:
+    void goesFromFilesAndTableToAThresholdedMapAndNifti()
+    {
+        REQUIRE_SAMPLE(folder, "imaging/pain21");
+        WindowDriver driver;
+        driver.open(painFiles(folder));
+        driver.type("groups", m_scratch.write("pain.csv", painTable() + "pain_99_t,SPM\n").c_str());
+        driver.choose("column", "software");
+        VERIFY_CONTAINS(driver.label("groupPreview"), "FSL: 11, SPM: 10");
+        VERIFY_CONTAINS(driver.label("groupPreview"), "pain_99_t (line 23)");
+        driver.click("run");
+
+        QCOMPARE(driver.window.page().view()->plots().size(), 3U);
+        QCOMPARE(driver.plot(2).panel().leftMark + driver.plot(2).panel().rightMark, "LR");
+        QCOMPARE(colouredVoxels(*driver.plot(2).panel().map), 100);
+        QCOMPARE(driver.find<QTableWidget>("peaks").item(0, 3)->text(), "11.96");
+        QCOMPARE(driver.find<FigureView>("groupValues").plots().at(0)->panel().curves.at(0).y.size(), 11U);
+        driver.choose("threshold", "p<0.05");
+        driver.wait();
+        const Values& p = driver.window.page().result()->column("p").values;
+        const HeatMap& slice = *driver.plot(2).panel().map;
+        QCOMPARE(colouredVoxels(slice),
+                 std::count_if(p.begin(), p.begin() + 100, [](double value) { return value < 0.05; }));
+        // The files run from right to left, and the slice from left to right.
+        VERIFY_NEAR(slice.values.at(9 * 10 + 8), 11.9646603672, 1e-10);
+
+        QTest::qWait(50);
+        const std::string before = driver.plot(0).panel().title;
+        QTest::mouseClick(driver.plot(2).canvas(), Qt::LeftButton);
+        driver.wait();
+        QVERIFY(driver.plot(0).panel().title != before);
+        driver.click("compare");
+        QCOMPARE_LT(parseNumber(driver.find<QTableWidget>("timings").item(2, 8)->text().toStdString()).value(), 1e-12);
+
+        for (const char* name : {"F.nii.gz", "F.png", "F.svg", "F.pdf", "F.csv", "F.nc", "F.npy"})
+            driver.window.exportTo((m_scratch / name).c_str());
+        QCOMPARE(m_scratch.files().size(), 8U);
+        const Dataset written = openFile(m_scratch / "F.nii.gz");
+        QVERIFY(written.geometry->sameGridAs(*openFile(painFiles(folder)[0]).geometry));
+        VERIFY_NEAR(written.variables[0].source->readDoubles({{0, 1}, {9, 10}, {1, 2}})[0], 11.9646603672, 1e-10);
+        VERIFY_NEAR(run(openFile(m_scratch / "F.npy"), {.select = {"z=1,y=9,x=0"}}).columns[0].values[0], 11.9646603672,
+                    1e-10);
+        QCOMPARE(NiftiHeader::parse(readInflated(m_scratch / "F.nii.gz")).intent, 4);
+    }
+
+    void drawsHistogramsOfTheDemo()
+    {
+        WindowDriver driver;
+        driver.open({});
+        driver.showTab(Analysis::Histogram);
+        driver.tickOnly({"w"});
+        driver.type("mean-of", "T'");
+        driver.click("run");
+        QCOMPARE(driver.window.page().view()->plots().size(), 2U);
+        const Curve& steps = driver.plot(1).panel().curves.at(0);
+        VERIFY_NEAR(std::reduce(steps.y.begin(), steps.y.end()) / 2 * (steps.x[1] - steps.x[0]), 1, 1e-12);
+        driver.tickOnly({"w", "u"});
+        driver.click("run");
+        QCOMPARE(driver.plot(1).panel().map.value().values.size(), 1600U);
+    }
+};
+
+HALOCLINE_SUITE(FmapWindow)
+#include "tst_fmap_window.moc"
