@@ -3,10 +3,13 @@
 #include "compute/cpu/row_evaluator.h"
 #include "compute/device/fft_planner.h"
 
+#include <cstring>
+
 namespace halocline {
 namespace {
 
-constexpr Index tileBytes = Index{64} << 10;
+/// Half of an L2 cache. Smaller tiles read memory in runs too short for the hardware's prefetcher.
+constexpr Index tileBytes = Index{256} << 10;
 
 template <class Real>
 void pack(const Kernel& kernel, std::complex<Real>* out, const Job& job)
@@ -40,25 +43,20 @@ void copyBlock(const Complex* from, Index fromOuter, Index fromInner, Complex* t
     for (; fromInner == 1 && toOuter == 1 && inners % 2 == 0 && outer + 1 < outers; outer += 2) {
         const Complex* const first = from + outer * fromOuter;
         for (Index inner = 0; inner < inners; inner += 2) {
-            const std::array block{first[inner], first[inner + 1], first[fromOuter + inner],
-                                   first[fromOuter + inner + 1]};
-            Complex* const target = to + outer + inner * toInner;
-            target[0] = block[0];
-            target[1] = block[2];
-            target[toInner] = block[1];
-            target[toInner + 1] = block[3];
+            using Two __attribute__((vector_size(2 * sizeof(Complex)))) = typename Complex::value_type;
+            Two upper;
+            Two lower;
+            std::memcpy(&upper, first + inner, sizeof upper);
+            std::memcpy(&lower, first + fromOuter + inner, sizeof lower);
+            const Two left = __builtin_shufflevector(upper, lower, 0, 1, 4, 5);
+            const Two right = __builtin_shufflevector(upper, lower, 2, 3, 6, 7);
+            std::memcpy(static_cast<void*>(to + outer + inner * toInner), &left, sizeof left);
+            std::memcpy(static_cast<void*>(to + outer + (inner + 1) * toInner), &right, sizeof right);
         }
     }
     for (; outer < outers; ++outer)
         for (Index inner = 0; inner < inners; ++inner)
             to[outer * toOuter + inner * toInner] = from[outer * fromOuter + inner * fromInner];
-}
-
-template <class Complex>
-void fetch(const Complex* first, Index count)
-{
-    for (Index i = 0; i <= count; i += 64 / sizeof(Complex))
-        __builtin_prefetch(first + i, 0, 2);
 }
 
 /// FFTW is twice as fast on dense, aligned lines as on strided ones, so tiles of lines go through a buffer in cache.
@@ -86,16 +84,8 @@ void runPass(const FftPass& pass, const FftwPlan<Real>& plan, const std::complex
             for (Index point = 0; point < axis.size; point += step)
                 copyBlock(from + point * axis.inStride, axis.inStride, batch.inStride, &buffer[stride + point], 1,
                           stride, std::min(step, axis.size - point), lines);
-            for (Index line = 0; line < lines; ++line) {
-                // Rows far apart defeat the hardware's prefetcher, so this tile's output and the next one's input are
-                // fetched while the arithmetic runs.
-                for (Index point = line * axis.size / lines;
-                     batch.inStride == 1 && point < (line + 1) * axis.size / lines; ++point) {
-                    fetch(to + point * axis.outStride, lines);
-                    fetch(from + point * axis.inStride + lines, lines);
-                }
+            for (Index line = 0; line < lines; ++line)
                 plan.run(&buffer[(line + 1) * stride], &buffer[line * stride]);
-            }
             for (Index point = 0; point < axis.size; point += step)
                 copyBlock(&buffer[point], stride, 1, to + point * axis.outStride, batch.outStride, axis.outStride,
                           lines, std::min(step, axis.size - point));

@@ -1,6 +1,7 @@
 #include "compute/cpu/power_accumulator.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace halocline {
 namespace {
@@ -199,16 +200,24 @@ template <class Real>
 void PowerAccumulator<Real>::separateColumns(const Complex* pairs, Index first, Index count, Complex* columns) const
 {
     using Four __attribute__((vector_size(4 * sizeof(Real)))) = Real;
+    using Two __attribute__((vector_size(2 * sizeof(Real)))) = Real;
+    const auto partsOf = [](const Complex& value) {
+        Two parts;
+        std::memcpy(&parts, &value, sizeof parts);
+        return parts;
+    };
+    const Index rows = m_setup.rows;
     const Index width = m_setup.width;
+    const Index rowStride = m_rowStride;
     const Index stride = m_columnStride;
-    for (Index row = 0; row < m_setup.rows; row += 2, pairs += m_rowStride) {
+    for (Index row = 0; row < rows; row += 2, pairs += rowStride) {
         __builtin_prefetch(pairs + first + columnBlock, 0, 2);
         __builtin_prefetch(pairs + width - first - 2 * columnBlock, 0, 2);
-        for (Index i = 0; i < count; ++i) {
-            const Complex z = pairs[first + i];
-            const Complex mirror = pairs[first + i == 0 ? 0 : width - first - i];
-            const Four both = Four{z.real(), z.imag(), z.imag(), z.real()} * Four{1, 1, 1, -1}
-                              + Four{mirror.real(), mirror.imag(), mirror.imag(), mirror.real()} * Four{1, -1, 1, 1};
+        const Complex* mirror = first == 0 ? pairs : pairs + width - first;
+        for (Index i = 0; i < count; mirror = pairs + width - first - ++i) {
+            const Two z = partsOf(pairs[first + i]);
+            const Two m = partsOf(*mirror);
+            const Four both = __builtin_shufflevector(z + m, z - m, 0, 3, 1, 2) * Four{1, 1, 1, -1};
             std::memcpy(static_cast<void*>(columns + i * stride + row), &both, sizeof both);
         }
     }
@@ -225,15 +234,20 @@ void PowerAccumulator<Real>::addColumn(Index column, const Complex* a, const Com
                 sums[column * rows + row] += 0.25 * m_squares[row];
             return;
         }
+        // In a plane, opposite rows share their ring.
+        const Index count = m_setup.sizes.size() == 2 ? rows / 2 + 1 : rows;
+        Real* const squares = m_squares.data();
+        for (Index row = count; row < rows; ++row)
+            squares[rows - row] += squares[row];
         // Rows half a column apart lie in other rings, so their additions do not wait for each other.
         const int* const rings = &m_setup.ringsByColumn[column * rows];
         const double factor = 0.25 * mirrorCount(column, m_setup.width);
-        const Index middle = rows / 2;
+        const Index middle = count / 2;
         for (Index row = 0; row < middle; ++row) {
-            sums[rings[row]] += factor * m_squares[row];
-            sums[rings[row + middle]] += factor * m_squares[row + middle];
+            sums[rings[row]] += factor * squares[row];
+            sums[rings[row + middle]] += factor * squares[row + middle];
         }
-        sums[rings[rows - 1]] += rows % 2 == 1 ? factor * m_squares[rows - 1] : 0;
+        sums[rings[count - 1]] += count % 2 == 1 ? factor * squares[count - 1] : 0;
     };
     for (Index channel = 0; channel < m_setup.task.channels(); ++channel) {
         if (channel < 2)

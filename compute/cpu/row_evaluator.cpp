@@ -60,14 +60,23 @@ void RowEvaluator::planFetches(std::size_t nextAxis)
             streams.push_back(index);
     }
     m_fetches.resize(m_plan.steps.size() + m_plan.outputs.size());
+    // Only calls that run along the whole row can fetch.
+    std::vector<std::size_t> calls;
+    for (std::size_t call = 0; call < m_fetches.size(); ++call) {
+        const bool isStep = call < m_plan.steps.size();
+        const RowPlan::Output output = isStep ? RowPlan::Output() : m_plan.outputs[call - m_plan.steps.size()];
+        if (isStep ? m_plan.steps[call].function != nullptr
+                   : output.b >= 0 || m_plan.slots[output.a].kind != RowKind::Uniform)
+            calls.push_back(call);
+    }
     if (streams.empty())
         return;
-    const Index spread = std::max<Index>(std::ssize(m_fetches) / std::ssize(streams), 1);
+    const Index spread = std::max<Index>(std::ssize(calls) / std::ssize(streams), 1);
     const auto parts = std::min<Index>(static_cast<Index>(std::bit_floor(static_cast<std::size_t>(spread))), 4);
-    const Index shares = std::min(parts * std::ssize(streams), std::ssize(m_fetches));
+    const Index shares = std::min(parts * std::ssize(streams), std::ssize(calls));
     for (Index share = 0; share < shares; ++share) {
         const int operand = streams[share / parts];
-        m_fetches[share * std::ssize(m_fetches) / shares]
+        m_fetches[calls[share * std::ssize(calls) / shares]]
             = {operand, elementBytes(m_kernel.operands[operand]), share % parts, parts};
     }
 }
