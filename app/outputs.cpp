@@ -19,9 +19,9 @@ struct Content {
     const std::optional<Figure>& shown;
 
     /// For the formats that hold one array.
-    [[nodiscard]] const Column& array() const
+    [[nodiscard]] Column array() const
     {
-        return recipe.request.map.empty() ? result.columns.front() : result.column(recipe.request.map);
+        return (recipe.request.map.empty() ? result.columns.front() : result.column(recipe.request.map)).inInputOrder();
     }
 };
 

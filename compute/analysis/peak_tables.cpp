@@ -3,6 +3,7 @@
 #include "compute/statistics/distributions.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace halocline {
 namespace {
@@ -70,9 +71,9 @@ Result groupingPeaks(const std::vector<GroupingPeak>& peaks, const GroupedSample
     for (Index index = 0; index < samples.groupings(); ++index)
         labels.push_back(samples.groupingName(index));
     std::vector<std::pair<std::string, std::function<double(Index)>>> columns;
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis)
-        columns.emplace_back(axis->name, [&, axis](Index row) {
-            return peaks[row].strength < 0 ? gap : axis->values[stream.indexAlong(axis->name, peaks[row].voxel)];
+    for (const ResultAxis& axis : std::views::reverse(axes))
+        columns.emplace_back(axis.name, [&](Index row) {
+            return peaks[row].strength < 0 ? gap : axis.values[stream.indexAlong(axis.name, peaks[row].voxel)];
         });
     columns.emplace_back("F", [&](Index row) { return peaks[row].test.f; });
     columns.emplace_back(

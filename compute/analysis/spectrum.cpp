@@ -224,12 +224,19 @@ private:
     {
         const std::string& heading = m_quantity.heading;
         std::vector<ResultAxis> axes = m_study.keptAxes(m_quantity.patch, m_consumed);
+        const Grid& grid = m_graph[m_quantity.patch.node].grid;
+        Shape places;
+        for (const ResultAxis& axis : axes)
+            places.push_back(findAxis(grid, axis.name));
+        for (const FourierAxis& axis : std::span(m_axes).last(bins.axes().size()))
+            places.push_back(findAxis(grid, axis.dim->key()));
         axes.insert(axes.end(), bins.axes().begin(), bins.axes().end());
         const auto add = [&](const std::string& statistic, const Units& units, Values values) {
             const std::string name = statistic.empty()                 ? heading
                                      : m_request.quantities.size() > 1 ? fmt::format("{}({})", statistic, heading)
                                                                        : statistic;
             result.columns.push_back({name, heading, statistic, units.text(), axes, std::move(values)});
+            result.columns.back().inputPlaces = places;
         };
         const auto unitsWith
             = [&](NodeId other) { return m_graph[m_signals[0]].units * m_graph[other].units * bins.perWavenumber(); };

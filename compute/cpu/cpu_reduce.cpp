@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace halocline {
 namespace {
@@ -115,7 +116,8 @@ private:
                     call.count = 1;
                 m_folds[output](call);
             }
-            if ((begin += m_plan.block) >= m_extent) {
+            begin += m_plan.block;
+            if (begin >= m_extent) {
                 begin = 0;
                 m_reduced.advance(state.index);
             }

@@ -4,6 +4,7 @@
 #include "compute/cpu/voxel_blocks.h"
 
 #include <mutex>
+#include <numeric>
 
 namespace halocline {
 namespace {

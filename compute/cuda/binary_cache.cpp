@@ -4,6 +4,8 @@
 
 #include <zlib.h>
 
+#include <optional>
+
 namespace halocline {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "compute/engine/polynomial.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 namespace halocline {
@@ -65,7 +66,7 @@ Polynomial expandSymbols(ProgramBuilder& builder, ValueId root)
         if (symbolic.contains(value))
             return symbolic.at(value);
         const auto constant = builder.constantOf(value);
-        return {{{}, constant && *constant == *constant ? Coefficient{*constant, one} : Coefficient{1, value}}};
+        return {{{}, constant && !std::isnan(*constant) ? Coefficient{*constant, one} : Coefficient{1, value}}};
     };
     const std::vector<bool> needed = builder.reachable({root});
     for (ValueId value = 0; value <= root; ++value) {

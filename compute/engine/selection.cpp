@@ -16,6 +16,16 @@ namespace {
                      text);
 }
 
+/// A range of longitudes runs eastward, on whichever turn the file counts them. Others may be given either way round.
+bool liesBetween(double node, double from, double to, const Dimension& dim)
+{
+    const double noise = dim.coordinateNoise();
+    if (dim.metric != Metric::Longitude || !std::isfinite(to - from))
+        return node >= std::min(from, to) - noise && node <= std::max(from, to) + noise;
+    const auto eastward = [](double degrees) { return degrees - 360 * std::floor(degrees / 360); };
+    return eastward(node - from + noise) <= (to >= from ? to - from : eastward(to - from)) + 2 * noise;
+}
+
 } // namespace
 
 Selection::Selection(const Dataset& dataset, const Names& texts)
@@ -72,11 +82,16 @@ Range Selection::between(const Choice& choice, const Dimension& dim)
     }
     const double from = choice.from ? choice.from->value : -HUGE_VAL;
     const double to = choice.to ? choice.to->value : HUGE_VAL;
-    const double noise = dim.coordinateNoise();
     Range range;
-    for (Index i = 0; i < dim.size; ++i)
-        if (dim.node(i) >= std::min(from, to) - noise && dim.node(i) <= std::max(from, to) + noise)
-            range = hull(range, {i, i + 1});
+    for (Index i = 0; i < dim.size; ++i) {
+        if (!liesBetween(dim.node(i), from, to, dim))
+            continue;
+        if (range.size() > 0 && range.end < i)
+            throw UsageError("--select {} is not one run of the axis: it holds indices {} and {}, but not those "
+                             "between. Select by index.",
+                             choice.text, range.end - 1, i);
+        range = hull(range, {i, i + 1});
+    }
     return range;
 }
 

@@ -51,8 +51,11 @@ void forEachIndex(const Shape& shape, const std::function<void(const Shape&)>& v
     Shape index(shape.size());
     for (Index left = product(shape); left > 0; --left) {
         visit(index);
-        for (auto axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];)
+        for (auto axis = shape.size(); axis-- > 0;) {
+            if (++index[axis] < shape[axis])
+                break;
             index[axis] = 0;
+        }
     }
 }
 

@@ -105,7 +105,10 @@ Dimension Dimension::dual() const
         return other;
     other.nodes = part(edges, toFaces ? 0 : 1, other.size);
     other.edges.clear();
+    // Edges run on where longitudes jump by a turn, so the nodes that bound the dual's cells must too.
     Dimension self = *this;
+    for (Index i = 0; i < size && metric == Metric::Longitude; ++i)
+        self.nodes[i] += 360 * std::round((edges[i] / 2 + edges[i + 1] / 2 - nodes[i]) / 360);
     if (toFaces)
         shareEdges(self, other);
     else

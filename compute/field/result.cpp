@@ -50,6 +50,22 @@ Shape Column::shape() const
     return shape;
 }
 
+Column Column::inInputOrder() const
+{
+    Column array = *this;
+    std::vector<Index> order = combinedOffsets({Walk(std::ssize(inputPlaces), 0, 1)});
+    std::ranges::sort(order, {}, [&](Index axis) { return inputPlaces[axis]; });
+    std::vector<Walk> walks;
+    for (const Index axis : order) {
+        array.axes[walks.size()] = axes[axis];
+        walks.emplace_back(axes[axis].size(), 0, denseStrides(shape())[axis]);
+    }
+    if (!walks.empty())
+        array.values = gathered(std::move(array.values), walks);
+    array.inputPlaces.clear();
+    return array;
+}
+
 std::string Result::caption() const
 {
     std::string text = method + (method.empty() || selections.empty() ? "" : " at ") + join(selections);

@@ -42,8 +42,12 @@ struct Column {
 
     Names labels; ///< If set, the values index them.
     bool hidden = false; ///< Left out of CSV.
+    Shape inputPlaces; ///< If set, where each axis stood in the input, which has wavenumbers among the others.
 
     [[nodiscard]] Shape shape() const;
+
+    /// For the formats that hold one bare array.
+    [[nodiscard]] Column inInputOrder() const;
 };
 
 enum class Analysis { Profile, Spectrum, Fft, Fmap, Histogram };

@@ -1,6 +1,7 @@
 #include "compute/formats/jld2_grid.h"
 
 #include "compute/core/error.h"
+#include "compute/formats/models.h"
 
 #include <algorithm>
 
@@ -100,6 +101,7 @@ Jld2Grid::Jld2Grid(hid_t file, const std::string& name)
     Record type;
     for (const std::string& path : {name, "serialized/" + name}) {
         Record form = readRecord(file, path);
+        m_immersed = m_immersed || !form["underlying_grid"].empty();
         forms.push_back(form["underlying_grid"].empty() ? std::move(form) : Record(form["underlying_grid"]));
         type = type.empty() ? juliaTypeOf(file, path) : type;
     }
@@ -108,6 +110,17 @@ Jld2Grid::Jld2Grid(hid_t file, const std::string& name)
     for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
         m_axes[axis] = readAxis(forms, static_cast<Role>(axis),
                                 axis + 1 < parameters.size() ? shortTypeName(parameters[axis + 1]) : "");
+}
+
+Names Jld2Grid::warnings() const
+{
+    Names warnings;
+    if (m_immersed)
+        warnings.emplace_back(immersedWarning);
+    if (std::ranges::any_of(m_axes, [](const Axis& axis) { return axis.cells > 1 && axis.centres.nodes.empty(); }))
+        warnings.emplace_back(
+            "The grid's coordinates are in a form that is not understood, so its cells are taken to be equal.");
+    return warnings;
 }
 
 Jld2Grid::Axis Jld2Grid::readAxis(const std::vector<Record>& forms, Role role, const std::string& topology)

@@ -23,6 +23,9 @@ public:
 
     [[nodiscard]] bool exists() const { return m_axes[0].cells > 0; }
 
+    /// What a mean on this grid gets wrong without the user's help.
+    [[nodiscard]] Names warnings() const;
+
     /// The dimension of a field that stores `stored` points along x, y or z. Decides whether those include halos.
     [[nodiscard]] Dimension dimension(Role role, Index stored, const Placement& placement) const;
 
@@ -37,6 +40,7 @@ private:
     static Axis readAxis(const std::vector<Record>& forms, Role role, const std::string& topology);
 
     std::array<Axis, 3> m_axes;
+    bool m_immersed = false;
 };
 
 /// The last part of a Julia type's name: "Face" for Oceananigans.Grids.Face.

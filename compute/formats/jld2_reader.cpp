@@ -54,6 +54,8 @@ public:
         assignShortNames(dataset.variables);
         for (Variable& variable : dataset.variables)
             variable.units = customaryUnits(variable.name);
+        for (const auto& [name, grid] : m_grids)
+            std::ranges::copy(grid.warnings(), std::back_inserter(dataset.warnings));
         dataset.notes.emplace_back("The file stores no units. Those shown are the SI units that Oceananigans assumes.");
         return dataset;
     }

@@ -6,6 +6,7 @@
 
 #include <matio.h>
 
+#include <algorithm>
 #include <map>
 
 namespace halocline {

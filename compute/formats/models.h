@@ -4,6 +4,9 @@
 
 namespace halocline {
 
+constexpr auto immersedWarning = "The grid has an immersed boundary, whose solid cells are stored as 0 and count in "
+                                 "means. Leave them out with --mask.";
+
 /// Adds what only the model that wrote a file can tell: topology, halos, areas and land.
 void applyModelConventions(const LabelledFile& file, Dataset& dataset);
 

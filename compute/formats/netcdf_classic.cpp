@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -21,13 +22,13 @@ public:
     double dataEnd()
     {
         const double records = count();
-        for (double left = listLength(); left > 0; --left) {
+        for (Index left = listLength(); left > 0; --left) {
             skip(count());
             m_dimensions.push_back(count());
         }
         skipAttributes();
         std::vector<Extent> variables;
-        for (double left = listLength(); left > 0; --left)
+        for (Index left = listLength(); left > 0; --left)
             variables.push_back(variable());
 
         double recordBytes = 0;
@@ -63,10 +64,13 @@ private:
     double count() { return number(m_version == 5 ? 8 : 4); }
     void skip(double bytes) { m_offset += padded(bytes); }
 
-    double listLength()
+    /// Each entry takes at least a byte, so a count past the file's size is damage.
+    Index entries() { return static_cast<Index>(std::min(count(), static_cast<double>(m_file.size()))); }
+
+    Index listLength()
     {
         number(4);
-        return count();
+        return entries();
     }
 
     double elementBytes()
@@ -78,7 +82,7 @@ private:
 
     void skipAttributes()
     {
-        for (double left = listLength(); left > 0; --left) {
+        for (Index left = listLength(); left > 0; --left) {
             skip(count());
             const double bytes = elementBytes();
             skip(bytes * count());
@@ -89,7 +93,7 @@ private:
     {
         Extent extent;
         skip(count());
-        for (double left = count(); left > 0; --left) {
+        for (Index left = entries(); left > 0; --left) {
             const double dimension = count();
             if (dimension >= static_cast<double>(m_dimensions.size()))
                 throw Error("Its header is damaged.");

@@ -45,6 +45,8 @@ void applyOceananigans(const LabelledFile& file, Dataset& dataset)
     }
     if (recognised)
         dataset.format += ", Oceananigans";
+    if (recognised && (file.find("bottom_height") || file.find("inactive_nodes_ccc")))
+        dataset.warnings.emplace_back(immersedWarning);
 }
 
 } // namespace halocline

@@ -119,6 +119,18 @@ std::vector<Row> plinkRows(std::filesystem::path path, const char* extension)
     return rows;
 }
 
+/// A column with a header and a blank label has as many rows as one with neither, and every label would shift.
+void refuseDoubtfulHeader(Names cells, const std::string& name)
+{
+    const std::string first = cells.front();
+    std::ranges::sort(cells);
+    if (std::ranges::count(cells, first) == 1 && std::ranges::adjacent_find(cells) != cells.end())
+        throw Error("'{}' at the top of {} looks like a header, but then the table is a row short. Write NA for a "
+                    "missing label, since empty "
+                    "lines are skipped. If it is a label, add a header above it.",
+                    first, name);
+}
+
 /// A .raw file names each SNP with its counted allele, as "rs1_A", and holds that allele's count.
 void labelGenotypes(SampleTable& table)
 {
@@ -172,6 +184,8 @@ SampleTable parseTable(std::string_view text, const std::string& name, Index sam
     if (rows->front().cells.size() > 1 || std::ssize(*rows) != samples) {
         table.headings = rows->front().cells;
         rows->erase(rows->begin());
+    } else {
+        refuseDoubtfulHeader(table.column(0), name);
     }
     for (const Row& row : *rows)
         table.lines.push_back(row.line);

@@ -29,8 +29,8 @@ public:
     void read(const Box& box, std::byte* out) const override
     {
         Box cover = box;
-        for (std::size_t axis = box.size();
-             axis-- > 1 && (shape()[axis] - box[axis].size()) * m_strides[axis] * m_element.bytes <= shortestSkip;)
+        for (Index axis = std::ssize(box) - 1;
+             axis > 0 && (shape()[axis] - box[axis].size()) * m_strides[axis] * m_element.bytes <= shortestSkip; --axis)
             cover[axis] = {0, shape()[axis]};
         const bool direct = cover == box && m_element.isNative();
         std::vector<std::byte> stored;

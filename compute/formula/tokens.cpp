@@ -85,7 +85,7 @@ Token nextToken(std::string_view formula, std::size_t& offset)
         if (status != std::errc{})
             throw FormulaError(formula, offset, "This is not a number that float64 can hold.");
         token.kind = Token::Kind::Number;
-        token.text = std::string(rest.data(), end);
+        token.text = rest.substr(0, end - std::to_address(rest.begin()));
         offset += token.text.size();
     } else if (rest[0] == '`') {
         const auto close = rest.find('`', 1);

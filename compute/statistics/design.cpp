@@ -16,7 +16,7 @@ constexpr double dependence = 1e-9;
 
 bool isMissing(const std::string& cell)
 {
-    return contains({"", "na", "n/a", "#n/a", "nan", "null", ".", "?"}, lowerCase(cell));
+    return contains({"", "na", "n/a", "#n/a", "<na>", "nan", "null", ".", "?"}, lowerCase(cell));
 }
 
 /// With a decimal point or a decimal comma.

@@ -30,8 +30,11 @@ double minusLog10Tail(double f, double df1, double df2)
     const double b = df1 / 2;
     const double x = df2 / (df2 + df1 * f);
     double series = 1;
-    for (double n = 0, term = 1; term > 1e-17 * series; series += term, ++n)
+    double term = 1;
+    for (int n = 0; term > 1e-17 * series; ++n) {
         term *= (a + b + n) / (a + 1 + n) * x;
+        series += term;
+    }
     const double logBeta = boost::math::lgamma(a) + boost::math::lgamma(b) - boost::math::lgamma(a + b);
     return -(a * std::log(x) + b * std::log1p(-x) - std::log(a) - logBeta + std::log(series)) / std::log(10.0);
 }

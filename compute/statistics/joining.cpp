@@ -144,6 +144,15 @@ JoinedTable joinTable(SampleTable table, const Samples& samples, const Names& da
         checkIds(joined, samples);
         return joined;
     }
+    const auto namesAxis = [&](const std::string& heading) {
+        return lowerCase(heading) == lowerCase(samples.axis) && !contains(dataColumns, heading);
+    };
+    if (samples.files.empty() && joined.table.headings.size() > 1
+        && std::ranges::any_of(joined.table.headings, namesAxis))
+        throw Error("Column '{}' of {} is named after the axis of the samples, but does not hold its coordinates, of "
+                    "which only numbers are read. "
+                    "Use those, or put the rows in the order of the samples and remove the column.",
+                    samples.axis, joined.table.name);
     if (joined.table.rows() != samples.count)
         throw Error("{} has {} rows under its header, and there are {} samples. No column matches their names, so each "
                     "sample needs one row, in order. "
@@ -153,9 +162,9 @@ JoinedTable joinTable(SampleTable table, const Samples& samples, const Names& da
     std::iota(joined.rowOf.begin(), joined.rowOf.end(), 0);
     joined.note = fmt::format("Rows are joined to samples by position: line {} is {}.", joined.table.lines[0],
                               samples.nameOf(0));
-    if (!samples.files.empty() && std::ranges::any_of(joined.table.headings, namesIds))
+    if (std::ranges::any_of(joined.table.headings, namesIds))
         joined.warnings.push_back(
-            fmt::format("No ID in {} matches a file's name. Check that its rows are in the order of the files.",
+            fmt::format("No ID in {} matches a sample's name. Check that its rows are in the order of the samples.",
                         joined.table.name));
     return joined;
 }

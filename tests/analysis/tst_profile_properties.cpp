@@ -112,7 +112,7 @@ void verify(const Case& test, const std::string& device)
     const Result result = run(test.dataset, test.request, device);
     for (const auto& [column, values] : test.expected) {
         const std::string fault = firstMismatch(result.column(column).values, values, tolerance, 1);
-        QVERIFY2(fault.empty(), (column + " over " + test.request.over + ": " + fault).c_str());
+        QVERIFY2(fault.empty(), fmt::format("{} over {}: {}", column, test.request.over, fault).c_str());
     }
 }
 

@@ -159,6 +159,16 @@ private slots:
         VERIFY_CONTAINS(csvOf(result), "kx,a,cospectrum,quadrature,coherence,phase\n");
     }
 
+    void bareArraysKeepTheInputsAxisOrder()
+    {
+        const Column table = run({.variables = {arrayOf("a", {6, 5}, cosine(30, 1.3))}},
+                                 {.analysis = spectrum, .over = "none", .along = "y"})
+                                 .columns[0];
+        QCOMPARE(table.shape(), (Shape{5, 4}));
+        QCOMPARE(table.inInputOrder().shape(), (Shape{4, 5}));
+        QCOMPARE(table.inInputOrder().values[2 * 5 + 1], table.values[1 * 4 + 2]);
+    }
+
     void windowsOnlyWhatIsNotOnePeriod()
     {
         const auto notes = [](const Request& request) {

@@ -112,6 +112,19 @@ private slots:
         QVERIFY(dataset.find("T")->dims[1].isPeriodic() && dataset.find("S")->dims[0].downward);
     }
 
+    void followsLongitudesAcrossTheirSeam()
+    {
+        const NetcdfSample sample{
+            {{"lat", 1}, {"lon", 5}},
+            {{"lat", {"lat"}, {0}}, {"lon", {"lon"}, {340, 350, 0, 10, 20}}, {"G", {"lat", "lon"}, ramp(5)}}};
+        const Dataset dataset = openFile(sample.write(m_scratch / "w.nc"));
+        VERIFY_CLOSE(run(dataset, {.quantities = {"ddx(G)"}, .select = {"x=1:5"}, .over = "none"}).columns[0].values,
+                     std::vector(4, 18 / std::numbers::pi / 6371e3), 1e-14);
+        for (const char* range : {"lon=@-10:@20", "lon=@350:@20"})
+            QCOMPARE(run(dataset, {.select = {range}}).columns[0].values[0], 2.5);
+        VERIFY_ERROR(run(dataset, {.select = {"lon=@10:@345"}}), "not one run of the axis");
+    }
+
     void findsStaggeringFromCoordinates()
     {
         const NetcdfSample sample{

@@ -48,6 +48,9 @@ private slots:
         VERIFY_ERROR(joined("id,group\nsub-01,a\nsub-02,b\n", {2, {"sub-01_run-1.nii", "sub-01_run-2.nii"}}),
                      "matches both");
         VERIFY_ERROR(joined(std::string("i\0d\0", 4)), "not UTF-8");
+        VERIFY_ERROR(joined("group\na\n\na\n"), "'group' at the top of t.csv looks like a header");
+        VERIFY_ERROR(joined("subject,group\ns2,a\ns1,b\n", {2, {}, "subject"}), "named after the axis");
+        QCOMPARE(joined("subject,group\n7,a\n5,b\n", {2, {}, "subject", {5, 7}}).rowOf, (Shape{1, 0}));
         VERIFY_CONTAINS(join(joined("id,group\nsub-01,a\nsub-02,b\nsub-10,a\nsub-99,b\n").warnings), "sub-99 (line 5)");
         const JoinedTable positional = joined("id,group\nA,a\nB,b\nC,a\n");
         VERIFY_CONTAINS(positional.note, "by position");
@@ -56,7 +59,7 @@ private slots:
 
     void readsLabelsAndCovariates()
     {
-        QCOMPARE(Grouping::of("g", {"10", "2", "n/a", "2.0", "", "None"}).summary(), "2: 2, 10: 1, None: 1");
+        QCOMPARE(Grouping::of("g", {"10", "2", "n/a", "2.0", "", "<NA>", "None"}).summary(), "2: 2, 10: 1, None: 1");
         VERIFY_ERROR(Grouping::of("g", {"Male", "male"}), "differ only in letter case");
         Covariates covariates;
         covariates.add("age", {"1,5", "NA", "2"});

@@ -33,8 +33,8 @@ Dataset rotation()
 {
     constexpr Index rows = 121;
     std::vector<double> speeds;
-    for (Index point = 0; point < rows * 8; ++point)
-        speeds.push_back(std::cos(static_cast<double>(point / 8 - 60) * std::numbers::pi / 180));
+    for (const double row : ramp(rows))
+        speeds.insert(speeds.end(), 8, std::cos((row - 60) * std::numbers::pi / 180));
     Dataset dataset{.variables
                     = {arrayOf("u", {rows, 8}, speeds), arrayOf("v", {rows, 8}, std::vector(rows * 8, 0.0))}};
     for (Variable& field : dataset.variables) {

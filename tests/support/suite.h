@@ -59,7 +59,7 @@ std::string errorOf(const std::function<void()>& action);
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string whole = text;                                                                                \
+        const std::string whole{std::string_view(text)};                                                               \
         QVERIFY2(whole.find(part) != std::string::npos, ("got: " + whole).c_str());                                    \
     } while (false)
 

@@ -1,6 +1,8 @@
 #include "widgets/figure/builders.h"
 #include "widgets/figure/slicing.h"
 
+#include <algorithm>
+
 namespace halocline {
 namespace {
 

@@ -127,12 +127,15 @@ void FmapPage::redraw()
     AnalysisPage::redraw();
     showPeaks();
     m_values->setFigure({});
-    if (view()->plots().empty() || result()->groups.labels.empty())
+    // The mean that a prime departs from would change with a selection of one voxel.
+    if (view()->plots().empty() || result()->groups.labels.empty()
+        || join(result()->notes).find("Primes are about") != std::string::npos)
         return;
     Request voxel = request();
     voxel.analysis = Analysis::Profile;
 
     voxel.over = "none";
+
     voxel.device = "cpu";
     const Shape cursor = cursorOf(*result(), figureControls()->settings());
     for (std::size_t i = 0; i < cursor.size(); ++i) {
