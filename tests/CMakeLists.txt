@@ -5,6 +5,10 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
 
+if(HALOCLINE_SANITIZE)
+  set(kernel_flags "-fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
+endif()
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp)
 add_library(halocline_test_support OBJECT ${support})
 target_link_libraries(halocline_test_support
@@ -13,7 +17,7 @@ target_link_libraries(halocline_test_support
 target_compile_definitions(halocline_test_support PUBLIC
   HALOCLINE_CUDA=$<BOOL:${HALOCLINE_CUDA}>
   HALOCLINE_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
-  HALOCLINE_KERNEL_FLAGS="$<$<BOOL:${HALOCLINE_SANITIZE}>:-fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all>"
+  HALOCLINE_KERNEL_FLAGS="${kernel_flags}"
   HALOCLINE_BUILD_DIR="${PROJECT_BINARY_DIR}"
   HALOCLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(halocline_test_support PRIVATE <QTest> <complex> <deque> <filesystem> <fstream> <fmt/format.h>)
