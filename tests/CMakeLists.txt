@@ -6,7 +6,9 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
 
 if(HALOCLINE_SANITIZE)
-  set(kernel_flags "-fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
+  # Optimising instrumented tests and kernels takes longer than running them.
+  add_compile_options(-O0)
+  set(kernel_flags "-O0 -fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp)
