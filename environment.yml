@@ -14,9 +14,15 @@ dependencies:
   - shellcheck
   - qt6-main=6.10
   - qwt=6.3.0=h2e06fe7_5 # The Qt 6 build. Unpinned, the solver picks the Qt 5 one.
+  - vtk=9.6 # vtk-base alone lacks a library that VTK's CMake package requires.
   - libgl-devel
+  - expat
   - eigen
   - zlib
+  - libdeflate
+  - blosc
+  - zstd
+  - libzip
   - libnetcdf
   - hdf5
   - libmatio
@@ -27,6 +33,7 @@ dependencies:
   - libboost-devel
   - cli11
   - nlohmann_json
+  - mpich
   - cuda-version=13.0
   - cuda-nvcc # CMake finds the toolkit through it.
   - cuda-cudart-dev

@@ -12,3 +12,12 @@ set_source_files_properties(command_line.cpp PROPERTIES
 
 add_executable(halocline main.cpp)
 target_link_libraries(halocline PRIVATE halocline_app)
+
+# A program of its own, because MPI takes longer to start than a small analysis takes to run.
+if(HALOCLINE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  add_executable(halocline-mpi mpi/mpi_main.cpp)
+  target_link_libraries(halocline-mpi PRIVATE halocline_app MPI::MPI_CXX)
+endif()
+add_custom_target(programs DEPENDS halocline $<TARGET_NAME_IF_EXISTS:halocline-mpi>)

@@ -45,12 +45,12 @@ private:
     bool m_shown = false;
 };
 
-Result compute(const Request& request)
+Result compute(const Request& request, const Crew& crew)
 {
-    DevicePool devices;
+    DevicePool devices(crew.gpus);
     TerminalProgress progress;
     return analyse(openInputs(request), request, devices,
-                   {.progress = [&](double fraction) { progress.show(fraction); }});
+                   {.progress = [&](double fraction) { progress.show(fraction); }, .team = crew.team});
 }
 
 void report(const Result& result, bool showTimings)
@@ -68,11 +68,20 @@ void report(const Result& result, bool showTimings)
 
 } // namespace
 
-void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath)
+void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath,
+                     const Crew& crew)
 {
-    checkOutputs(peaksPath.empty() ? Names() : Names{peaksPath}, recipe.request);
-    checkOutputs(outputs, recipe.request);
-    const Result result = compute(recipe.request);
+    const bool writes = crew.team->rank() == 0;
+    if (writes) {
+        checkOutputs(peaksPath.empty() ? Names() : Names{peaksPath}, recipe.request);
+        checkOutputs(outputs, recipe.request);
+    }
+    if (outputs.empty())
+        requireNumbers(recipe.request);
+    Result result = compute(recipe.request, crew);
+    if (!writes)
+        return;
+    result.recipe = recipeText(recipe, {});
     report(result, showTimings);
     if (outputs.empty())
         writeCsv(result, std::cout);

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <QCoreApplication>
 #include <iostream>
 
 namespace halocline {
@@ -16,12 +17,14 @@ std::string examples(std::string_view lines)
 
 class CommandLine {
 public:
-    CommandLine()
+    explicit CommandLine(Crew crew)
+        : m_crew(std::move(crew))
     {
+        QCoreApplication::setApplicationVersion(HALOCLINE_VERSION);
         m_app.set_version_flag("--version", "Halocline " HALOCLINE_VERSION);
         m_app.require_subcommand(0, 1);
         m_app.get_formatter()->enable_footer_formatting(false);
-        m_app.add_option("FILE", m_windowFiles, "Opens the window on these files, or on the demo if there are none")
+        m_app.add_option("FILE", m_windowFiles, "Opens the window on these files or this recipe, or on the demo")
             ->type_name("");
         m_app.footer(examples(
             "halocline\nhalocline les.jld2\nhalocline profile les.jld2 -v T -v \"w'T'\"\nhalocline profile --help"));
@@ -39,6 +42,10 @@ public:
         } catch (const CLI::ParseError& error) {
             return m_app.exit(error) == 0 ? 0 : 2;
         }
+        const bool analysing
+            = !m_app.get_subcommands().empty() && m_app.get_subcommands()[0]->get_option_no_throw("--timings");
+        if (m_crew.team != &Team::alone() && !analysing)
+            throw UsageError("Over MPI, give an analysis or 'run'. Everything else is for 'halocline'.");
         if (!m_app.get_subcommands().empty()) {
             if (!m_windowFiles.empty())
                 throw UsageError("'{}' was not expected. See 'halocline --help'.", m_windowFiles[0]);
@@ -112,7 +119,7 @@ private:
         CLI::App& analysis
             = command(std::string(entry.name), std::string(entry.summary), entry.examples, [this, &entry] {
                   m_recipe.request.analysis = entry.analysis;
-                  analysisCommand({requestWithInputs(), m_recipe.figure}, m_outputs, m_timings, m_path);
+                  analysisCommand({requestWithInputs(), m_recipe.figure}, m_outputs, m_timings, m_path, m_crew);
               });
         addInputs(analysis);
         for (const Option& option : requestOptions())
@@ -144,7 +151,7 @@ private:
                                 "halocline run flux.json\nhalocline run flux.json --device cpu -o flux.pdf", [this] {
                                     Recipe recipe = readRecipe(m_path);
                                     recipe.request.device = m_device.empty() ? recipe.request.device : m_device;
-                                    analysisCommand(recipe, m_outputs, m_timings);
+                                    analysisCommand(recipe, m_outputs, m_timings, {}, m_crew);
                                 });
         run.add_option("RECIPE", m_path, "A file saved with -o NAME.json")->required()->type_name("");
         run.add_option("--device", m_device, "auto, cpu, cuda or cuda:N")->type_name("DEVICE");
@@ -184,6 +191,7 @@ private:
 
     CLI::App m_app{"Halocline: profiles, spectra and F maps of 3D fields, on the GPU or the CPU", "halocline"};
     std::map<const CLI::App*, std::function<void()>> m_actions;
+    Crew m_crew;
     Recipe m_recipe;
     Names m_windowFiles, m_outputs, m_workloads;
     std::string m_path, m_device;
@@ -192,10 +200,10 @@ private:
 
 } // namespace
 
-int runCommandLine(int argc, char** argv)
+int runCommandLine(int argc, char** argv, const Crew& crew)
 {
     try {
-        const int status = CommandLine().run(argc, argv);
+        const int status = CommandLine(crew).run(argc, argv);
         if (!std::cout.flush())
             throw Error("Standard output cannot be written.");
         return status;

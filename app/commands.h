@@ -1,13 +1,21 @@
 #pragma once
 
+#include "compute/analysis/device_pool.h"
 #include "compute/analysis/recipe.h"
 
 namespace halocline {
 
 // Each throws Error, writes its answer to standard output, and its messages to standard error.
 
-/// Prints CSV if there are no outputs.
-void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath = {});
+/// Who shares the work of an analysis, and which GPUs this process may take.
+struct Crew {
+    Team* team = &Team::alone();
+    DevicePool::GpuFinder gpus = findGpus;
+};
+
+/// Prints CSV if there are no outputs. Of a team, only the first process writes.
+void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath = {},
+                     const Crew& crew = {});
 
 void infoCommand(const Request& request, bool asJson);
 void devicesCommand(bool check);
@@ -18,6 +26,6 @@ void demoCommand(const std::string& output);
 int windowCommand(const Names& files);
 
 /// Returns the exit status: 0, 1 for a failure, or 2 for a wrong call.
-int runCommandLine(int argc, char** argv);
+int runCommandLine(int argc, char** argv, const Crew& crew = {});
 
 } // namespace halocline

@@ -76,13 +76,22 @@ bool isFigurePath(const std::string& path)
     return writerFor(path).write == writeFigure;
 }
 
+void requireNumbers(const Request& request)
+{
+    if (request.analysis == Analysis::Field)
+        throw UsageError("A field view is for drawing, so name a figure, such as -o field.png. For every value, take a "
+                         "profile with --over none.");
+}
+
 void checkOutputs(const Names& paths, const Request& request)
 {
     for (const std::string& path : paths) {
-        writerFor(path);
+        if (!isFigurePath(path) && writerFor(path).extension != ".json")
+            requireNumbers(request);
         std::error_code absent;
         for (const std::string& input : inputPaths(request))
-            if (fs::equivalent(path, input, absent))
+            if (fs::equivalent(path, input, absent)
+                || (fs::path(path).filename() == "zarr.json" && fs::exists(path, absent)))
                 throw UsageError("{} is an input, and is never overwritten. Choose another name.", path);
         const OutputFile trial(path);
     }

@@ -8,6 +8,9 @@ namespace halocline {
 /// Refuses, before any work is done, an unknown extension, a folder that cannot be written and a path that is an input.
 void checkOutputs(const Names& paths, const Request& request);
 
+/// Throws UsageError for a field view, whose numbers are thinned.
+void requireNumbers(const Request& request);
+
 bool isFigurePath(const std::string& path);
 
 /// Writes each path in the format of its extension. Either all appear, whole, or none does. Figures need a

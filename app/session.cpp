@@ -8,6 +8,8 @@ namespace halocline {
 Session::Session(DevicePool::GpuFinder gpus)
     : m_devices(std::move(gpus))
 {
+    // What was read stays, so that a change of settings does not read and decompress it again.
+    m_devices.cpu().cache().setCapacity(m_devices.cpu().info().memory / 8);
 }
 
 void Session::open(const Request& request)
@@ -42,6 +44,13 @@ void Session::compare(const Dataset& dataset, const Request& request)
     });
 }
 
+void Session::sweep(const Dataset& dataset, const Request& request)
+{
+    start([=, this](const Job& job) -> std::function<void()> {
+        return [this, times = sweepSizes(dataset, request, m_devices, job)] { emit swept(times); };
+    });
+}
+
 void Session::detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show)
 {
     start([=, this, show = std::move(show)](const Job& job) -> std::function<void()> {
@@ -59,6 +68,7 @@ void Session::start(Work work)
 {
     setBusy(true);
     m_worker.submit([this, work = std::move(work)](const std::stop_token& stop) {
+        m_working = true;
         const Job job{.stop = stop, .progress = [this, stop](double fraction) {
                           post(stop, [this, fraction] { emit progressed(fraction); });
                       }};
@@ -66,6 +76,7 @@ void Session::start(Work work)
             setBusy(false);
             outcome();
         });
+        m_working = false;
     });
 }
 

@@ -2,8 +2,10 @@
 
 #include "compute/analysis/worker.h"
 #include "compute/bench/compare.h"
+#include "compute/bench/sweep.h"
 
 #include <QObject>
+#include <atomic>
 
 namespace halocline {
 
@@ -18,16 +20,20 @@ public:
     void open(const Request& request);
     void run(const Dataset& dataset, const Request& request);
     void compare(const Dataset& dataset, const Request& request);
+    void sweep(const Dataset& dataset, const Request& request);
     /// A small request on behalf of a result that is shown, such as the values at a voxel.
     void detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show);
     void cancel();
 
     [[nodiscard]] bool isBusy() const { return m_busy; }
+    /// Whether the worker is at a task, even one that has been cancelled.
+    [[nodiscard]] bool isWorking() const { return m_working; }
 
 signals:
     void opened(const Request& request, const Dataset& dataset, const QStringList& devices);
     void finished(const Request& request, const std::shared_ptr<const Result>& result);
     void compared(const Comparison& comparison);
+    void swept(const Sweep& sweep);
     void failed(const QString& message);
     void progressed(double fraction);
     void busyChanged(bool busy);
@@ -43,6 +49,7 @@ private:
 
     DevicePool m_devices; ///< Touched only on the worker.
     bool m_busy = false;
+    std::atomic<bool> m_working = false;
     Worker m_worker; ///< Last, so that it stops before the rest goes.
 };
 

@@ -9,17 +9,21 @@ find_package(TBB CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
-find_library(MATIO_LIBRARY matio REQUIRED)
+foreach(name IN ITEMS blosc deflate matio zip zstd)
+  find_library(HALOCLINE_${name}_LIBRARY ${name} REQUIRED)
+  list(APPEND format_libraries "${HALOCLINE_${name}_LIBRARY}")
+endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(toolkit_sources cuda/nvrtc_compiler.cpp cuda/runtime_api.cpp cuda/runtime_fft.cpp)
+list(FILTER sources EXCLUDE REGEX "/compute/public/[a-z_]+\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "/cuda/(no_toolkit|nvrtc_compiler|runtime_[a-z_]+)\\.cpp$")
 
 add_library(halocline_compute STATIC ${sources})
 target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(halocline_compute
   PUBLIC Boost::headers fmt::fmt
-  PRIVATE Eigen3::Eigen hdf5::hdf5 hdf5::hdf5_hl hwy::hwy "${MATIO_LIBRARY}" netCDF::netcdf nlohmann_json::nlohmann_json
+  PRIVATE Eigen3::Eigen hdf5::hdf5 hdf5::hdf5_hl hwy::hwy ${format_libraries} netCDF::netcdf nlohmann_json::nlohmann_json
           PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
 target_precompile_headers(halocline_compute PRIVATE
   <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
@@ -36,3 +40,13 @@ if(HALOCLINE_CUDA)
 else()
   target_sources(halocline_compute PRIVATE cuda/no_toolkit.cpp)
 endif()
+
+# The public library. It is shared and shows one class, so that its users need none of the above to build against it.
+add_library(halocline_profiler SHARED public/profiler.cpp)
+add_library(Halocline::compute ALIAS halocline_profiler)
+target_sources(halocline_profiler PUBLIC FILE_SET HEADERS BASE_DIRS public FILES public/halocline/profiler.h)
+target_compile_features(halocline_profiler PUBLIC cxx_std_20)
+target_link_libraries(halocline_profiler PRIVATE halocline_compute)
+target_link_options(halocline_profiler PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+set_target_properties(halocline_profiler PROPERTIES
+  OUTPUT_NAME halocline EXPORT_NAME compute SOVERSION 0 CXX_VISIBILITY_PRESET hidden)

@@ -6,9 +6,9 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
 
 if(HALOCLINE_SANITIZE)
-  # Optimising instrumented tests and kernels takes longer than running them.
+  # Optimising instrumented tests takes longer than running them.
   add_compile_options(-O0)
-  set(kernel_flags "-O0 -fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
+  set(kernel_flags "-O1 -fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp)
@@ -46,7 +46,22 @@ if(HALOCLINE_APP)
   halocline_test_program(app_tests app)
   target_link_libraries(app_tests PRIVATE halocline_app)
   target_precompile_headers(app_tests PRIVATE <QTest> <QtWidgets> <complex> <filesystem> <fmt/format.h>)
-  add_dependencies(app_tests halocline)
+  add_dependencies(app_tests programs)
+endif()
+
+if(NOT HALOCLINE_SANITIZE)
+  add_executable(time_loop example/time_loop.cpp)
+  add_executable(profiler_allocations programs/profiler_allocations.cpp)
+  add_executable(worker_races programs/worker_races.cpp ../compute/analysis/worker.cpp)
+  target_link_libraries(time_loop PRIVATE Halocline::compute)
+  target_link_libraries(profiler_allocations PRIVATE Halocline::compute)
+  target_include_directories(worker_races PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(worker_races PRIVATE -fsanitize=thread -g1)
+  target_link_options(worker_races PRIVATE -fsanitize=thread)
+  foreach(program IN ITEMS time_loop profiler_allocations worker_races)
+    add_test(NAME ${program} COMMAND ${program})
+  endforeach()
+  set_tests_properties(time_loop PROPERTIES PASS_REGULAR_EXPRESSION "mean 31, variance 4\n.*mean 31, variance 9\n")
 endif()
 
 # Otherwise CTest counts a suite that skips as passed, and says nothing.

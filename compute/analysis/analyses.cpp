@@ -1,5 +1,6 @@
 #include "compute/analysis/analyses.h"
 
+#include "compute/analysis/field_view.h"
 #include "compute/analysis/fmap.h"
 #include "compute/analysis/histogram.h"
 #include "compute/analysis/overrides.h"
@@ -32,6 +33,9 @@ constexpr auto entries = std::to_array<AnalysisEntry>({
      "halocline histogram les.jld2 -v w --at z=-8 -o w.png\n"
      "halocline histogram les.jld2 -v \"w'\" -v \"T'\" --select z=@-8 -o joint.pdf\n"
      "halocline histogram les.jld2 -v w --mean-of \"T'\" --bins 20"},
+    {Analysis::Field, "field", fieldView, "Draws three slices through a field or a formula, with its halo",
+     "halocline field les.jld2 -v w --at z=-8 -o w.png\n"
+     "halocline field cube.npy --halo 3 --limits=-1:1 -o cube.pdf"},
 });
 
 /// The GPU is not asked for less than this before its lack of memory is reported.
@@ -57,7 +61,8 @@ Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& e
             Device& device = engine.device();
             engine.job().memory /= 4;
             device.cache().setCapacity(device.cache().capacity() / 4 + 1);
-            if (engine.job().memory < leastMemory)
+            // The others of a team cannot start again in step.
+            if (engine.job().memory < leastMemory || engine.job().team->size() > 1)
                 throw;
         }
     }

@@ -53,6 +53,7 @@ void testOneGrouping(const Request& request, const GroupedSamples& samples, Voxe
             if (permutations)
                 permutations->add(slab, values);
         });
+    maps.share(stream.team());
     if (permutations) {
         maps.familyWiseP = permutations->familyWiseP(maps.f, stream);
         result.notes.push_back(permutations->description());
@@ -153,6 +154,13 @@ std::vector<Index> VoxelMaps::take(const VoxelSlab& slab, const GroupTask& task)
     }
     partial += std::ssize(some);
     return some;
+}
+
+void VoxelMaps::share(Team& team)
+{
+    for (Values* map : {&f, &df1, &df2, &eta2, &mean, &best})
+        team.combine(*map, Team::Combine::Largest);
+    partial = static_cast<Index>(team.sum(static_cast<double>(partial)));
 }
 
 Result fmap(const Dataset& dataset, const Request& request, Engine& engine)

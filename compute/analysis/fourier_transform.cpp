@@ -102,6 +102,8 @@ void transformSlabs(Engine& engine, const Domain& domain, const AccessTable& acc
                     else
                         collector.add(slab.box, block.data());
                 });
+    for (Values& part : collector.parts)
+        engine.job().team->combine(part, Team::Combine::Sum);
 }
 
 } // namespace

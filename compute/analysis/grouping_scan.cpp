@@ -57,9 +57,24 @@ public:
             for (const Box& part : tiles({{0, m_samples.groupings()}}, {batch}))
                 addGroupings(slab, part[0], partial, values);
         });
+        m_maps.share(stream.team());
+        sharePeaks(stream.team());
     }
 
 private:
+    void sharePeaks(Team& team)
+    {
+        std::vector<double> own;
+        for (const auto& [test, strength, voxel] : peaks)
+            own.insert(own.end(), {test.f, test.df1, test.df2, test.eta2, strength, static_cast<double>(voxel)});
+        std::ranges::fill(peaks, GroupingPeak());
+        team.visitEach(own, [&](const std::vector<double>& theirs) {
+            for (std::size_t index = 0; index < peaks.size(); ++index)
+                if (const double* p = &theirs[6 * index]; p[4] > peaks[index].strength)
+                    peaks[index] = {{p[0], p[1], p[2], p[3]}, p[4], static_cast<Index>(p[5])};
+        });
+    }
+
     void addGroupings(const VoxelSlab& slab, Range range, const std::vector<Index>& partial, const Vectors& values)
     {
         std::map<FamilyKey, Family> families;

@@ -189,6 +189,7 @@ private:
                                     += (static_cast<double>(word[0]) + static_cast<double>(word[1]) / BinTask::unit)
                                        / BinTask::unit;
                     });
+        m_engine.job().team->combine(sums, Team::Combine::Sum);
         return sums;
     }
 

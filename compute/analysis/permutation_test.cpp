@@ -147,6 +147,8 @@ double PermutationTest::fOf(double share) const
 
 Values PermutationTest::familyWiseP(const Values& observed, VoxelStream& stream)
 {
+    stream.team().combine(m_shares, Team::Combine::Largest);
+    stream.team().combine(m_irregularF, Team::Combine::Largest);
     Values sorted = observed;
     std::erase_if(sorted, [](double f) { return std::isnan(f); });
     std::ranges::sort(sorted);
@@ -160,6 +162,8 @@ Values PermutationTest::familyWiseP(const Values& observed, VoxelStream& stream)
     if (!doubtful.empty())
         stream.forEachSlab(m_design.samples, {}, flopsPerValue(),
                            [&](const VoxelSlab& slab) { scan(slab, doubtful, true); });
+
+    stream.team().combine(m_shares, Team::Combine::Largest);
 
     std::vector<double> maxima(m_shares.size());
     std::ranges::transform(m_shares, m_irregularF, maxima.begin(),

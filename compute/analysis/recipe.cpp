@@ -16,17 +16,6 @@ constexpr auto formatName = "halocline-recipe";
 constexpr int formatVersion = 1;
 constexpr std::size_t largestRecipe = std::size_t{16} << 20;
 
-template <class Change>
-void changePaths(Request& request, Change change)
-{
-    for (std::string& file : request.files)
-        file = change(file).string();
-    for (const Option& option : requestOptions())
-        if (option.valueName == "FILE")
-            if (std::string& file = request.*std::get<std::string Request::*>(option.member); !file.empty())
-                file = change(file).string();
-}
-
 template <class Visit>
 void forEachSetOption(const Request& request, Visit visit)
 {
@@ -82,6 +71,18 @@ std::string shellWord(const std::string& text)
 }
 
 } // namespace
+
+void changePaths(Request& request, const std::function<fs::path(const std::string&)>& change)
+{
+    // A folder is often typed with a slash at its end.
+    const auto changed
+        = [&](const std::string& path) { return change(path.substr(0, path.find_last_not_of('/') + 1)).string(); };
+    std::ranges::transform(request.files, request.files.begin(), changed);
+    for (const Option& option : requestOptions())
+        if (option.valueName == "FILE")
+            if (std::string& file = request.*std::get<std::string Request::*>(option.member); !file.empty())
+                file = changed(file);
+}
 
 std::string recipeText(Recipe recipe, const fs::path& folder)
 {
@@ -153,7 +154,7 @@ std::string commandLine(const Recipe& recipe)
                 add(name, each);
     });
     for (const auto& [name, value] : recipe.figure)
-        value == "on" && name != "title" ? words.push_back("--" + name) : add(name, value);
+        value == "on" && name != "title" && !name.ends_with("label") ? words.push_back("--" + name) : add(name, value);
     return join(words, " ");
 }
 

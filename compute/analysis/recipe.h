@@ -3,6 +3,7 @@
 #include "compute/analysis/request.h"
 
 #include <filesystem>
+#include <functional>
 #include <map>
 
 namespace halocline {
@@ -22,6 +23,9 @@ std::string recipeText(Recipe recipe, const std::filesystem::path& folder);
 Recipe parseRecipe(const std::string& text, const std::filesystem::path& folder, const std::string& origin);
 
 Recipe readRecipe(const std::filesystem::path& path);
+
+/// Replaces the path of every file that a request reads.
+void changePaths(Request& request, const std::function<std::filesystem::path(const std::string&)>& change);
 
 /// Every file that a request reads.
 Names inputPaths(Request request);

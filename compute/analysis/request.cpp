@@ -14,7 +14,7 @@ constexpr unsigned only(Analyses... analyses)
 
 using enum Analysis;
 
-constexpr std::size_t datasetOptionCount = 5;
+constexpr std::size_t datasetOptionCount = 9;
 
 constexpr auto options = std::to_array<Option>({
     {"axes", &Request::axes, "ROLES", "Roles of the dimensions in the order of 'info', such as time,z,y,x"},
@@ -24,12 +24,16 @@ constexpr auto options = std::to_array<Option>({
 
     {"library", &Request::library, "FILE", "Your own named quantities, one 'name = formula' a line"},
 
+    {"shape", &Request::rawShape, "N,N,N", "Reads the files as raw binary of this shape, as NumPy would list it"},
+    {"type", &Request::rawType, "TYPE", "Of raw binary: float32, float64, int16 and so on; >f4 or >f8 if big-endian"},
+    {"order", &Request::rawOrder, "C|F", "Of raw binary: C has the last axis fastest; F has the first, as x,y,z"},
+    {"offset", &Request::rawOffset, "BYTES", "Of raw binary: the length of a header to skip (default: 0)"},
     {"variable", &Request::quantities, "QUANTITY", "A field or a formula, such as T or \"w'T'\""},
     {"define", &Request::definitions, "NAME=FORMULA", "Names a formula for the others to use"},
     {"select", &Request::select, "AXIS=PART", "time=-1, z=2:10, z=@-25 or time=@0:@3600; @ marks a coordinate"},
     {"over", &Request::over, "AXES",
      "The axes to average, or none (default: the horizontal ones that are not transformed)",
-     only(Profile, Spectrum, Histogram)},
+     only(Profile, Spectrum, Histogram, Field)},
     {"primes-about", &Request::primesAbout, "AXES", "The axes of the mean that a prime departs from"},
     {"weights", &Request::weights, "WEIGHTS", "auto (default: cell sizes and the land mask), none, or a quantity"},
     {"walls", &Request::walls, "full|half", "The weight of faces on a wall (default: full, as models do)"},

@@ -61,6 +61,11 @@ struct Request {
     std::string threads;
     std::string memory;
 
+    std::string rawShape;
+    std::string rawType;
+    std::string rawOrder;
+    std::string rawOffset;
+
     bool operator==(const Request&) const = default;
 };
 

@@ -151,6 +151,10 @@ private:
                     += static_cast<double>(task.count(PowerTask::Axis::Kept) * task.count(PowerTask::Axis::Averaged));
             });
         });
+        Team& team = *m_engine.job().team;
+        team.combine(m_sums.power, Team::Combine::Sum);
+        team.combine(m_sums.totals, Team::Combine::Sum);
+        m_lines = team.sum(m_lines);
     }
 
     static Detrend detrendOf(const Request& request)

@@ -15,6 +15,9 @@ struct VoxelMaps {
     /// Takes the statistics of a slab from Device::groupStatistics. Returns its voxels that have some samples only.
     std::vector<Index> take(const VoxelSlab& slab, const GroupTask& task);
 
+    /// Fills in the voxels that the others of a team have tested.
+    void share(Team& team);
+
     Values f, df1, df2, eta2, mean;
     Values familyWiseP; ///< Empty without permutations.
     Values best; ///< With many groupings, whose test each voxel shows.

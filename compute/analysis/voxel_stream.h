@@ -30,6 +30,8 @@ public:
     VoxelStream(Study& study, Engine& engine, const Patch& patch, const std::string& sampleAxis);
 
     [[nodiscard]] Index voxels() const { return m_domain.cellCount(); }
+    [[nodiscard]] Team& team() const { return *m_engine.job().team; }
+
     void forEachSlab(std::span<const int> samples, std::span<const double> basis, double flopsPerValue,
                      const std::function<void(const VoxelSlab&)>& visit);
 

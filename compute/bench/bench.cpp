@@ -9,13 +9,13 @@ constexpr std::size_t fewestSamples = 5;
 constexpr std::size_t mostSamples = 21;
 constexpr double secondsWanted = 3;
 
+} // namespace
+
 double quantile(std::vector<double> values, double fraction)
 {
     std::ranges::sort(values);
     return values[std::lround(fraction * static_cast<double>(values.size() - 1))];
 }
-
-} // namespace
 
 Measurement measure(const Trial& trial, DevicePool& devices, Device& device)
 {

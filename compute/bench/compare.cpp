@@ -1,5 +1,7 @@
 #include "compute/bench/compare.h"
 
+#include "compute/bench/bench.h"
+#include "compute/bench/limits.h"
 #include "compute/demo/demo.h"
 
 #include <algorithm>
@@ -54,6 +56,20 @@ std::vector<Case> cases()
     };
 }
 
+/// Three runs, and up to nine while they are quick. Long work is repeated once.
+void timeRepeats(DeviceRun& run, const std::function<Timings()>& once)
+{
+    constexpr double secondsWanted = 1;
+    constexpr double longWork = 5;
+    std::vector<Timings> all;
+    std::vector<double> totals;
+    for (double spent = 0; all.size() < (spent < secondsWanted ? 9 : spent < longWork ? 3 : 1);)
+        spent += totals.emplace_back(all.emplace_back(once()).total);
+    run.repeat = *std::ranges::find(all, quantile(totals, 0.5), &Timings::total);
+    run.repeats = static_cast<int>(all.size());
+    run.spread = quantile(totals, 0.75) - quantile(totals, 0.25);
+}
+
 Result withKnownFlux(Result result)
 {
     Column& flux = result.columns[0];
@@ -73,7 +89,9 @@ Comparison compareDevices(const Dataset& dataset, Request request, DevicePool& d
             device->cache().clear();
             Result result = analyse(dataset, request, devices, job);
             run.first = result.timings;
-            run.repeat = analyse(dataset, request, devices, job).timings;
+            timeRepeats(run, [&] { return analyse(dataset, request, devices, job).timings; });
+            Job probe = job;
+            run.limit = run.first.flops > 0 ? measureArithmetic(*device, job) : device->measureBandwidth(probe);
             if (run.device.isHost)
                 comparison.result = std::move(result);
             else

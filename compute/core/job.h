@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/core/error.h"
+#include "compute/core/team.h"
 
 #include <chrono>
 #include <cstdint>
@@ -44,6 +45,7 @@ struct Job {
     std::int64_t memory = std::int64_t{2} << 30;
     int threads = 0; ///< 0 takes every core.
     Timings timings;
+    Team* team = &Team::alone();
 
     void throwIfStopped() const
     {

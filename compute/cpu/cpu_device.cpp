@@ -38,6 +38,13 @@ public:
         return timed(job, [&] { return reduceOnCpu(task, job); });
     }
 
+    Replay prepare(const ReduceTask& task, Job& job) override
+    {
+        return [this, replay = timed(job, [&] { return prepareOnCpu(task); })](std::span<double> out, Job& later) {
+            timed(later, [&] { replay(out, later); });
+        };
+    }
+
     PowerSums power(const PowerTask& task, Job& job) override
     {
         return timed(job, [&] { return powerOnCpu(task, m_plans, job); });

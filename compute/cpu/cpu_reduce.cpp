@@ -2,6 +2,7 @@
 
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/row_evaluator.h"
+#include "compute/cpu/split_squares.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +14,7 @@ namespace {
 constexpr Index pointsPerItem = 65536;
 constexpr Index longestChain = 4096; ///< Of additions into one total, which bounds its rounding.
 constexpr Index fewestItems = 32;
+constexpr std::size_t padding = 16; ///< Keeps what one thread writes out of the cache lines of the next.
 
 double identityOf(Reduction reduction)
 {
@@ -42,14 +44,16 @@ std::vector<RowPlan::Form> formsOf(const std::vector<Reduction>& reductions)
 /// An item takes a run of the reduced rows of one cell or, where the row's own axis is kept, of one block of cells.
 class Reducer {
 public:
-    explicit Reducer(const ReduceTask& task)
-        : m_task(task)
-        , m_plan(task.kernel, task.kernel.rowAxis(), formsOf(task.reductions))
-        , m_keepRow(!task.reduced[m_plan.axis])
-        , m_kept(task.kernel.extents, [&](std::size_t axis) { return axis != m_plan.axis && !task.reduced[axis]; })
-        , m_reduced(task.kernel.extents, [&](std::size_t axis) { return axis != m_plan.axis && task.reduced[axis]; })
-        , m_cells(task.count(false))
-        , m_extent(task.kernel.extents[m_plan.axis])
+    explicit Reducer(const ReduceTask& original)
+        : m_split(original.simplified())
+        , m_task(m_split.task())
+        , m_plan(m_task.kernel, m_task.kernel.rowAxis(), formsOf(m_task.reductions))
+        , m_keepRow(!m_task.reduced[m_plan.axis])
+        , m_kept(m_task.kernel.extents, [&](std::size_t axis) { return axis != m_plan.axis && !m_task.reduced[axis]; })
+        , m_reduced(m_task.kernel.extents,
+                    [&](std::size_t axis) { return axis != m_plan.axis && m_task.reduced[axis]; })
+        , m_cells(m_task.count(false))
+        , m_extent(m_task.kernel.extents[m_plan.axis])
         , m_blocks(ceilDiv(m_extent, m_plan.block))
         , m_segments(m_reduced.count() * (m_keepRow ? 1 : m_blocks))
         , m_groups(m_kept.count() * (m_keepRow ? m_blocks : 1))
@@ -57,37 +61,41 @@ public:
         const Index least = std::max<Index>(pointsPerItem / m_plan.block, 1);
         m_perItem = m_keepRow ? std::max(least, std::min(m_segments * m_groups / fewestItems, longestChain)) : least;
         m_splits = ceilDiv(m_segments, m_perItem);
-        for (std::size_t output = 0; output < task.reductions.size(); ++output) {
+        for (std::size_t output = 0; output < m_task.reductions.size(); ++output) {
             const auto& [a, b] = m_plan.outputs[output];
             const auto second = b < 0 ? std::nullopt : std::optional(m_plan.slots[b].kind);
-            const bool any = task.reductions[output] == Reduction::Any;
+            const bool any = m_task.reductions[output] == Reduction::Any;
             m_folds.push_back(any ? mapFunction(Op::Load, m_plan.slots[a].kind, {})
-                                  : foldFunction(task.reductions[output], m_keepRow, m_plan.slots[a].kind, second));
+                                  : foldFunction(m_task.reductions[output], m_keepRow, m_plan.slots[a].kind, second));
         }
+        partials.resize(m_splits * std::ssize(m_folds) * m_cells);
+        for (int thread = 0; thread < tbb::this_task_arena::max_concurrency(); ++thread)
+            m_states.push_back({{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
+                                Shape(m_task.reduced.size() + padding),
+                                std::vector<double>(m_folds.size() * maxLanes + padding)});
     }
 
-    std::vector<double> run(const Job& job)
+    /// Leaves the result at the front of `partials`, and allocates nothing.
+    void run(const Job& job)
     {
-        const Index size = std::ssize(m_folds) * m_cells;
-        m_partials.resize(m_splits * size);
-        const auto makeState = [&] {
-            return State{{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
-                         Shape(m_task.reduced.size()),
-                         std::vector<double>(m_folds.size() * maxLanes)};
-        };
-        forEachItem(m_groups * m_splits, job, makeState, [&](State& state, Index item) {
-            (this->*(m_keepRow ? &Reducer::reduceColumns : &Reducer::reduceCell))(state, item / m_splits,
-                                                                                  item % m_splits);
+        tbb::parallel_for(tbb::blocked_range<Index>(0, m_groups * m_splits), [&](const auto& range) {
+            State& state = m_states[tbb::this_task_arena::current_thread_index()];
+            for (Index item = range.begin(); item < range.end() && !job.stop.stop_requested(); ++item)
+                (this->*(m_keepRow ? &Reducer::reduceColumns : &Reducer::reduceCell))(state, item / m_splits,
+                                                                                      item % m_splits);
         });
+        job.throwIfStopped();
+        const Index size = std::ssize(m_folds) * m_cells;
         for (Index split = 1; split < m_splits; ++split)
             for (Index i = 0; i < size; ++i)
-                m_partials[i] = combine(m_task.reductions[i / m_cells], m_partials[i], m_partials[split * size + i]);
-        m_partials.resize(size);
-        return std::move(m_partials);
+                partials[i] = combine(m_task.reductions[i / m_cells], partials[i], partials[split * size + i]);
+        m_split.rejoin(std::span(partials).first(size));
     }
 
+    std::vector<double> partials;
+
 private:
-    struct State {
+    struct alignas(128) State {
         RowEvaluator rows;
         Shape index;
         std::vector<double> lanes;
@@ -95,7 +103,7 @@ private:
 
     double* partial(Index split, std::size_t output, Index cell)
     {
-        return &m_partials[(split * m_folds.size() + output) * m_cells + cell];
+        return &partials[(split * m_folds.size() + output) * m_cells + cell];
     }
 
     void reduceCell(State& state, Index cell, Index split)
@@ -149,6 +157,7 @@ private:
         }
     }
 
+    SplitSquares m_split;
     const ReduceTask& m_task;
     RowPlan m_plan;
     bool m_keepRow;
@@ -162,15 +171,25 @@ private:
     Index m_perItem = 1;
     Index m_splits = 1;
     std::vector<RowFunction> m_folds;
-    std::vector<double> m_partials;
+    std::vector<State> m_states; ///< One for each thread.
 };
 
 } // namespace
 
 std::vector<double> reduceOnCpu(const ReduceTask& task, const Job& job)
 {
-    const ReduceTask simple = task.simplified();
-    return Reducer(simple).run(job);
+    Reducer reducer(task);
+    reducer.run(job);
+    reducer.partials.resize(task.reductions.size() * task.count(false));
+    return std::move(reducer.partials);
+}
+
+Device::Replay prepareOnCpu(const ReduceTask& task)
+{
+    return [reducer = std::make_shared<Reducer>(task)](std::span<double> out, const Job& job) {
+        reducer->run(job);
+        std::copy_n(reducer->partials.begin(), out.size(), out.begin());
+    };
 }
 
 } // namespace halocline

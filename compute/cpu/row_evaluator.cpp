@@ -86,7 +86,7 @@ void RowEvaluator::seek(const Shape& index)
     for (std::size_t slot = 0; slot < m_rows.size(); ++slot) {
         const Operand& operand = m_kernel.operands[slot];
         Index offset = 0;
-        for (std::size_t axis = 0; axis < index.size(); ++axis)
+        for (std::size_t axis = 0; axis < operand.walks.size(); ++axis)
             offset += axis == m_plan.axis ? 0 : operand.walks[axis].at(index[axis]);
         m_rows[slot] = static_cast<const char*>(operand.data) + offset * elementBytes(operand);
     }

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] RowCall call(std::size_t output, double* target) const
     {
         const RowPlan::Output& slots = m_plan.outputs[output];
-        return callFor(m_plan.steps.size() + output, {slots.a, slots.b, -1}, target);
+        return callFor(m_plan.steps.size() + output, {slots.a, slots.b, -1, -1, -1, -1}, target);
     }
 
     /// An output of the last evaluation, held as its slot's kind says.
@@ -41,14 +41,18 @@ private:
         Index parts = 1;
     };
 
-    [[nodiscard]] RowCall callFor(std::size_t callIndex, const std::array<int, 3>& in, double* out) const
+    [[nodiscard]] RowCall callFor(std::size_t callIndex, const RowPlan::Inputs& in, double* out) const
     {
         RowCall call{m_pointers[in[0] + 1],
                      m_pointers[in[1] + 1],
                      m_pointers[in[2] + 1],
                      out,
                      m_count,
-                     reinterpret_cast<const char*>(out)};
+                     reinterpret_cast<const char*>(out),
+                     0,
+                     m_pointers[in[3] + 1],
+                     m_pointers[in[4] + 1],
+                     m_pointers[in[5] + 1]};
         if (const Fetch& fetch = m_fetches[callIndex]; fetch.operand >= 0) {
             call.aheadBytes = fetch.elementBytes * 8 / fetch.parts;
             const Index nextRow = m_nextRow[fetch.operand];

@@ -91,13 +91,24 @@ HWY_INLINE void fetchAhead(const char*& ahead, Index bytes)
         __builtin_prefetch(ahead, 0, 2);
 }
 
+/// (a − b)·scale
+template <class A, class B>
+struct Slope {
+    A a;
+    B b;
+    Uniform scale;
+
+    [[nodiscard]] Vec at(Index i) const { return hn::Mul(hn::Sub(a.at(i), b.at(i)), scale.at(i)); }
+    [[nodiscard]] Vec last(Index i, Index count) const
+    {
+        return hn::Mul(hn::Sub(a.last(i, count), b.last(i, count)), scale.at(i));
+    }
+};
+
 /// out = body(a, b, c), for whole vectors four at a time, then singly, then the rest.
 template <class A, class B, class C, class Body>
-HWY_INLINE void mapRow(const RowCall call, Body body)
+HWY_INLINE void mapRow(const RowCall call, const A a, const B b, const C c, Body body)
 {
-    const A a(call.a);
-    const B b(call.b);
-    const C c(call.c);
     const auto lanes = static_cast<Index>(hn::Lanes(tag));
     const char* ahead = call.ahead;
     Index i = 0;
@@ -133,15 +144,20 @@ struct Fold {
 template <Op op, class A, class B = Absent, class C = Absent>
 void map(const RowCall& call)
 {
-    mapRow<A, B, C>(call, Compute<op>());
+    mapRow(call, A(call.a), B(call.b), C(call.c), Compute<op>());
+}
+
+template <class A, class B, class C, class D>
+void curl(const RowCall& call)
+{
+    mapRow(call, Slope<A, B>{A(call.a), B(call.b), Uniform(call.s)}, Slope<C, D>{C(call.c), D(call.d), Uniform(call.t)},
+           Absent(nullptr), Compute<Op::Subtract>());
 }
 
 template <Reduction reduction, class A, class B>
 void foldElementwise(const RowCall& call)
 {
-    RowCall inPlace = call;
-    inPlace.c = call.out;
-    mapRow<A, B, Doubles>(inPlace, Fold<reduction>());
+    mapRow(call, A(call.a), B(call.b), Doubles(call.out), Fold<reduction>());
 }
 
 /// Four independent totals hide the latency of addition.
@@ -223,6 +239,21 @@ RowFunction chooseMap(Op op, RowKind a, RowKind b)
     }
 }
 
+template <class... Readers>
+RowFunction curlFor(const std::array<RowKind, 4>& kinds)
+{
+    if constexpr (sizeof...(Readers) == 4)
+        return curl<Readers...>;
+    else
+        return kinds[sizeof...(Readers)] == RowKind::Floats ? curlFor<Readers..., Floats>(kinds)
+                                                            : curlFor<Readers..., Doubles>(kinds);
+}
+
+RowFunction chooseCurl(const std::array<RowKind, 4>& kinds)
+{
+    return curlFor<>(kinds);
+}
+
 RowFunction chooseFold(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b)
 {
     if (reduction == Reduction::Min)
@@ -243,6 +274,7 @@ HWY_AFTER_NAMESPACE();
 namespace halocline {
 
 HWY_EXPORT(chooseMap);
+HWY_EXPORT(chooseCurl);
 HWY_EXPORT(chooseFold);
 
 bool takesAnyKind(Op op)
@@ -253,6 +285,11 @@ bool takesAnyKind(Op op)
 RowFunction mapFunction(Op op, RowKind a, RowKind b)
 {
     return HWY_DYNAMIC_DISPATCH(chooseMap)(op, a, b);
+}
+
+RowFunction curlFunction(const std::array<RowKind, 4>& kinds)
+{
+    return HWY_DYNAMIC_DISPATCH(chooseCurl)(kinds);
 }
 
 RowFunction foldFunction(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b)

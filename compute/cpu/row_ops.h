@@ -18,6 +18,9 @@ struct RowCall {
     Index count = 0;
     const char* ahead = nullptr; ///< Fetched toward the cache meanwhile, so that memory is busy during arithmetic.
     Index aheadBytes = 0; ///< For every 8 elements.
+    const void* d = nullptr; ///< For `curlFunction`, as are its two uniform factors.
+    const void* s = nullptr;
+    const void* t = nullptr;
 };
 
 /// Vector code for the best instruction set of this processor.
@@ -28,6 +31,9 @@ bool takesAnyKind(Op op);
 
 /// out = op(a, b, c). Op::Load copies a. Null if the operation has no vector form.
 RowFunction mapFunction(Op op, RowKind a, RowKind b);
+
+/// out = (a − b)·s − (c − d)·t, the form of a curl, a divergence or a strain. No kind may be Uniform.
+RowFunction curlFunction(const std::array<RowKind, 4>& kinds);
 
 /// Folds a, or for a sum the product a·b, into `out`: elementwise if `keepRow`, or else into `maxLanes` partial
 /// results. Min and Max take Doubles.

@@ -44,9 +44,40 @@ private:
     {
         for (const RowPlan::Output& output : m_plan.outputs)
             m_needed[output.a] = m_needed[output.b < 0 ? output.a : output.b] = true;
-        for (auto value = m_code.size(); value-- > 0;)
-            for (const ValueId arg : m_code[value].operands())
+        for (auto value = static_cast<ValueId>(m_code.size()); value-- > 0;) {
+            const auto curl = curlAt(value);
+            for (const ValueId arg : curl ? std::span<const ValueId>(*curl) : m_code[value].operands())
                 m_needed[arg] = m_needed[arg] || m_needed[value];
+        }
+    }
+
+    /// The a, b and s of (a − b)·s, where only s is uniform.
+    [[nodiscard]] std::optional<std::array<ValueId, 3>> slopeAt(ValueId value) const
+    {
+        if (m_code[value].op != Op::Multiply)
+            return std::nullopt;
+        auto [difference, scale, unused] = m_code[value].args;
+        if (m_varies[scale])
+            std::swap(difference, scale);
+        const auto [a, b, none] = m_code[difference].args;
+        const bool fits = !m_varies[scale] && m_code[difference].op == Op::Subtract && m_varies[a] && m_varies[b];
+        return fits ? std::optional(std::array{a, b, scale}) : std::nullopt;
+    }
+
+    /// The inputs of `curlFunction`, if the value is the sum or the difference of two slopes. One call then does the
+    /// work of five.
+    [[nodiscard]] std::optional<RowPlan::Inputs> curlAt(ValueId value) const
+    {
+        const Instruction& instruction = m_code[value];
+        if (instruction.op != Op::Add && instruction.op != Op::Subtract)
+            return std::nullopt;
+        const auto first = slopeAt(instruction.args[0]);
+        auto second = slopeAt(instruction.args[1]);
+        if (!first || !second)
+            return std::nullopt;
+        if (instruction.op == Op::Add)
+            std::swap((*second)[0], (*second)[1]);
+        return RowPlan::Inputs{(*first)[0], (*first)[1], (*second)[0], (*second)[1], (*first)[2], (*second)[2]};
     }
 
     void place(ValueId value)
@@ -58,6 +89,9 @@ private:
                 m_plan.uniforms.push_back(value);
         } else if (instruction.op == Op::Load) {
             placeLoad(value);
+        } else if (const auto in = curlAt(value)) {
+            const std::array kinds{kindOf((*in)[0]), kindOf((*in)[1]), kindOf((*in)[2]), kindOf((*in)[3])};
+            m_plan.steps.push_back({.op = instruction.op, .function = curlFunction(kinds), .in = *in, .out = value});
         } else {
             RowPlan::Step step{.op = instruction.op, .out = value};
             for (std::size_t i = 0; i < instruction.operands().size(); ++i)
@@ -86,8 +120,9 @@ private:
         const auto [copy, isNew] = m_copies.try_emplace(slot, static_cast<int>(m_plan.slots.size()));
         if (isNew) {
             m_plan.slots.emplace_back();
-            m_plan.steps.push_back(
-                {.function = mapFunction(Op::Load, kindOf(slot), {}), .in = {slot, -1, -1}, .out = copy->second});
+            m_plan.steps.push_back({.function = mapFunction(Op::Load, kindOf(slot), {}),
+                                    .in = {slot, -1, -1, -1, -1, -1},
+                                    .out = copy->second});
         }
         return copy->second;
     }

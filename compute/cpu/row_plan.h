@@ -16,10 +16,13 @@ struct RowPlan {
         int vectorRegister = -1;
     };
 
+    /// The slots of a call's a, b, c, d, s and t.
+    using Inputs = std::array<int, 6>;
+
     struct Step {
         Op op = Op::Load;
         RowFunction function = nullptr; ///< Null for a gather, and for a function with no vector form.
-        std::array<int, 3> in{-1, -1, -1};
+        Inputs in{-1, -1, -1, -1, -1, -1};
         int out = 0;
         int gathered = -1; ///< The operand, if its row is not contiguous.
     };

@@ -49,6 +49,13 @@ public:
 
     std::vector<double> reduce(const ReduceTask& task, Job& job) override { return reduceOnGpu(m_gpu, task, job); }
 
+    Replay prepare(const ReduceTask& task, Job& job) override { return prepareOnGpu(m_gpu, task, job); }
+
+    void uploadAgain(const Buffer& uploaded, const void* host, Index bytes) override
+    {
+        m_gpu.api().upload(const_cast<void*>(uploaded.get()), host, bytes);
+    }
+
     PowerSums power(const PowerTask& task, Job& job) override { return powerOnGpu(m_gpu, task, job); }
     void transform(const TransformTask& task, void* out, Job& job) override { transformOnGpu(m_gpu, task, out, job); }
 

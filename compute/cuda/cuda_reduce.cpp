@@ -90,7 +90,7 @@ KernelSource sourceOf(const ReduceTask& task, const Geometry& g)
 
 } // namespace
 
-std::vector<double> reduceOnGpu(Gpu& gpu, const ReduceTask& original, Job& job)
+Device::Replay prepareOnGpu(Gpu& gpu, const ReduceTask& original, Job& job)
 {
     const ReduceTask task = withReducedAxis(original.simplified());
     const Geometry g = geometryOf(task);
@@ -103,12 +103,22 @@ std::vector<double> reduceOnGpu(Gpu& gpu, const ReduceTask& original, Job& job)
     source.pointer("double", "partials", partials.get());
     source.pointer("double", "result", result.get());
     CudaApi::Module& module = gpu.module(source.text({embedded::reduce}), job);
-    gpu.compute(job, [&] {
-        module.launch("reduce", {ceilDiv(cells * g.splits * g.lanes, blockThreads)}, source.params());
-        if (g.splits > 1)
-            module.launch("merge", {ceilDiv(count * g.mergeLanes, blockThreads)}, source.params());
-    });
-    return gpu.download(result.get(), count, job);
+    return [=, &gpu, &module, held = partials, params = source.params()](std::span<double> out, Job& later) {
+        gpu.compute(later, [&] {
+            module.launch("reduce", {ceilDiv(cells * g.splits * g.lanes, blockThreads)}, params);
+            if (g.splits > 1)
+                module.launch("merge", {ceilDiv(count * g.mergeLanes, blockThreads)}, params);
+        });
+        const Stopwatch watch(later.timings.download);
+        gpu.api().download(out.data(), result.get(), static_cast<Index>(out.size_bytes()));
+    };
+}
+
+std::vector<double> reduceOnGpu(Gpu& gpu, const ReduceTask& task, Job& job)
+{
+    std::vector<double> out(task.reductions.size() * task.count(false));
+    prepareOnGpu(gpu, task, job)(out, job);
+    return out;
 }
 
 } // namespace halocline

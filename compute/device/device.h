@@ -39,6 +39,16 @@ public:
     /// All cells of the first output, last kept axis fastest, then those of the next.
     virtual std::vector<double> reduce(const ReduceTask& task, Job& job) = 0;
 
+    /// Runs one reduction again on the memory that it was bound to, and allocates nothing.
+    using Replay = std::function<void(std::span<double> out, Job& job)>;
+    /// The task's program and this device must outlive the replay.
+    virtual Replay prepare(const ReduceTask& /*task*/, Job& /*job*/)
+    {
+        throw Error("{} cannot replay a reduction.", info().name);
+    }
+    /// Brings an uploaded buffer up to date with the host memory that it came from.
+    virtual void uploadAgain(const Buffer& /*uploaded*/, const void* /*host*/, Index /*bytes*/) { }
+
     virtual PowerSums power(const PowerTask& task, Job& job) = 0;
 
     /// Fills host memory with dense complex numbers of the task's precision.

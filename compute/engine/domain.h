@@ -32,6 +32,8 @@ struct Domain {
         std::string key;
         Index extent = 1;
         Use use = Use::Keep; ///< A Whole axis is never cut between slabs.
+
+        bool operator==(const Axis&) const = default;
     };
 
     std::vector<Axis> axes; ///< Never empty.

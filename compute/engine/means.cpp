@@ -8,7 +8,13 @@
 namespace halocline {
 namespace {
 
-/// An array over the dimensions that a prime's mean keeps. A negative halo says where its region starts.
+const double* tableValues(const Variable& table)
+{
+    return reinterpret_cast<const double*>(table.source->resident());
+}
+
+} // namespace
+
 Variable meanTable(const Node& prime, const Box& region, Values values)
 {
     Box kept;
@@ -20,13 +26,6 @@ Variable meanTable(const Node& prime, const Box& region, Values values)
         table.dims[dim].halo.low = -kept[dim].begin;
     return table;
 }
-
-const double* tableValues(const Variable& table)
-{
-    return reinterpret_cast<const double*>(table.source->resident());
-}
-
-} // namespace
 
 Means::Means(Engine& engine, Quantities& quantities, const Selection& selection)
     : m_engine(engine)

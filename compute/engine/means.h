@@ -6,6 +6,9 @@
 
 namespace halocline {
 
+/// An array over the dimensions that a prime's mean keeps. A negative halo says where its region starts.
+Variable meanTable(const Node& prime, const Box& region, Values values);
+
 /// Computes weighted means of a request's quantities in as few reads as their primes allow.
 class Means {
 public:

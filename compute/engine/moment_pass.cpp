@@ -30,6 +30,7 @@ public:
         Moments total{.cells = m_context.domain.cellCount()};
         streamSlabs(m_engine, m_context.domain, m_context.accesses, cost,
                     [&](const Slab& slab) { total.merge(sum(slab), m_context.domain.cellsIn(slab.box)); });
+        total.share(*m_engine.job().team);
         return total;
     }
 

@@ -47,7 +47,61 @@ void addShifted(Moments::Sums& total, Index cells, const Monomial& monomial, con
     }
 }
 
+/// A list of arrays as one: each follows its length.
+std::vector<double> packed(const Moments& moments)
+{
+    std::vector<double> all;
+    const auto put = [&](const auto& values) {
+        all.push_back(static_cast<double>(values.size()));
+        all.insert(all.end(), values.begin(), values.end());
+    };
+    put(std::array{moments.references.size(), moments.measures.size()});
+    std::ranges::for_each(moments.references, put);
+    for (const Moments::Sums& sums : moments.measures) {
+        put(std::array{sums.terms.size()});
+        for (const auto& [monomial, term] : sums.terms) {
+            put(monomial);
+            put(term);
+        }
+        for (const Values* values : {&sums.weight, &sums.count, &sums.min, &sums.max})
+            put(*values);
+    }
+    return all;
+}
+
+Moments unpacked(const std::vector<double>& all)
+{
+    auto take = [next = all.begin()]() mutable {
+        const auto first = next + 1;
+        next = first + static_cast<Index>(*next);
+        return Values(first, next);
+    };
+    const Values counts = take();
+    Moments moments{.measures = std::vector<Moments::Sums>(static_cast<std::size_t>(counts[1]))};
+    std::generate_n(std::back_inserter(moments.references), static_cast<Index>(counts[0]), std::ref(take));
+    for (Moments::Sums& sums : moments.measures) {
+        for (auto terms = static_cast<Index>(take()[0]); terms > 0; --terms) {
+            const Values monomial = take();
+            sums.terms[{monomial.begin(), monomial.end()}] = take();
+        }
+        for (Values* values : {&sums.weight, &sums.count, &sums.min, &sums.max})
+            *values = take();
+    }
+    return moments;
+}
+
 } // namespace
+
+void Moments::share(Team& team)
+{
+    if (team.size() == 1)
+        return;
+    const std::vector<Index> everyCell = combinedOffsets({Walk(cells, 0, 1)});
+    team.visitEach(packed(std::exchange(*this, {.cells = cells})), [&](const std::vector<double>& values) {
+        if (const Moments part = unpacked(values); !part.measures.empty())
+            merge(part, everyCell);
+    });
+}
 
 void Moments::merge(const Moments& part, const std::vector<Index>& where)
 {

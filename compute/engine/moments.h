@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/team.h"
 #include "compute/engine/polynomial.h"
 #include "compute/field/result.h"
 
@@ -21,6 +22,8 @@ struct Moments {
 
     /// `where` gives the cell here of each cell of `part`.
     void merge(const Moments& part, const std::vector<Index>& where);
+    /// Becomes the merge of what each process of a team holds.
+    void share(Team& team);
 };
 
 } // namespace halocline

@@ -29,6 +29,19 @@ void cut(Shape& slab, const Domain& domain, bool keptOnly, Index limit, const Sh
 
 } // namespace
 
+std::vector<Box> slabsOf(const Shape& domain, const Shape& slab, const Granules& granules)
+{
+    Box shifted = wholeBox(domain);
+    for (std::size_t axis = 0; axis < domain.size(); ++axis)
+        if (slab[axis] < domain[axis] && slab[axis] % granules.extents[axis] == 0)
+            shifted[axis].begin = -granules.phases[axis];
+    std::vector<Box> slabs = tiles(shifted, slab);
+    for (Box& box : slabs)
+        for (Range& range : box)
+            range.begin = std::max<Index>(range.begin, 0);
+    return slabs;
+}
+
 Shape planSlabShape(const Domain& domain, const SlabLimits& limits)
 {
     Shape slab = domain.shape();

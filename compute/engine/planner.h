@@ -14,4 +14,12 @@ struct SlabLimits {
 /// The extents of the slabs that a pass is cut into. They pass the limits only if the whole axes alone do.
 Shape planSlabShape(const Domain& domain, const SlabLimits& limits);
 
+struct Granules {
+    Shape extents;
+    Shape phases; ///< How far into a granule the domain starts, as after a halo.
+};
+
+/// Covers a domain with slabs of at most `slab`, which end where granules do.
+std::vector<Box> slabsOf(const Shape& domain, const Shape& slab, const Granules& granules);
+
 } // namespace halocline

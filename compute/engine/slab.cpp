@@ -103,21 +103,22 @@ void readFootprint(const ArraySource& source, const Footprint& footprint, std::b
     });
 }
 
-Operand Slab::bind(const Access& access, const Box& within) const
+Operand bindStored(const Access& access, const Box& within, const void* data, const Footprint& footprint,
+                   const Shape& strides)
 {
     Operand operand;
     for (const Range& range : within)
         operand.walks.emplace_back(range.size(), 0, 0);
     if (!access.variable)
         return operand;
-    const Part& part = parts.at(access.variable);
+
     const Scalar type = access.variable->source->type();
-    const Shape strides = denseStrides(shapeOf(part.footprint));
+
     Index start = access.component;
     for (std::size_t dim = 0; dim < access.maps.size(); ++dim) {
         const AxisMap& map = access.maps[dim];
         const std::size_t axis = access.variable->storageAxis(dim);
-        const Walk offsets = localIndices(indicesIn(map, within), part.footprint[axis])
+        const Walk offsets = localIndices(indicesIn(map, within), footprint[axis])
                                  .mapped(strides[axis] * (isComplex(type) ? 2 : 1), 0);
         // Walks start from 0, so that fields of one shape share them.
         start += offsets.at(0);
@@ -125,8 +126,14 @@ Operand Slab::bind(const Access& access, const Box& within) const
             operand.walks[map.axis] = offsets.mapped(1, -offsets.at(0));
     }
     operand.single = isSingle(type);
-    operand.data = static_cast<const std::byte*>(part.buffer.get()) + start * (operand.single ? 4 : 8);
+    operand.data = static_cast<const std::byte*>(data) + start * (operand.single ? 4 : 8);
     return operand;
+}
+
+Operand Slab::bind(const Access& access, const Box& within) const
+{
+    const Part& part = access.variable ? parts.at(access.variable) : Part();
+    return bindStored(access, within, part.buffer.get(), part.footprint, denseStrides(shapeOf(part.footprint)));
 }
 
 Kernel Slab::bind(const Program& program, const Box& within) const

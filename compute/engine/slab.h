@@ -17,6 +17,10 @@ Shape shapeOf(const Footprint& footprint);
 /// Fills `out` densely with the ranges put side by side.
 void readFootprint(const ArraySource& source, const Footprint& footprint, std::byte* out);
 
+/// What the points of `within` read of an array whose footprint lies at `data`, with these strides.
+Operand bindStored(const Access& access, const Box& within, const void* data, const Footprint& footprint,
+                   const Shape& strides);
+
 /// The data for one box of a domain, on the device.
 struct Slab {
     struct Part {

@@ -25,6 +25,12 @@ bool isField(const Variable& variable)
     return !variable.name.empty();
 }
 
+/// More than 1 where a field is thinned.
+Index widestStep(const Walk& walk)
+{
+    return std::max<Index>(std::ranges::max(walk.runs(), {}, &Walk::Run::step).step, 1);
+}
+
 /// Reuses host blocks, since the first touch of fresh pages costs as much as reading into them.
 class BlockPool {
 public:
@@ -65,8 +71,10 @@ public:
 
     void run(const std::function<void(const Slab&)>& visit)
     {
-        const std::vector<Box> boxes = tiles(wholeBox(m_domain.shape()), slabShape());
+        const std::vector<Box> boxes = ownBoxes();
         m_job.timings.bytes += m_workload.bytes;
+        if (boxes.empty())
+            return;
         Slab current;
         Pending next = request(boxes.front(), current, std::launch::deferred);
         for (std::size_t index = 0; index < boxes.size(); ++index) {
@@ -93,6 +101,18 @@ private:
         std::future<double> reading; ///< Last, so that it is joined before the blocks go.
     };
 
+    /// The first of a team decides the shape, as their devices may differ.
+    [[nodiscard]] std::vector<Box> ownBoxes() const
+    {
+        Team& team = *m_job.team;
+        const Shape own = slabShape();
+        std::vector<double> agreed(own.begin(), own.end());
+        team.broadcast(agreed, 0);
+        const std::vector<Box> all = slabsOf(m_domain.shape(), {agreed.begin(), agreed.end()}, granules());
+        const auto startOf = [&](int rank) { return all.begin() + ceilDiv(std::ssize(all) * rank, team.size()); };
+        return {startOf(team.rank()), startOf(team.rank() + 1)};
+    }
+
     /// An array in host memory is used in place, or copied to the GPU once and whole.
     [[nodiscard]] bool takenWhole(const Variable& variable) const
     {
@@ -101,16 +121,22 @@ private:
         return variable.source->resident() && (m_device->info().isHost || (isField(variable) && bytes <= room));
     }
 
-    [[nodiscard]] Shape granules() const
+    /// Along each axis, the largest of any array.
+    [[nodiscard]] Granules granules() const
     {
-        Shape extents(m_domain.axes.size(), 1);
+        Granules found{Shape(m_domain.axes.size(), 1), Shape(m_domain.axes.size())};
         for (const Access& access : m_accesses) {
             const Shape granule = access.variable ? access.variable->source->granule() : Shape();
-            for (std::size_t dim = 0; dim < access.maps.size(); ++dim)
-                if (const int axis = access.maps[dim].axis; axis >= 0)
-                    extents[axis] = std::max(extents[axis], granule[access.variable->storageAxis(dim)]);
+            for (std::size_t dim = 0; dim < access.maps.size(); ++dim) {
+                const auto& [axis, walk, pinned] = access.maps[dim];
+                const Index stored = granule[access.variable->storageAxis(dim)];
+                if (axis < 0 || ceilDiv(stored, widestStep(walk)) <= found.extents[axis])
+                    continue;
+                found.extents[axis] = ceilDiv(stored, widestStep(walk));
+                found.phases[axis] = walk.at(0) % stored / widestStep(walk);
+            }
         }
-        return extents;
+        return found;
     }
 
     [[nodiscard]] Shape slabShape() const
@@ -123,7 +149,8 @@ private:
         const auto points = [&](Index bytes) {
             return std::clamp<Index>(static_cast<Index>(static_cast<double>(bytes) / perPoint), 1, mostKernelPoints);
         };
-        SlabLimits limits{.mostPoints = points(inPlace ? memory : memory / memoryShares), .granules = granules()};
+        SlabLimits limits{.mostPoints = points(inPlace ? memory : memory / memoryShares),
+                          .granules = granules().extents};
         // Where arithmetic sets the pace, larger slabs spread its set-up, and the cache matters little.
         limits.preferredPoints
             = inPlace ? limits.mostPoints : points(m_device->info().slabBytes * (m_cost.flopsPerPoint > 1000 ? 8 : 1));

@@ -13,7 +13,8 @@ struct PassCost {
 };
 
 /// Cuts a domain into slabs that fit the job's memory, and visits them in a fixed order. Each field is read once for
-/// all accesses, and the next slab is read while this one is computed. Reports progress.
+/// all accesses, and the next slab is read while this one is computed. Reports progress. In a team, each process
+/// visits its own run of the slabs, and the first has at least one.
 void streamSlabs(Engine& engine, const Domain& domain, const AccessTable& accesses, const PassCost& cost,
                  const std::function<void(const Slab&)>& visit);
 

@@ -4,6 +4,7 @@
 #include "compute/core/text.h"
 #include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
+#include "compute/field/drawn_axis.h"
 #include "compute/field/image_geometry.h"
 #include "compute/field/values.h"
 
@@ -50,7 +51,7 @@ struct Column {
     [[nodiscard]] Column inInputOrder() const;
 };
 
-enum class Analysis { Profile, Spectrum, Fft, Fmap, Histogram };
+enum class Analysis { Profile, Spectrum, Fft, Fmap, Histogram, Field };
 
 struct SampleGroups {
     std::string axis;
@@ -77,6 +78,7 @@ struct Result {
     std::array<Index, 3> origin{}; ///< The first voxel of the image that was taken.
     SampleGroups groups;
     std::shared_ptr<const Result> peaks; ///< Of an F map.
+    std::vector<DrawnAxis> drawn; ///< Of a field view, for each axis of its column.
 
     /// The method and the selections, as a title.
     [[nodiscard]] std::string caption() const;

@@ -14,7 +14,7 @@ void Walk::append(Run run)
         Run& last = m_runs.back();
         const Index jump = run.start - (last.start + (last.count - 1) * last.step);
         const bool continues = (last.count == 1 || last.step == jump) && (run.count == 1 || run.step == jump);
-        // Two lone values fit any step, but `confined` relies on 0 or 1.
+        // Two lone values fit any step, but `confined` takes no negative one.
         if (continues && (last.count > 1 || run.count > 1 || jump == 0 || jump == 1)) {
             last = {last.count + run.count, last.start, jump};
             return;
@@ -61,10 +61,10 @@ Walk Walk::confined(Index extent, bool wrap) const
             piece.start = wrap ? (rest.start % extent + extent) % extent : std::clamp<Index>(rest.start, 0, extent - 1);
             if (!wrap && piece.start != rest.start)
                 piece.step = 0;
-            if (piece.step == 1)
-                piece.count = std::min(rest.count, extent - piece.start);
-            else if (rest.step == 1 && rest.start < 0)
-                piece.count = std::min(rest.count, -rest.start);
+            if (piece.step > 0)
+                piece.count = std::min(rest.count, ceilDiv(extent - piece.start, piece.step));
+            else if (rest.step > 0 && rest.start < 0)
+                piece.count = std::min(rest.count, ceilDiv(-rest.start, rest.step));
             result.append(piece);
             rest = {rest.count - piece.count, rest.start + piece.count * rest.step, rest.step};
         }

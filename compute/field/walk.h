@@ -39,7 +39,7 @@ public:
     /// Every value v becomes v * scale + shift.
     [[nodiscard]] Walk mapped(Index scale, Index shift) const;
 
-    /// Brings values outside [0, extent) back, by wrapping or else to the nearest end. Steps must be 0 or 1.
+    /// Brings values outside [0, extent) back, by wrapping or else to the nearest end. No step may be negative.
     [[nodiscard]] Walk confined(Index extent, bool wrap) const;
 
     auto operator<=>(const Walk&) const = default;

@@ -6,10 +6,21 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstring>
 
 namespace halocline {
 namespace {
+
+void readFully(int file, const std::string& name, Index offset, Index count, void* out)
+{
+    for (Index done = 0; done < count;) {
+        const ssize_t got = file >= 0 ? pread(file, static_cast<char*>(out) + done, count - done, offset + done) : -1;
+        if (got <= 0)
+            throw Error("{} cannot be read: {}.", name, got == 0 ? "it is cut short" : std::strerror(errno));
+        done += got;
+    }
+}
 
 class FileBytes final : public Bytes {
 public:
@@ -27,18 +38,39 @@ public:
     void read(Index offset, Index count, void* out) const override
     {
         const boost::scope::unique_fd file(open(m_path.c_str(), O_RDONLY | O_CLOEXEC));
-        for (Index done = 0; done < count;) {
-            const ssize_t got
-                = file ? pread(file.get(), static_cast<char*>(out) + done, count - done, offset + done) : -1;
-            if (got <= 0)
-                throw Error("{} cannot be read: {}.", m_path.string(),
-                            got == 0 ? "it is cut short" : std::strerror(errno));
-            done += got;
-        }
+        readFully(file.get(), m_path.string(), offset, count, out);
     }
 
 private:
     std::filesystem::path m_path;
+    Index m_size = 0;
+};
+
+class SpilledBytes final : public Bytes {
+public:
+    explicit SpilledBytes(const std::function<std::size_t(void*, std::size_t)>& next)
+    {
+        const std::filesystem::path folder = std::filesystem::temp_directory_path();
+        std::string name = (folder / "halocline-XXXXXX").string();
+        m_file = boost::scope::unique_fd(mkostemp(name.data(), O_CLOEXEC));
+        bool good = m_file && unlink(name.c_str()) == 0;
+        std::vector<char> block(std::size_t{1} << 18);
+        for (std::size_t got = 0; good && (got = next(block.data(), block.size())) > 0;
+             m_size += static_cast<Index>(got))
+            good = write(m_file.get(), block.data(), got) == static_cast<ssize_t>(got);
+        if (!good)
+            throw Error("{} has no room for its decompressed data. Set TMPDIR to another folder.", folder.string());
+    }
+
+    [[nodiscard]] Index size() const override { return m_size; }
+
+    void read(Index offset, Index count, void* out) const override
+    {
+        readFully(m_file.get(), "A decompressed array", offset, count, out);
+    }
+
+private:
+    boost::scope::unique_fd m_file;
     Index m_size = 0;
 };
 
@@ -80,6 +112,11 @@ void Bytes::require(double offset, double count) const
 BytesPtr fileBytes(const std::filesystem::path& path)
 {
     return std::make_shared<FileBytes>(path);
+}
+
+BytesPtr spilledBytes(const std::function<std::size_t(void*, std::size_t)>& next)
+{
+    return std::make_shared<SpilledBytes>(next);
 }
 
 BytesPtr memoryBytes(std::string content)

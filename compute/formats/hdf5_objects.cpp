@@ -1,6 +1,7 @@
 #include "compute/formats/hdf5_objects.h"
 
 #include "compute/core/error.h"
+#include "compute/formats/hdf5_chunks.h"
 
 #include <array>
 
@@ -106,10 +107,7 @@ void checkHdf5(std::int64_t status)
 
 Hdf5Id openHdf5(const std::filesystem::path& path)
 {
-    const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
-    // A running model holds a lock on its output, and reading needs none.
-    checkHdf5(H5Pset_file_locking(access, false, true));
-    return Hdf5Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+    return Hdf5Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
 }
 
 Hdf5Id openObject(hid_t parent, const std::string& path)
@@ -187,6 +185,7 @@ std::optional<Hdf5Array> Hdf5Array::of(hid_t dataset)
     if (!element || !shape)
         return std::nullopt;
     const Hdf5Id creation(H5Dget_create_plist(dataset));
+    requireVirtualSources(dataset, creation);
     std::vector<hsize_t> chunk(shape->size(), 1);
     if (H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_nfilters(creation) > 0)
         checkHdf5(H5Pget_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));

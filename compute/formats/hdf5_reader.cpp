@@ -1,5 +1,6 @@
 #include "compute/formats/hdf5_reader.h"
 
+#include "compute/formats/hdf5_chunks.h"
 #include "compute/formats/hdf5_record.h"
 #include "compute/formats/labelled.h"
 #include "compute/formats/netcdf_reader.h"
@@ -44,15 +45,43 @@ std::string dimensionName(hid_t dataset, unsigned axis)
     return name.data();
 }
 
+/// Dedalus names a scale by its resolution or by a hash, and the axis by a label. Components have no label.
+void applyDedalus(hid_t dataset, LabelledArray& array, std::map<std::string, std::string>& labels)
+{
+    for (unsigned axis = 0; axis < array.dimensions.size(); ++axis) {
+        std::array<char, 64> label{};
+        H5DSget_label(dataset, axis, label.data(), label.size());
+        if (array.dimensions[axis].empty())
+            array.dimensions[axis] = "component";
+        else if (label[0] != 0 && array.dimensions[axis] != "scales/constant")
+            labels.try_emplace(array.dimensions[axis], fmt::format("scales/{}/{}", labels.size(), label.data()));
+    }
+}
+
+/// A dimension goes by the last part of its scale's path.
+void renameScales(LabelledFile& file, const std::map<std::string, std::string>& labels)
+{
+    const auto rename = [&](std::string& path) { path = labels.contains(path) ? labels.at(path) : path; };
+    for (LabelledArray& array : file.arrays) {
+        rename(array.path);
+        std::ranges::for_each(array.dimensions, rename);
+    }
+}
+
 LabelledFile labelled(const Hdf5Id& file)
 {
     LabelledFile result{.format = "HDF5", .attributes = attributesOf(openObject(file, "/"))};
+    std::map<std::string, std::string> labels;
     for (const std::string& path : datasetsUnder(file)) {
         const Hdf5Id dataset = openObject(file, path);
         const auto stored = Hdf5Array::of(dataset);
         if (!stored)
             continue;
-        LabelledArray array{path, {}, attributesOf(dataset), stored->element, stored->source(file, path)};
+        LabelledArray array{path,
+                            {},
+                            attributesOf(dataset),
+                            stored->element,
+                            withParallelInflation(dataset, stored->source(file, path))};
         // Old NetCDF-4 files mark a dimension that has no coordinates with an empty scale.
         if (array.attributes.text("NAME").starts_with("This is a netCDF dimension"))
             continue;
@@ -61,8 +90,11 @@ LabelledFile labelled(const Hdf5Id& file)
                 H5DSis_scale(dataset) > 0 && stored->shape.size() == 1 ? path : dimensionName(dataset, axis));
         if (join(array.dimensions, "").empty())
             array.dimensions.clear();
+        if (path.starts_with("tasks/"))
+            applyDedalus(dataset, array, labels);
         result.arrays.push_back(std::move(array));
     }
+    renameScales(result, labels);
     return result;
 }
 

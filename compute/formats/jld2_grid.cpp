@@ -1,6 +1,7 @@
 #include "compute/formats/jld2_grid.h"
 
 #include "compute/core/error.h"
+#include "compute/formats/immersed.h"
 #include "compute/formats/models.h"
 
 #include <algorithm>
@@ -71,6 +72,15 @@ void readCoordinates(const std::vector<Record>& forms, Dimension& centres, Dimen
     }
 }
 
+/// The numbers inside a Field or an OffsetArray.
+const Record& arrayIn(const Record& record)
+{
+    for (const char* wrapper : {"data", "parent"})
+        if (!record[wrapper].empty())
+            return arrayIn(record[wrapper]);
+    return record;
+}
+
 /// The part of a whole axis that a field stores.
 Dimension window(Dimension whole, Index first, Index size)
 {
@@ -98,10 +108,12 @@ std::string shortTypeName(const Record& type)
 Jld2Grid::Jld2Grid(hid_t file, const std::string& name)
 {
     std::vector<Record> forms;
+    std::vector<Record> boundaries;
     Record type;
     for (const std::string& path : {name, "serialized/" + name}) {
         Record form = readRecord(file, path);
         m_immersed = m_immersed || !form["underlying_grid"].empty();
+        boundaries.push_back(form["immersed_boundary"]);
         forms.push_back(form["underlying_grid"].empty() ? std::move(form) : Record(form["underlying_grid"]));
         type = type.empty() ? juliaTypeOf(file, path) : type;
     }
@@ -110,13 +122,36 @@ Jld2Grid::Jld2Grid(hid_t file, const std::string& name)
     for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
         m_axes[axis] = readAxis(forms, static_cast<Role>(axis),
                                 axis + 1 < parameters.size() ? shortTypeName(parameters[axis + 1]) : "");
+    for (const Record& boundary : boundaries)
+        readBoundary(boundary);
+}
+
+void Jld2Grid::readBoundary(const Record& boundary)
+{
+    m_partialCells = m_partialCells || !boundary["minimum_fractional_cell_height"].empty();
+    const bool isMask = !boundary["mask"].empty();
+    const Record& array = arrayIn(boundary[isMask ? "mask" : "bottom_height"]);
+    Shape shape = array.shape;
+    if (!isMask && shape.size() == 3 && shape[0] == 1)
+        shape.erase(shape.begin());
+    const Dimension& z = m_axes[2].centres;
+    if (m_solid || shape.size() != (isMask ? 3 : 2) || std::ssize(array.numbers) != product(shape) || z.nodes.empty())
+        return;
+    Variable stored = makeVariable("solid_cells", memorySource(array.numbers, shape));
+    stored.auxiliary = true;
+    for (Dimension& dim : stored.dims)
+        dim = dimension(dim.role, dim.size, {.location = Location::Centre});
+    if (std::ranges::none_of(stored.dims, &Dimension::haloUnknown))
+        m_solid = isMask ? stored : solidBelow(stored, dimension(Role::Z, z.size, {.location = Location::Centre}));
 }
 
 Names Jld2Grid::warnings() const
 {
     Names warnings;
-    if (m_immersed)
+    if (m_immersed && !m_solid)
         warnings.emplace_back(immersedWarning);
+    if (m_partialCells)
+        warnings.emplace_back(partialCellWarning);
     if (std::ranges::any_of(m_axes, [](const Axis& axis) { return axis.cells > 1 && axis.centres.nodes.empty(); }))
         warnings.emplace_back(
             "The grid's coordinates are in a form that is not understood, so its cells are taken to be equal.");

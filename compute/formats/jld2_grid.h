@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/field/dataset.h"
 #include "compute/field/dimension.h"
 #include "compute/formats/hdf5_record.h"
 
@@ -26,6 +27,9 @@ public:
     /// What a mean on this grid gets wrong without the user's help.
     [[nodiscard]] Names warnings() const;
 
+    /// 1 in the solid cells of an immersed grid, if the file holds them in a known form.
+    [[nodiscard]] const std::optional<Variable>& solidCells() const { return m_solid; }
+
     /// The dimension of a field that stores `stored` points along x, y or z. Decides whether those include halos.
     [[nodiscard]] Dimension dimension(Role role, Index stored, const Placement& placement) const;
 
@@ -39,7 +43,11 @@ private:
 
     static Axis readAxis(const std::vector<Record>& forms, Role role, const std::string& topology);
 
+    void readBoundary(const Record& boundary);
+
     std::array<Axis, 3> m_axes;
+    std::optional<Variable> m_solid;
+    bool m_partialCells = false;
     bool m_immersed = false;
 };
 

@@ -2,8 +2,10 @@
 
 #include "compute/core/error.h"
 #include "compute/formats/hdf5_reader.h"
+#include "compute/formats/immersed.h"
 #include "compute/formats/jld2_grid.h"
 #include "compute/formats/labelled.h"
+#include "compute/formats/models.h"
 #include "compute/formats/sources.h"
 
 #include <algorithm>
@@ -54,8 +56,13 @@ public:
         assignShortNames(dataset.variables);
         for (Variable& variable : dataset.variables)
             variable.units = customaryUnits(variable.name);
-        for (const auto& [name, grid] : m_grids)
+        for (const auto& [name, grid] : m_grids) {
             std::ranges::copy(grid.warnings(), std::back_inserter(dataset.warnings));
+            if (grid.solidCells() && m_grids.size() > 1)
+                dataset.warnings.emplace_back(immersedWarning);
+            else if (grid.solidCells())
+                maskSolidCells(dataset, std::string(dataset.variables.emplace_back(*grid.solidCells()).name));
+        }
         dataset.notes.emplace_back("The file stores no units. Those shown are the SI units that Oceananigans assumes.");
         return dataset;
     }

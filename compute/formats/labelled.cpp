@@ -48,6 +48,20 @@ Names describingArrays(const LabelledFile& file)
     return names;
 }
 
+/// A file of one instant may state its time as a scalar, which places it among other files.
+void addStatedTime(const LabelledFile& file, Dataset& dataset)
+{
+    const std::vector<Dimension> axes = dataset.axes();
+    const LabelledArray* time = file.find("time");
+    if (!time || !time->source->shape().empty() || isComplex(time->source->type()) || dataset.variables.empty()
+        || std::ranges::count(axes, Role::Time, &Dimension::role) > 0)
+        return;
+    Variable& stated = dataset.variables.emplace_back(makeVariable("stated_time", memorySource(time->values(), {1})));
+    stated.dims
+        = {{.name = "time", .role = Role::Time, .nodes = time->values(), .units = time->attributes.text("units")}};
+    stated.auxiliary = true;
+}
+
 } // namespace
 
 std::string Attributes::text(std::string_view name) const
@@ -101,6 +115,7 @@ Dataset interpret(const LabelledFile& file)
     }
     assignShortNames(dataset.variables);
     applyModelConventions(file, dataset);
+    addStatedTime(file, dataset);
     return dataset;
 }
 

@@ -1,12 +1,14 @@
 #include "compute/formats/matlab.h"
 
 #include "compute/formats/gzip.h"
+#include "compute/formats/hdf5_objects.h"
 #include "compute/formats/library_lock.h"
 #include "compute/formats/sources.h"
 
 #include <matio.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 namespace halocline {
@@ -53,14 +55,35 @@ SourcePtr readArray(const std::filesystem::path& path, const std::string& name, 
     if (!array || Mat_VarReadDataAll(file.get(), array.get()) != 0 || !array->data
         || static_cast<Index>(array->nbytes) != count * partBytes)
         throw Error("'{}' of {} is damaged.", name, path.string());
-    if (element.kind != 'c')
-        return rawSource(memoryBytes({static_cast<const char*>(array->data), array->nbytes}), 0, element, shape);
-    const auto& parts = *static_cast<const mat_complex_split_t*>(array->data);
-    std::string interleaved;
-    for (Index i = 0; i < count; ++i)
-        for (const void* part : {parts.Re, parts.Im})
-            interleaved.append(static_cast<const char*>(part) + i * partBytes, partBytes);
-    return rawSource(memoryBytes(std::move(interleaved)), 0, element, shape);
+    // The parts of a complex array are stored apart, and take turns here.
+    const auto* parts = static_cast<const mat_complex_split_t*>(array->data);
+    const Index total = count * element.bytes;
+    Index done = 0;
+    const auto next = [&](void* block, std::size_t most) {
+        const Index bytes = std::min(static_cast<Index>(most), total - done);
+        const Index run = element.kind == 'c' ? partBytes : bytes;
+        for (Index at = done; at < done + bytes; at += run) {
+            const void* from = element.kind != 'c' ? array->data : at / run % 2 == 0 ? parts->Re : parts->Im;
+            const Index offset = element.kind == 'c' ? at / element.bytes * run : at;
+            std::memcpy(static_cast<char*>(block) + (at - done), static_cast<const char*>(from) + offset, run);
+        }
+        done += bytes;
+        return static_cast<std::size_t>(bytes);
+    };
+    return rawSource(spilledBytes(next), 0, element, shape);
+}
+
+/// Level 7.3 is HDF5, which can be read in parts.
+SourcePtr sourceOf(const std::filesystem::path& path, bool isHdf5, const std::string& name, ElementType element,
+                   const Shape& shape)
+{
+    if (isHdf5) {
+        const Hdf5Id file = openHdf5(path);
+        if (const auto array = Hdf5Array::of(openObject(file, name)); array && array->shape == shape)
+            return array->source(file, name);
+    }
+    return lazySource(element.scalar(), shape,
+                      std::bind_front(readArray, std::filesystem::absolute(path), name, element, shape));
 }
 
 } // namespace
@@ -85,9 +108,8 @@ Dataset readMatlab(const std::filesystem::path& path)
             continue;
         }
         const ElementType element = array->isComplex != 0 ? ElementType{'c', 2 * known->second.bytes} : known->second;
-        Variable variable = makeVariable(
-            name, lazySource(element.scalar(), shape,
-                             std::bind_front(readArray, std::filesystem::absolute(path), name, element, shape)));
+        Variable variable
+            = makeVariable(name, sourceOf(path, Mat_GetVersion(file.get()) == MAT_FT_MAT73, name, element, shape));
         variable.storedType = element.name();
         variable.auxiliary = product(shape) == 1;
         dataset.variables.push_back(std::move(variable));

@@ -7,6 +7,8 @@ namespace halocline {
 constexpr auto immersedWarning = "The grid has an immersed boundary, whose solid cells are stored as 0 and count in "
                                  "means. Leave them out with --mask.";
 
+constexpr auto partialCellWarning = "The grid has partial bottom cells, which count as whole ones in means.";
+
 /// Adds what only the model that wrote a file can tell: topology, halos, areas and land.
 void applyModelConventions(const LabelledFile& file, Dataset& dataset);
 

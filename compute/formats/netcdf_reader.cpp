@@ -1,5 +1,6 @@
 #include "compute/formats/netcdf_reader.h"
 
+#include "compute/formats/hdf5_chunks.h"
 #include "compute/formats/labelled.h"
 #include "compute/formats/netcdf_classic.h"
 #include "compute/formats/netcdf_handle.h"
@@ -58,6 +59,8 @@ public:
         checkNetcdf(nc_inq_var_filter_ids(m_place.group, m_place.variable, &filters, nullptr));
         if (filters > 0)
             m_granule.assign(chunk.begin(), chunk.end() - 1);
+        else // A cache would only add a copy, and would grow with the number of files.
+            checkNetcdf(nc_set_var_chunk_cache(m_place.group, m_place.variable, 0, 1, 0));
     }
 
     [[nodiscard]] Shape granule() const override { return m_granule; }
@@ -195,12 +198,24 @@ private:
         array.source = std::make_shared<NetcdfSource>(
             Place{m_handle, group, variable, fmt::format("'{}' of {}", array.path, m_path.string())},
             array.element.scalar(), shape);
+        if (product(array.source->granule()) > 1)
+            array.source = inflatedSideBySide(array);
         m_file.arrays.push_back(std::move(array));
+    }
+
+    /// A variable that is named as a dimension is stored under another name.
+    SourcePtr inflatedSideBySide(const LabelledArray& array)
+    {
+        if (!m_hdf5)
+            m_hdf5.emplace(openHdf5(std::filesystem::absolute(m_path)));
+        return hasObject(*m_hdf5, array.path) ? withParallelInflation(openObject(*m_hdf5, array.path), array.source)
+                                              : array.source;
     }
 
     std::filesystem::path m_path;
     std::shared_ptr<NetcdfHandle> m_handle;
     std::map<int, std::pair<std::string, Index>> m_dimensions;
+    std::optional<Hdf5Id> m_hdf5;
     LabelledFile m_file;
 };
 

@@ -35,7 +35,7 @@ SourcePtr voxelsOf(const NiftiHeader& header, const fs::path& path, const Shape&
         return over(fileBytes(path));
     return lazySource(header.element.scalar(), shape, [over, file = fs::absolute(path)] {
         try {
-            return over(memoryBytes(readInflated(file)));
+            return over(inflatedBytes(file));
         } catch (const Error& error) {
             throw Error("{} cannot be read. {}", file.string(), error.what());
         }

@@ -56,25 +56,37 @@ void writeInterleaved(const Result& result, std::ostream& out)
     }
 }
 
-} // namespace
-
-Variable parseNpy(const BytesPtr& bytes, std::string name)
+/// The header, and where the data start.
+std::pair<std::string, Index> headerOf(const Bytes& bytes)
 {
-    const std::string start = bytes->text(0, 8);
+    const std::string start = bytes.text(0, 8);
     if (!start.starts_with(magic) || start[6] < 1 || start[6] > 3)
         throw Error("It is not a .npy array of version 1, 2 or 3.");
     const Index lengthBytes = start[6] == 1 ? 2 : 4;
     Index length = 0;
-    bytes->read(8, lengthBytes, &length);
+    bytes.read(8, lengthBytes, &length);
     if (length > longestHeader)
         throw Error("Its header is longer than the limit of {} bytes.", longestHeader);
-    const std::string header = bytes->text(8 + lengthBytes, length);
+    return {bytes.text(8 + lengthBytes, length), 8 + lengthBytes + length};
+}
+
+} // namespace
+
+bool holdsNumbers(const Bytes& bytes)
+{
+    const std::string type = valueAfter(headerOf(bytes).first, "descr");
+    return type.size() > 2 && type[0] != '[' && std::string_view("fciub").find(type[2]) != std::string_view::npos;
+}
+
+Variable parseNpy(const BytesPtr& bytes, std::string name)
+{
+    const auto [header, dataOffset] = headerOf(*bytes);
     const ElementType element = elementIn(header);
     const Shape shape = shapeIn(header);
     const bool fortran = valueAfter(header, "fortran_order").starts_with("True");
 
-    Variable variable = makeVariable(std::move(name), rawSource(bytes, 8 + lengthBytes + length, element,
-                                                                fortran ? Shape(shape.rbegin(), shape.rend()) : shape));
+    Variable variable = makeVariable(
+        std::move(name), rawSource(bytes, dataOffset, element, fortran ? Shape(shape.rbegin(), shape.rend()) : shape));
     variable.dims = namelessDimensions(shape);
     variable.columnMajor = fortran;
     variable.storedType = element.name() + (fortran ? ", Fortran order" : "");

@@ -4,9 +4,12 @@
 #include "compute/formats/hdf5_reader.h"
 #include "compute/formats/jld2_reader.h"
 #include "compute/formats/matlab.h"
+#include "compute/formats/mds_reader.h"
 #include "compute/formats/netcdf_reader.h"
 #include "compute/formats/nifti.h"
 #include "compute/formats/npy.h"
+#include "compute/formats/npz.h"
+#include "compute/formats/zarr.h"
 
 #include <array>
 
@@ -32,6 +35,8 @@ bool isHdf5(const fs::path&, std::string_view head)
 
 /// The first match reads the file.
 constexpr auto formats = std::to_array<Format>({
+    {"MITgcm", isMds, [](const fs::path& path) { return readMds({path}); }},
+    {"Zarr", isZarr, readZarr},
     {"NetCDF", [](const fs::path&, std::string_view head) { return head.starts_with("CDF"); }, readNetcdf},
     {"Oceananigans JLD2",
      [](const fs::path&, std::string_view head) {
@@ -41,6 +46,7 @@ constexpr auto formats = std::to_array<Format>({
     {"MATLAB", [](const fs::path&, std::string_view head) { return head.starts_with("MATLAB "); }, readMatlab},
     {"HDF5", isHdf5, readHdf5},
     {"NumPy .npy", [](const fs::path&, std::string_view head) { return head.starts_with("\x93NUMPY"); }, readNpy},
+    {"NumPy .npz", [](const fs::path&, std::string_view head) { return head.starts_with("PK\3\4"); }, readNpz},
     {"NIfTI", isNifti, readNifti},
 });
 
@@ -56,7 +62,10 @@ Dataset readAny(const fs::path& path, std::string_view head)
         throw Error("It is an FSL design matrix, which is text and holds no image, despite its suffix.");
     if (head.empty() && !fs::is_directory(path))
         throw Error("It is empty.");
-    throw Error("It is not in a format that Halocline reads: {}.", join(names));
+    if (path.extension() == ".data")
+        throw Error("If it is MITgcm output, its .meta file is missing. If it is raw binary, give --shape and --type.");
+    throw Error("It is not in a format that Halocline reads: {}. For raw binary, give --shape and --type.",
+                join(names));
 }
 
 } // namespace
@@ -70,7 +79,7 @@ Dataset openFile(const fs::path& path)
             throw Error("It holds no numeric array.");
         dataset.name = path.string();
         return dataset;
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
         throw Error("{} cannot be opened. {}", path.string(), error.what());
     }
 }

@@ -105,10 +105,7 @@ public:
     void read(const Box& box, std::byte* out) const override
     {
         const Index count = product(shapeOf(box)) * (isComplex(type()) ? 2 : 1);
-        if (type() == m_stored->type())
-            m_stored->read(box, out);
-        else
-            readWidened(*m_stored, box, out);
+        readAs(type(), *m_stored, box, out);
         if (isSingle(type()))
             return markMissing(std::span(reinterpret_cast<float*>(out), count));
         const std::span values(reinterpret_cast<double*>(out), count);
@@ -176,11 +173,10 @@ Shape stackShape(const std::vector<Layer>& layers)
 
 Scalar stackType(const std::vector<Layer>& layers)
 {
-    const auto typeOf = [](const Layer& layer) { return layer.source->type(); };
-    const auto [narrowest, widest] = std::ranges::minmax(layers, {}, typeOf);
-    if (isComplex(typeOf(narrowest)) != isComplex(typeOf(widest)))
-        throw Error("Real and complex arrays cannot be joined.");
-    return typeOf(widest);
+    Scalar type = layers.at(0).source->type();
+    for (const Layer& layer : layers)
+        type = widerOf(type, layer.source->type());
+    return type;
 }
 
 class StackedSource final : public ArraySource {
@@ -210,10 +206,7 @@ public:
             Box inner(box.begin() + 1, box.end());
             if (index)
                 inner.insert(inner.begin(), {*index, *index + end - first});
-            if (source->type() == type())
-                source->read(inner, out);
-            else
-                readWidened(*source, inner, out);
+            readAs(type(), *source, inner, out);
             out += product(shapeOf(inner)) * bytesOf(type());
         }
     }
@@ -238,6 +231,19 @@ SourcePtr unpackedSource(SourcePtr stored, Packing packing)
     if (packing.missing.empty() && !bounded && packing.wrap == 0 && !packing.scales())
         return stored;
     return std::make_shared<UnpackedSource>(std::move(stored), std::move(packing));
+}
+
+Scalar widerOf(Scalar a, Scalar b)
+{
+    return isComplex(a) == isComplex(b) ? std::max(a, b) : throw Error("Real and complex arrays cannot be joined.");
+}
+
+void readAs(Scalar type, const ArraySource& source, const Box& box, std::byte* out)
+{
+    if (source.type() == type)
+        source.read(box, out);
+    else
+        readWidened(source, box, out);
 }
 
 SourcePtr transposedSource(SourcePtr source)

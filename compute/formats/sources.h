@@ -24,6 +24,11 @@ struct Packing {
 
 SourcePtr unpackedSource(SourcePtr stored, Packing packing);
 
+/// The type that holds the values of both. Throws Error if only one is complex.
+Scalar widerOf(Scalar a, Scalar b);
+/// Like ArraySource::read, as the source's own type or a wider one.
+void readAs(Scalar type, const ArraySource& source, const Box& box, std::byte* out);
+
 /// The same array with its axes reversed.
 SourcePtr transposedSource(SourcePtr source);
 

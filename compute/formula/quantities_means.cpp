@@ -175,11 +175,16 @@ NodeId Quantities::weight(NodeId value, const Names& over)
             include(unmasked(m_scope.weights), m_scope.weights);
         return total;
     }
+    const Variable* anchor = anchorOf(node);
+    // The file's own areas hold the horizontal widths already.
+    const bool hasAreas
+        = anchor && std::ranges::count(anchor->weights, std::vector{Role::X, Role::Y}, &WeightRule::axes) > 0;
     // A field with latitude and no longitude is a zonal mean, whose rows stand for whole bands.
     const bool withLongitude = contains(over, "x") || findAxis(node.grid, "x") < 0;
     for (const Dimension* dim : node.grid) {
-        AxisWeights weights
-            = contains(over, dim->key()) ? axisWeights(*dim, withLongitude, m_scope.halfWalls) : AxisWeights{};
+        AxisWeights weights = contains(over, dim->key()) && !(hasAreas && dim->role <= Role::Y)
+                                  ? axisWeights(*dim, withLongitude, m_scope.halfWalls)
+                                  : AxisWeights{};
         if (weights.values.empty())
             continue;
         NodeId& table = m_axisWeights.try_emplace({dim, withLongitude}, noNode).first->second;
@@ -187,7 +192,7 @@ NodeId Quantities::weight(NodeId value, const Names& over)
             table = m_graph.table(dim, std::move(weights.values), Units::one());
         include(table, weights.reason);
     }
-    if (const Variable* anchor = anchorOf(node))
+    if (anchor)
         for (const WeightRule& rule : anchor->weights)
             if (std::ranges::any_of(rule.axes, [&](Role role) { return contains(over, nameOf(role)); }))
                 include(unmasked(rule.formula), rule.formula);

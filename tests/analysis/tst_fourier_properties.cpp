@@ -159,22 +159,13 @@ Variable complexField(const Field& real, const Field& imaginary, const Storage& 
 class FourierProperties : public QObject {
     Q_OBJECT
 
-    static void addSeeds()
-    {
-        QTest::addColumn<QString>("device");
-        QTest::addColumn<int>("seed");
-        for (const auto& [device, seeds] : {std::pair{"cpu", 150}, {"cuda", 30}})
-            for (int seed = 0; seed < seeds; ++seed)
-                QTest::addRow("%s %d", device, seed) << device << seed;
-    }
-
     static Shape randomCells(Random& random)
     {
         return {2 + random.below(3), 2 + random.below(6), 2 + random.below(8), 2 + random.below(18)};
     }
 
 private slots:
-    void spectraMatchADirectDft_data() { addSeeds(); }
+    void spectraMatchADirectDft_data() { addSeedRows(150, 30); }
     void spectraMatchADirectDft()
     {
         QFETCH(int, seed);
@@ -196,7 +187,7 @@ private slots:
         verifySpectrum({1, 1, 2, 4096}, axesOf(8), random, currentDevice(), true);
     }
 
-    void transformsMatchADirectDft_data() { addSeeds(); }
+    void transformsMatchADirectDft_data() { addSeedRows(150, 30); }
     void transformsMatchADirectDft()
     {
         QFETCH(int, seed);

@@ -122,17 +122,8 @@ void verify(const Case& test, const std::string& device)
 class ProfileProperties : public QObject {
     Q_OBJECT
 
-    static void addSeeds()
-    {
-        QTest::addColumn<QString>("device");
-        QTest::addColumn<int>("seed");
-        for (const auto& [device, seeds] : {std::pair{"cpu", 320}, {"cuda", 32}})
-            for (int seed = 0; seed < seeds; ++seed)
-                QTest::addRow("%s %d", device, seed) << device << seed;
-    }
-
 private slots:
-    void statisticsMatchTheReference_data() { addSeeds(); }
+    void statisticsMatchTheReference_data() { addSeedRows(320, 32); }
     void statisticsMatchTheReference()
     {
         QFETCH(int, seed);
@@ -141,7 +132,7 @@ private slots:
         verify(test, currentDevice());
     }
 
-    void productsMatchTheReference_data() { addSeeds(); }
+    void productsMatchTheReference_data() { addSeedRows(320, 32); }
     void productsMatchTheReference()
     {
         QFETCH(int, seed);

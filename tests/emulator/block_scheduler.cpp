@@ -3,6 +3,7 @@
 #include "compute/core/error.h"
 
 #include <boost/context/fiber.hpp>
+#include <boost/context/pooled_fixedsize_stack.hpp>
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@ namespace {
 namespace context = boost::context;
 
 constexpr int warpSize = 32;
-constexpr std::size_t stackBytes = std::size_t{1} << 20;
+constexpr std::size_t stackBytes = std::size_t{256} << 10;
 
 enum Status { Ready, AtWarpBarrier, AtBlockBarrier, Done };
 
@@ -23,6 +24,8 @@ struct Thread {
 };
 
 thread_local Thread* current = nullptr;
+/// Reused, since a sanitizer poisons every fresh one.
+thread_local context::pooled_fixedsize_stack stacks(stackBytes);
 
 void waitAt(int status)
 {
@@ -74,12 +77,11 @@ void runGrid(ThreadState& state, const CudaApi::Launch& launch, const std::funct
     std::vector<char> shared(launch.sharedBytes);
     bool finished = false;
     for (Thread& thread : threads) {
-        thread.fibre
-            = context::fiber(std::allocator_arg, context::fixedsize_stack(stackBytes), [&](context::fiber&& scheduler) {
-                  for (thread.scheduler = std::move(scheduler); !finished; waitAt(Done))
-                      kernel();
-                  return std::move(thread.scheduler);
-              });
+        thread.fibre = context::fiber(std::allocator_arg, stacks, [&](context::fiber&& scheduler) {
+            for (thread.scheduler = std::move(scheduler); !finished; waitAt(Done))
+                kernel();
+            return std::move(thread.scheduler);
+        });
     }
     state = {0,
              0,

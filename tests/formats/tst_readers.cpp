@@ -172,7 +172,7 @@ private slots:
     {
         VERIFY_ERROR(openFile(m_scratch / "absent.nc"), "absent.nc cannot be read: No such file");
         VERIFY_ERROR(openFile(m_scratch.write("notes.nc", "Dear diary")),
-                     "not in a format that Halocline reads: NetCDF");
+                     "not in a format that Halocline reads: MITgcm, Zarr, NetCDF");
         VERIFY_ERROR(openFile(m_scratch.write("o.npy", npyBytes("|O", "2,", false, ""))), "element type '|O'");
         VERIFY_ERROR(openFile(m_scratch.write("h.npy", npyBytes("<f8", "4294967296, 4294967296", false, ""))),
                      "impossible size");

@@ -76,6 +76,15 @@ void addDeviceRows()
         QTest::newRow(device) << device;
 }
 
+void addSeedRows(int onCpu, int onCuda)
+{
+    QTest::addColumn<QString>("device");
+    QTest::addColumn<int>("seed");
+    for (const auto& [device, seeds] : {std::pair{"cpu", onCpu}, {"cuda", onCuda}})
+        for (int seed = 0; seed < seeds; ++seed)
+            QTest::addRow("%s %d", device, seed) << device << seed;
+}
+
 std::string currentDevice()
 {
     QFETCH(QString, device);

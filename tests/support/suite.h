@@ -31,6 +31,8 @@ Result run(const Dataset& dataset, Request request, const std::string& device = 
 
 /// For a `_data` function: a row "device" for each of them.
 void addDeviceRows();
+/// The columns "device" and "seed", with fewer seeds for the slow emulator.
+void addSeedRows(int onCpu, int onCuda);
 std::string currentDevice();
 
 /// The path of a real file, or empty if HALOCLINE_SAMPLE_DATA does not lead to it.

@@ -1,6 +1,9 @@
 #include "widgets/figure/figure.h"
 
+#include "compute/analysis/study.h"
 #include "widgets/figure/builders.h"
+#include "widgets/figure/colour_scale.h"
+#include "widgets/figure/field_figure.h"
 
 #include <filesystem>
 
@@ -15,12 +18,52 @@ constexpr auto options = std::to_array<FigureOption>({
     {"premultiplied", "", "Draws wavenumber × density, so that equal areas are equal variance", Analysis::Spectrum},
     {"threshold", "TEST", "Colours only the voxels that pass: F>5, p<0.001, q<0.05 or p_fwe<0.05", Analysis::Fmap},
     {"log", "", "Draws densities on a log scale", Analysis::Histogram},
+    {"log", "", "Colours on a log scale", Analysis::Field},
+    {"limits", "LOW:HIGH", "The ends of the colour scale (default: from the data)"},
+    {"colours", "MAP", "auto (default), viridis, inferno, cividis, blue-red or grey"},
+    {"xlabel", "TEXT", "The label of the horizontal axes; a;b;c gives one for each panel"},
+    {"ylabel", "TEXT", "The label of the vertical axes, likewise"},
+    {"xlim", "LOW:HIGH", "The ends of the horizontal axes, in the data's units; a;b;c gives them for each panel"},
+    {"ylim", "LOW:HIGH", "The ends of the vertical axes, likewise"},
     {"size", "WxH", "The figure's size in inches"},
     {"dpi", "N", "The resolution of a PNG (default: 150)"},
 });
 
 /// Indexed by Analysis.
-constexpr std::array builders{profileFigure, spectrumFigure, transformFigure, fmapFigure, histogramFigure};
+constexpr std::array builders{profileFigure, spectrumFigure, transformFigure, fmapFigure, histogramFigure, fieldFigure};
+
+/// A list between semicolons has an entry for each panel. A single entry serves them all.
+std::string entryFor(const FigureSettings& settings, const std::string& name, std::size_t panel)
+{
+    const Names entries = split(setting(settings, name), ";");
+    return entries.size() == 1 ? entries[0] : panel < entries.size() ? entries[panel] : "";
+}
+
+void setLimits(FigureAxis& axis, const FigureSettings& settings, const std::string& name, std::size_t panel)
+{
+    const std::string typed = entryFor(settings, name, panel);
+    if (typed.empty())
+        return;
+    const Names ends = split(typed, ":");
+    axis.limits = std::minmax(parseNumber(ends.front()).value_or(gap), parseNumber(ends.back()).value_or(gap));
+    const auto [low, high] = *axis.limits;
+    if (ends.size() != 2 || !(low < high) || !std::isfinite(high - low) || (axis.log && low <= 0))
+        throw UsageError("--{} {} is not understood. Write two different numbers, such as {}.", name, typed,
+                         axis.log ? "1e-6:0.1, both positive on a log scale" : "-0.5:2");
+}
+
+void applyOwnChoices(FigurePanel& panel, const FigureSettings& settings, std::size_t index)
+{
+    panel.x.label = entryFor(settings, "xlabel", index);
+    panel.y.label = entryFor(settings, "ylabel", index);
+    setLimits(panel.x, settings, "xlim", index);
+    setLimits(panel.y, settings, "ylim", index);
+    const std::string colours = oneOf("colours", setting(settings, "colours"), colourMapNames());
+    if (panel.map) {
+        panel.map->colours = colours;
+        setLimits(panel.map->scale, settings, "limits", index);
+    }
+}
 
 } // namespace
 
@@ -40,6 +83,8 @@ Figure figureOf(const Result& result, const FigureSettings& settings)
     const std::string source = std::filesystem::path(result.source).filename().string();
     const std::string usual = result.caption().empty() ? source : result.caption() + " · " + source;
     figure.title = setting(settings, "title").empty() ? usual : setting(settings, "title");
+    for (std::size_t index = 0; index < figure.panels.size(); ++index)
+        applyOwnChoices(figure.panels[index], settings, index);
     return figure;
 }
 

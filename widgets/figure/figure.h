@@ -17,10 +17,12 @@ struct FigureAxis {
     double reciprocalScale = 1;
     std::vector<double> covers; ///< Values that it reaches, whatever is drawn.
     Names categories; ///< If set, the labels of 0, 1, 2 and so on.
+    std::optional<std::pair<double, double>> limits; ///< The user's own, low first.
+    std::string label; ///< The user's own, in place of the name and the units.
 };
 
 struct Curve {
-    enum class Style { Line, Faint, Points, Steps };
+    enum class Style { Line, Faint, Points, Steps, Pinned, Bars };
 
     std::string label;
     std::vector<double> x, y;
@@ -37,6 +39,11 @@ struct HeatMap {
     FigureAxis scale;
     std::optional<std::pair<double, double>> limits;
     bool hot = false; ///< For a statistic, as opposed to a field.
+    std::string colours; ///< One of `colourMapNames()`, or empty.
+};
+
+struct Rectangle {
+    double left = 0, right = 0, bottom = 0, top = 0;
 };
 
 /// A power law through a point, drawn for comparison.
@@ -58,12 +65,16 @@ struct FigurePanel {
     std::string leftMark, rightMark;
     bool equalScales = false;
     bool legend = true;
+    std::optional<Rectangle> interior; ///< Of a map: the rest is halo.
+    std::optional<Rectangle> selection;
+    bool selectable = false; ///< A drag draws a box.
 };
 
 /// All that is drawn, with no toolkit in it. The window and the exports draw the same one.
 struct Figure {
     std::string title;
     std::vector<FigurePanel> panels;
+    int columns = 0; ///< The most panels side by side, if not the usual four.
 };
 
 /// The values of `figureOptions()`, by name.

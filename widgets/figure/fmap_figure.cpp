@@ -85,6 +85,11 @@ std::pair<double, double> limitsOf(const Values& values)
 
 } // namespace
 
+Column thresholdedMap(const Result& result, const FigureSettings& settings)
+{
+    return shownMap(result, thresholdOf(settings));
+}
+
 Shape cursorOf(const Result& result, const FigureSettings& settings)
 {
     const Column& strength = result.column("logp");

@@ -144,7 +144,8 @@ FigureAxis figureAxis(const ResultAxis& axis)
                       .units = axis.units,
                       .inverted = axis.downward,
                       .tight = true};
-    if (intervalUnits(axis.units) != axis.units) {
+    // Dates of another calendar stay numbers.
+    if (intervalUnits(axis.units) != axis.units && !TimeUnits::parse(axis.units)) {
         result.name += " in " + axis.units;
         result.units.clear();
     }

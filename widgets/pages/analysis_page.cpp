@@ -1,8 +1,18 @@
 #include "widgets/pages/analysis_page.h"
 
+#include "compute/core/error.h"
+#include "widgets/figure/colour_scale.h"
+#include "widgets/figure/overlay.h"
+#include "widgets/panels/scene_pane.h"
+#include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QPushButton>
+#include <QToolButton>
 #include <QVBoxLayout>
+#include <filesystem>
 
 namespace halocline {
 
@@ -11,26 +21,113 @@ AnalysisPage::AnalysisPage(Analysis analysis, const QString& title, const QStrin
     , m_title(title)
     , m_options(new OptionForm)
     , m_controls(new OptionForm(Qt::Horizontal))
+    , m_style(new OptionForm)
+    , m_toolbar(new QHBoxLayout)
     , m_view(new FigureView(hint))
     , m_notes(plainLabel("notes"))
+    , m_stale(plainLabel("stale"))
 {
+    m_stale->setText(QString("The settings have changed. Click %1 to update the figure.").arg(title));
+    m_stale->setStyleSheet("background: #fff3cd; color: #5c4400; padding: 3px 6px");
+    m_stale->hide();
+    m_toolbar->addWidget(m_controls);
+    makeStyleDialog();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 6, 6, 4);
-    layout->addWidget(m_controls);
+    layout->setSpacing(4);
+    layout->addLayout(m_toolbar);
+    layout->addWidget(m_stale);
     layout->addWidget(m_view, 1);
     layout->addWidget(m_notes);
-    connect(m_controls, &OptionForm::changed, this, [this] { redraw(); });
+    connect(m_controls, &OptionForm::changed, this, &AnalysisPage::redraw);
+    connect(m_style, &OptionForm::changed, this, &AnalysisPage::redraw);
+    connect(m_view, &FigureView::clicked, this, &AnalysisPage::pickLevel);
+}
+
+void AnalysisPage::makeStyleDialog()
+{
+    m_style->addText("title", "Title", "the method and the file");
+    m_style->addText("xlabel", "Horizontal label", "one for all panels, or a; b; c");
+    m_style->addText("ylabel", "Vertical label", "one for all panels, or a; b; c");
+    m_style->addText("xlim", "Horizontal limits", "such as 0:5e-5, or 19:20; 0:5e-5");
+    m_style->addText("ylim", "Vertical limits", "such as -40:0");
+    // The Field page has its limits above the figure.
+    if (m_analysis != Analysis::Field)
+        m_style->addText("limits", "Colour limits", "from the data; or such as -1:1");
+    QStringList maps;
+    for (const std::string& name : colourMapNames())
+        maps << qt(name);
+    m_style->addChoice("colours", "Colour map", maps);
+    m_style->addText("size", "Exported size", "in inches, such as 7x4");
+    m_style->addText("dpi", "PNG resolution", "150 dots per inch");
+
+    auto* dialog = new QDialog(this);
+    dialog->setWindowTitle(m_title + " figure");
+    dialog->setMinimumWidth(420);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->button(QDialogButtonBox::Close)->setAutoDefault(false);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::hide);
+    (new QVBoxLayout(dialog))->addWidget(m_style);
+    dialog->layout()->addWidget(buttons);
+    QToolButton* open = toolButton("figure", "Figure…", "Title, labels, limits, colours and the exported size");
+    connect(open, &QToolButton::clicked, dialog, &QDialog::show);
+    m_toolbar->addWidget(open);
+}
+
+void AnalysisPage::offerPins()
+{
+    QToolButton* pin
+        = toolButton("pin", "Pin", "Keep these curves, to compare them with another time, setting or file");
+    QToolButton* unpin = toolButton("unpin", "Unpin", "Remove the pinned curves");
+    unpin->hide();
+    m_toolbar->addWidget(pin);
+    m_toolbar->addWidget(unpin);
+    connect(pin, &QToolButton::clicked, this, [this, unpin] {
+        if (m_view->plots().empty())
+            return;
+        Figure& pinned = m_pins.emplace_back(figureOf(*m_result, figureSettings()), m_result->source).first;
+        pinned.title = join(m_result->selections);
+        unpin->show();
+        redraw();
+    });
+    connect(unpin, &QToolButton::clicked, this, [this, unpin] {
+        m_pins.clear();
+        unpin->hide();
+        redraw();
+    });
 }
 
 void AnalysisPage::addBelowFigure(QWidget* widget)
 {
-    static_cast<QVBoxLayout*>(layout())->insertWidget(2, widget);
+    auto* column = static_cast<QVBoxLayout*>(layout());
+    column->insertWidget(column->indexOf(m_notes), widget);
+}
+
+void AnalysisPage::addScenePane()
+{
+    m_scene = new ScenePane;
+    m_view->setCompanion(m_scene, FigureView::Companion::Hidden);
+    m_options->addRow(m_scene->controls());
+    connect(m_scene->controls(), &OptionForm::changed, this, &AnalysisPage::redraw);
+}
+
+FigureSettings AnalysisPage::figureSettings() const
+{
+    FigureSettings settings = m_controls->settings();
+    settings.merge(m_style->settings());
+    return settings;
+}
+
+void AnalysisPage::setFigureSettings(const FigureSettings& settings)
+{
+    m_controls->setSettings(settings);
+    m_style->setSettings(settings);
 }
 
 void AnalysisPage::setDataset(const Dataset&)
 {
     m_options->setSettings({});
-    m_controls->setSettings({});
+    setFigureSettings({});
     setResult({}, nullptr);
 }
 
@@ -38,24 +135,70 @@ void AnalysisPage::setResult(const Request& request, std::shared_ptr<const Resul
 {
     m_request = request;
     m_result = std::move(result);
+    setStale(false);
     redraw();
+}
+
+void AnalysisPage::setStale(bool stale)
+{
+    m_stale->setVisible(stale);
+}
+
+void AnalysisPage::moveCursor(const Shape& cursor)
+{
+    Names places;
+    for (std::size_t axis = cursor.size(); axis-- > 0;)
+        if (const ResultAxis& along = m_result->columns[0].axes[axis]; along.size() > 1)
+            places.push_back(fmt::format("{}={:.7g}", along.name, along.values[cursor[axis]]));
+    OptionForm::Settings settings = m_controls->settings();
+    settings["at"] = join(places, " ");
+    m_controls->setSettings(settings);
+    redraw();
+}
+
+void AnalysisPage::pickLevel(int panel, QPointF point)
+{
+    const std::vector<Curve>& curves = m_view->plots().at(panel)->panel().curves;
+    if (m_analysis == Analysis::Profile && !curves.empty() && curves[0].vertical)
+        emit levelPicked(point.y());
+}
+
+Figure AnalysisPage::currentFigure() const
+{
+    Figure figure = figureOf(*m_result, figureSettings());
+    for (int number = 1; const auto& [pinned, source] : m_pins) {
+        Names tag{m_pins.size() > 1 ? fmt::format("pin {}", number++) : "pinned"};
+        if (source != m_result->source)
+            tag.push_back(std::filesystem::path(source).filename().string());
+        if (!pinned.title.empty())
+            tag.push_back(pinned.title);
+        addPinned(figure, pinned, join(tag));
+    }
+    if (m_holding)
+        halocline::holdScales(figure, m_view->figure());
+    return figure;
 }
 
 void AnalysisPage::redraw()
 {
     Names notes;
-    try {
-        m_view->setFigure(m_result ? figureOf(*m_result, m_controls->settings()) : Figure());
-    } catch (const Error& error) {
-        m_view->setFigure({});
-        notes.emplace_back(error.what());
-    }
     if (m_result) {
         for (const std::string& warning : m_result->warnings)
             notes.push_back("⚠ " + warning);
         notes.insert(notes.end(), m_result->notes.begin(), m_result->notes.end());
     }
+    Figure figure;
+    try {
+        figure = m_result ? currentFigure() : Figure();
+        std::ranges::copy(m_result ? showScene(figure) : Names(), std::back_inserter(notes));
+    } catch (const Error& error) {
+        notes.insert(notes.begin(), fmt::format("⚠ {}", error.what()));
+        if (m_scene)
+            m_scene->showReason(qt(error.what()));
+    }
+    m_view->setFigure(std::move(figure));
     m_notes->setText(qt(join(notes, " ")));
+    m_notes->setHidden(notes.empty());
 }
 
 } // namespace halocline

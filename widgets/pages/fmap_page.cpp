@@ -2,6 +2,7 @@
 
 #include "compute/analysis/grouped_samples.h"
 #include "widgets/figure/builders.h"
+#include "widgets/panels/scene_pane.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QtWidgets>
@@ -41,6 +42,7 @@ FmapPage::FmapPage()
     : AnalysisPage(Analysis::Fmap, "F map",
                    "Open one image for each subject, or a file with an axis of samples. Choose a table of groups, and "
                    "click F map.")
+    , m_solid(toolButton("large3d", "3D", "See the map in three dimensions"))
     , m_preview(plainLabel("groupPreview"))
     , m_peaks(new QTableWidget)
     , m_values(new FigureView("Click a voxel to see each group's values."))
@@ -49,6 +51,12 @@ FmapPage::FmapPage()
                                 true);
     figureControls()->findChild<QComboBox*>()->setMinimumContentsLength(11);
     figureControls()->addText("at", "Cursor", "the peak");
+    figureControls()->addRow({}, m_solid);
+    m_solid->setCheckable(true);
+    connect(m_solid, &QToolButton::toggled, this, &FmapPage::redraw);
+    addScenePane();
+    scenePane()->controls()->hide();
+    connect(m_solid, &QToolButton::toggled, scenePane()->controls(), &QWidget::setVisible);
     addOptions();
     m_peaks->setObjectName("peaks");
     m_peaks->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -56,7 +64,7 @@ FmapPage::FmapPage()
     m_peaks->verticalHeader()->setDefaultSectionSize(20);
     m_values->setObjectName("groupValues");
     auto* details = new QWidget;
-    details->setFixedHeight(165);
+    details->setFixedHeight(140);
     auto* layout = new QHBoxLayout(details);
     layout->setContentsMargins({});
     layout->addWidget(m_peaks, 3);
@@ -146,6 +154,13 @@ void FmapPage::redraw()
     emit detailRequested(voxel);
 }
 
+Names FmapPage::showScene(const Figure& figure)
+{
+    const bool wanted = m_solid->isChecked() && figure.panels[0].map;
+    view()->setCompanion(scenePane(), wanted ? FigureView::Companion::Alone : FigureView::Companion::Hidden);
+    return wanted ? scenePane()->setSolid(solidOfFmap(*result(), figureSettings(), *figure.panels[0].map)) : Names();
+}
+
 void FmapPage::showDetail(const Result& detail)
 {
     if (result() && detail.columns[0].values.size() == result()->groups.groupOf.size())
@@ -190,18 +205,6 @@ void FmapPage::moveToPeak(int row)
         cursor.push_back(std::ranges::find(axis.values, coordinate) - axis.values.begin());
     }
     moveCursor(cursor);
-}
-
-void FmapPage::moveCursor(const Shape& cursor)
-{
-    Names places;
-    for (std::size_t axis = cursor.size(); axis-- > 0;)
-        places.push_back(fmt::format("{}={}", result()->columns[0].axes[axis].name,
-                                     result()->columns[0].axes[axis].values[cursor[axis]]));
-    OptionForm::Settings settings = figureControls()->settings();
-    settings["at"] = join(places, " ");
-    figureControls()->setSettings(settings);
-    redraw();
 }
 
 } // namespace halocline

@@ -3,6 +3,7 @@
 #include "widgets/pages/analysis_page.h"
 
 class QTableWidget;
+class QToolButton;
 
 namespace halocline {
 
@@ -18,16 +19,19 @@ public:
     void preview(const Dataset& dataset, const Request& request) override;
     void showDetail(const Result& detail) override;
 
-protected:
     void redraw() override;
+
+protected:
+    Names showScene(const Figure& figure) override;
 
 private:
     void addOptions();
     void addFileOption(const std::string& name, const QString& label, const QString& placeholder);
     void showPeaks();
-    void moveCursor(const Shape& cursor);
+
     void moveToPeak(int row);
 
+    QToolButton* m_solid;
     QLabel* m_preview;
     QTableWidget* m_peaks;
     FigureView* m_values;

@@ -1,5 +1,6 @@
 #include "widgets/pages/pages.h"
 
+#include "widgets/pages/field_page.h"
 #include "widgets/pages/fmap_page.h"
 
 namespace halocline {
@@ -9,6 +10,7 @@ void addViewControls(AnalysisPage& page, const QString& example)
 {
     page.figureControls()->addChoice("view", "View", {"auto", "curves", "map"});
     page.figureControls()->addText("at", "At", example);
+    page.offerPins();
 }
 
 AnalysisPage* profilePage()
@@ -69,7 +71,7 @@ AnalysisPage* histogramPage()
 
 std::vector<AnalysisPage*> makePages()
 {
-    return {profilePage(), spectrumPage(), transformPage(), new FmapPage, histogramPage()};
+    return {profilePage(), spectrumPage(), transformPage(), new FmapPage, histogramPage(), new FieldPage};
 }
 
 } // namespace halocline

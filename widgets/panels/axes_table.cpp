@@ -1,5 +1,6 @@
 #include "widgets/panels/axes_table.h"
 
+#include "compute/analysis/study.h"
 #include "compute/field/description.h"
 #include "widgets/plot/qt_text.h"
 
@@ -27,12 +28,17 @@ AxesTable::AxesTable()
     m_grid->setContentsMargins({});
     m_grid->setSpacing(4);
     m_grid->setColumnStretch(5, 1);
+    connect(this, &AxesTable::gridChanged, this, [this] {
+        m_given.reset();
+        emit changed();
+    });
 }
 
 void AxesTable::setDataset(const Dataset& dataset)
 {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
     m_rows.clear();
+    m_given.reset();
     m_grid->addWidget(new QLabel("Halo low, high"), 0, 1, 1, 2);
     m_grid->addWidget(new QLabel("Wraps"), 0, 3);
     m_grid->addWidget(new QLabel("Use"), 0, 4);
@@ -74,6 +80,9 @@ void AxesTable::addRow(const Dimension& axis)
     row.use->setCurrentIndex(axis.role == Role::X || axis.role == Role::Y ? Average : Keep);
     row.select->setObjectName(qt("select " + axis.key()));
     row.select->setPlaceholderText("all");
+    connect(row.select, &QLineEdit::editingFinished, this, &AxesTable::changed);
+    connect(row.use, &QComboBox::currentIndexChanged, this, &AxesTable::changed);
+    row.use->setToolTip("Keep the axis in the result, average over it, or transform along it");
     row.select->setToolTip("An index (-1), a range (2:10), a coordinate (@-25) or a range of them (@0:@3600)");
 
     const int line = static_cast<int>(m_rows.size()) + 1;
@@ -109,6 +118,44 @@ void AxesTable::fill(Request& request) const
     request.periodic = topologyChanged ? listOrNone(periodic) : "";
     request.over = takesOption(request.analysis, "over") ? listOrNone(averaged) : "";
     request.along = join(transformed, ",");
+    if (m_given)
+        std::tie(request.halo, request.periodic) = *m_given;
+}
+
+void AxesTable::showRequest(const Request& request, const Dataset& overridden)
+{
+    const QSignalBlocker quiet(this);
+    const Names transformed = transformedAxes(overridden, request);
+    const Names averaged = averagedAxes(overridden, request);
+    for (const Dimension& axis : overridden.axes()) {
+        const Row& row = *std::ranges::find(m_rows, axis.key(), [](const Row& each) { return each.axis.key(); });
+        row.low->setValue(axis.haloUnknown ? -1 : static_cast<int>(axis.halo.low));
+        row.high->setValue(axis.haloUnknown ? -1 : static_cast<int>(axis.halo.high));
+        row.periodic->setChecked(axis.isPeriodic());
+        row.use->setCurrentIndex(contains(transformed, axis.key()) ? Transform
+                                 : contains(averaged, axis.key())  ? Average
+                                                                   : Keep);
+    }
+    // It refuses what is not of the form AXIS=PART.
+    const Selection checked(overridden, request.select);
+    for (const std::string& list : request.select)
+        for (const std::string& choice : split(list, ","))
+            select(overridden.axisKey(split(choice, "=")[0]), split(choice, "=")[1]);
+    m_given = {request.halo, request.periodic};
+}
+
+void AxesTable::select(const std::string& axis, const std::string& part)
+{
+    for (const Row& row : m_rows)
+        if (row.axis.key() == axis)
+            row.select->setText(qt(part));
+    emit changed();
+}
+
+void AxesTable::keepOnly(const Names& axes)
+{
+    for (const Row& row : m_rows)
+        row.use->setCurrentIndex(contains(axes, row.axis.key()) ? Keep : Average);
 }
 
 } // namespace halocline

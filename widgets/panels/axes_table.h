@@ -26,8 +26,16 @@ public:
     /// Only what differs from the file becomes an override, so that untouched fields keep their own halos.
     void fill(Request& request) const;
 
+    /// `overridden` is the dataset as the request sees it. Throws UsageError.
+    void showRequest(const Request& request, const Dataset& overridden);
+    /// `part` is as --select takes it, or empty for the whole axis.
+    void select(const std::string& axis, const std::string& part);
+    /// Averages every other axis.
+    void keepOnly(const Names& axes);
+
 signals:
     void gridChanged();
+    void changed();
 
 private:
     struct Row {
@@ -44,6 +52,8 @@ private:
 
     QGridLayout* m_grid;
     std::vector<Row> m_rows;
+    /// A request's own halo and periodic axes, which may differ by field, until a control changes them.
+    std::optional<std::pair<std::string, std::string>> m_given;
 };
 
 } // namespace halocline

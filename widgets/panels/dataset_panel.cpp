@@ -1,5 +1,6 @@
 #include "widgets/panels/dataset_panel.h"
 
+#include "compute/analysis/study.h"
 #include "compute/field/description.h"
 #include "compute/formula/quantities.h"
 #include "widgets/plot/qt_text.h"
@@ -19,6 +20,16 @@ enum Column { NameColumn, UnitsColumn, LocationColumn };
 /// The file's own location of a field, and the description of a named quantity.
 constexpr int originalRole = Qt::UserRole;
 constexpr int definitionRole = Qt::UserRole + 1;
+
+/// A recipe may hold any text, whose fault a run reports.
+bool isDefinition(const std::string& text)
+{
+    try {
+        return !parseFormula(text).name.empty();
+    } catch (const FormulaError&) {
+        return false;
+    }
+}
 
 std::string detailsOf(const Variable& field)
 {
@@ -59,7 +70,10 @@ DatasetPanel::DatasetPanel(FormulaBox::Explainer explain)
     layout->addWidget(m_formula);
     layout->addWidget(m_details, 2);
 
-    connect(m_formula, &FormulaBox::accepted, this, &DatasetPanel::addFormula);
+    connect(m_formula, &FormulaBox::accepted, this,
+            [this](const QString& formula) { m_fields->setCurrentItem(addFormula(formula)); });
+    connect(m_fields, &QTreeWidget::currentItemChanged, this, &DatasetPanel::changed);
+    connect(m_fields, &QTreeWidget::itemChanged, this, &DatasetPanel::changed);
     connect(m_fields, &QTreeWidget::currentItemChanged, this, &DatasetPanel::showDetails);
     connect(m_fields, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem* item, int column) {
         if (column == LocationColumn && !item->text(column).isEmpty())
@@ -84,6 +98,7 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
 {
     const QSignalBlocker quiet(this);
     m_fields->clear();
+    m_order.clear();
     m_dataset = dataset;
     m_heading->setText(
         qt(fmt::format("{}\n{}", std::filesystem::path(dataset.name).filename().string(), dataset.format)));
@@ -119,8 +134,9 @@ void DatasetPanel::showOverridden(const Dataset& dataset)
     m_formula->check();
 }
 
-void DatasetPanel::addFormula(const QString& formula)
+QTreeWidgetItem* DatasetPanel::addFormula(const QString& formula)
 {
+    const QSignalBlocker quiet(this);
     const auto listed = m_fields->findItems(formula, Qt::MatchExactly | Qt::MatchCaseSensitive);
     QTreeWidgetItem* item = listed.isEmpty() ? addItem(formula) : listed.first();
     // Formulas go above the ready-made quantities, where they stay in view with the fields.
@@ -132,6 +148,8 @@ void DatasetPanel::addFormula(const QString& formula)
         m_fields->insertTopLevelItem(row, m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
     item->setCheckState(NameColumn, Qt::Checked);
     m_fields->scrollToItem(item);
+    QMetaObject::invokeMethod(this, &DatasetPanel::changed, Qt::QueuedConnection);
+    return item;
 }
 
 void DatasetPanel::setQuantities(const Names& quantities)
@@ -140,6 +158,23 @@ void DatasetPanel::setQuantities(const Names& quantities)
         m_fields->topLevelItem(row)->setCheckState(NameColumn, Qt::Unchecked);
     for (const std::string& quantity : quantities)
         addFormula(qt(quantity));
+    m_order = quantities;
+}
+
+void DatasetPanel::showRequest(const Request& request)
+{
+    const QSignalBlocker quiet(this);
+    for (const std::string& definition : request.definitions)
+        addFormula(qt(definition));
+    setQuantities(request.quantities.empty() ? Names{onlyField(m_dataset)} : request.quantities);
+    m_fields->setCurrentItem(addFormula(qt(m_order[0])));
+    for (const std::string& entry : request.locations) {
+        const auto equals = entry.rfind('=');
+        const std::string name = m_dataset.find(trimmed(entry.substr(0, equals)))->name;
+        m_fields->findItems(qt(name), Qt::MatchExactly | Qt::MatchCaseSensitive)
+            .first()
+            ->setText(LocationColumn, qt(trimmed(entry.substr(equals + 1))));
+    }
 }
 
 void DatasetPanel::showDetails()
@@ -162,13 +197,16 @@ void DatasetPanel::fill(Request& request) const
     for (int row = 0; row < m_fields->topLevelItemCount(); ++row) {
         const QTreeWidgetItem& item = *m_fields->topLevelItem(row);
         const std::string text = item.text(NameColumn).toStdString();
-        if (item.checkState(NameColumn) == Qt::Checked)
+        if (request.analysis == Analysis::Field ? &item == m_fields->currentItem()
+                                                : item.checkState(NameColumn) == Qt::Checked)
             request.quantities.push_back(text);
-        else if (!m_dataset.find(text) && !parseFormula(text).name.empty())
+        else if (!m_dataset.find(text) && isDefinition(text))
             request.definitions.push_back(text);
         if (item.text(LocationColumn) != item.data(LocationColumn, originalRole).toString())
             request.locations.push_back(text + "=" + item.text(LocationColumn).toStdString());
     }
+    std::ranges::stable_sort(request.quantities, {},
+                             [&](const std::string& text) { return std::ranges::find(m_order, text); });
 }
 
 } // namespace halocline

@@ -27,18 +27,23 @@ public:
     /// Ticks exactly these, adding any that are not listed.
     void setQuantities(const Names& quantities);
 
+    /// A field view takes the current row, and any other analysis the ticked ones.
     void fill(Request& request) const;
+    /// Its quantities, definitions and locations.
+    void showRequest(const Request& request);
 
 signals:
     void gridChanged();
+    void changed();
 
 private:
     QTreeWidgetItem* addItem(const QString& name, const QString& units = {});
-    void addFormula(const QString& formula);
+    QTreeWidgetItem* addFormula(const QString& formula);
     void showDetails();
 
     FormulaBox::Explainer m_explain;
     Dataset m_dataset;
+    Names m_order; ///< These come first in a request, whatever their rows.
     QLabel* m_heading;
     QTreeWidget* m_fields;
     FormulaBox* m_formula;

@@ -39,8 +39,8 @@ void setValue(QWidget* control, const QString& value)
             box->addItem(value);
         box->setCurrentIndex(std::max(box->findText(value), 0));
     } else {
-        static_cast<QCheckBox*>(control)->setChecked(
-            value.split(',').contains(control->property(valueProperty).toString()));
+        static_cast<QCheckBox*>(control)->setChecked(QString(value).remove(' ').split(',').contains(
+            control->property(valueProperty).toString(), Qt::CaseInsensitive));
     }
 }
 
@@ -62,10 +62,16 @@ void OptionForm::addRow(const QString& label, QWidget* control)
     layout()->addWidget(control);
 }
 
+void OptionForm::addRow(QWidget* part)
+{
+    static_cast<QFormLayout*>(layout())->addRow(part);
+}
+
 void OptionForm::add(const std::string& name, const QString& label, QWidget* control)
 {
     control->setObjectName(control->objectName().isEmpty() ? qt(name) : control->objectName());
-    control->setToolTip(plainToolTip(helpFor(name)));
+    if (const std::string help = helpFor(name); !help.empty())
+        control->setToolTip(plainToolTip(help));
     m_controls.emplace_back(name, control);
     addRow(label, control);
 }
@@ -86,6 +92,8 @@ void OptionForm::addChoice(const std::string& name, const QString& label, const 
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(6);
     connect(box, &QComboBox::currentIndexChanged, this, &OptionForm::changed);
+    if (editable)
+        connect(box->lineEdit(), &QLineEdit::editingFinished, this, &OptionForm::changed);
     add(name, label, box);
 }
 

@@ -29,6 +29,8 @@ public:
 
     void setChoices(const std::string& name, const QStringList& choices);
     void addRow(const QString& label, QWidget* control);
+    /// Across the whole form.
+    void addRow(QWidget* part);
 
     [[nodiscard]] Settings settings() const;
     void setSettings(const Settings& settings);

@@ -1,8 +1,13 @@
 #include "widgets/panels/timings_panel.h"
 
+#include "widgets/figure/stages_figure.h"
+#include "widgets/figure/sweep_figure.h"
 #include "widgets/plot/curve_items.h"
+#include "widgets/plot/figure_view.h"
 #include "widgets/plot/qt_text.h"
 
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QHeaderView>
 #include <QPainter>
@@ -15,7 +20,7 @@ namespace {
 
 constexpr std::array stages{&Timings::read, &Timings::upload, &Timings::compile, &Timings::compute, &Timings::download};
 constexpr int firstStageColumn = 1;
-constexpr int barColumn = firstStageColumn + stages.size() + 3;
+constexpr int barColumn = firstStageColumn + stages.size() + 4;
 constexpr int secondsRole = Qt::UserRole;
 
 QString formatSeconds(double seconds)
@@ -55,46 +60,105 @@ QString ratio(double reference, double own)
     return qt(fmt::format("{:.3g}×", reference / own));
 }
 
+/// With a limit of 0, the rate alone.
+QString rateText(const Timings& timings, double limit)
+{
+    const char* unit = timings.flops > 0 ? "GFLOP/s" : "GB/s";
+    const auto giga = [](double rate) {
+        return fmt::format("{:.{}f}", rate / 1e9, rate < 1e9 ? 2 : rate < 1e11 ? 1 : 0);
+    };
+    return qt(fmt::format("{}{} {}", giga(rateOf(timings)), limit > 0 ? " of " + giga(limit) : "", unit));
+}
+
+QPushButton* button(const QString& name, const QString& text, const QString& tip)
+{
+    auto* made = new QPushButton(text);
+    made->setObjectName(name);
+    made->setToolTip(tip);
+    return made;
+}
+
 } // namespace
 
 TimingsPanel::TimingsPanel()
     : m_table(new QTableWidget(0, barColumn + 1))
     , m_summary(plainLabel("timingsSummary"))
+    , m_sweepDialog(new QDialog(this))
+    , m_sweepView(new FigureView({}))
+{
+    makeTable();
+    makeSweepDialog();
+    QPushButton* compare
+        = button("compare", "Compare", "Run the request on every device, first cold and then repeatedly");
+    QPushButton* sweep = button("sweep", "Sweep", "Time the request on ever smaller parts of the data");
+    QPushButton* save = button("exportTimings", "Export…", "Save the comparison as a table or a figure");
+    m_export = save;
+    m_export->setEnabled(false);
+    connect(compare, &QPushButton::clicked, this, &TimingsPanel::compareRequested);
+    connect(sweep, &QPushButton::clicked, this, &TimingsPanel::sweepRequested);
+    connect(save, &QPushButton::clicked, this, [this] { emit exportRequested(m_compared, stagesFigure(m_compared)); });
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(9, 0, 9, 0);
+    layout->setSpacing(4);
+    layout->addWidget(m_table, 0, 0, 1, 4);
+    layout->addWidget(m_summary, 1, 0);
+    layout->addWidget(compare, 1, 1);
+    layout->addWidget(sweep, 1, 2);
+    layout->addWidget(save, 1, 3);
+    layout->setColumnStretch(0, 1);
+}
+
+void TimingsPanel::makeTable()
 {
     m_table->setObjectName("timings");
     m_table->setHorizontalHeaderLabels(
-        {"Device", "Read", "Upload", "Compile", "Compute", "Download", "Total", "Speed-up", "Largest difference", ""});
+        {"Device", "Read", "Upload", "Compile", "Compute", "Download", "Total", "Speed-up", "Difference", "Rate", ""});
     for (int stage = 0; stage < std::ssize(stages); ++stage) {
         QPixmap swatch(9, 9);
         swatch.fill(curveColour(stage));
         m_table->horizontalHeaderItem(firstStageColumn + stage)->setIcon(swatch);
     }
-    m_table->horizontalHeaderItem(barColumn - 2)
-        ->setToolTip("Against the CPU: of the computation alone, and of the whole run");
-    m_table->horizontalHeaderItem(barColumn - 1)
-        ->setToolTip("From the CPU's result, relative to the largest value of its column");
+    int column = barColumn - 4;
+    for (const char* tip : {"Of repeats: the median, and half the interquartile range",
+                            "Against the CPU: of the computation alone, and of the whole run with its transfers",
+                            "The largest from the CPU's result, relative to the largest value of its column",
+                            "Of the computation, and the most that this device was just measured to do"})
+        m_table->horizontalHeaderItem(column++)->setToolTip(tip);
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->horizontalHeader()->setStretchLastSection(true);
     m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(22);
+    m_table->verticalHeader()->setMinimumSectionSize(20);
+    m_table->verticalHeader()->setDefaultSectionSize(20);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setShowGrid(false);
     m_table->setItemDelegateForColumn(barColumn, new BarDelegate(this));
-    m_summary->setText("Compare runs the request on every device.");
-
-    auto* compare = new QPushButton("Compare");
-    compare->setObjectName("compare");
-    connect(compare, &QPushButton::clicked, this, &TimingsPanel::compareRequested);
-    auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(9, 2, 9, 2);
-    layout->addWidget(m_table, 0, 0, 1, 2);
-    layout->addWidget(m_summary, 1, 0);
-    layout->addWidget(compare, 1, 1);
-    layout->setColumnStretch(0, 1);
+    scaleBars();
 }
 
-void TimingsPanel::addRow(const std::string& device, const Timings& timings, const QString& speedUp,
-                          const QString& difference)
+void TimingsPanel::makeSweepDialog()
+{
+    m_sweepView->setObjectName("sweepFigure");
+    m_sweepDialog->setWindowTitle("Time against size");
+    m_sweepDialog->resize(720, 480);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->addButton(button("exportSweep", "Export…", "Save the sweep as a table or a figure"),
+                       QDialogButtonBox::AcceptRole);
+    connect(buttons, &QDialogButtonBox::rejected, m_sweepDialog, &QDialog::hide);
+    connect(buttons, &QDialogButtonBox::accepted, this,
+            [this] { emit exportRequested(m_swept, m_sweepView->figure()); });
+    (new QVBoxLayout(m_sweepDialog))->addWidget(m_sweepView);
+    m_sweepDialog->layout()->addWidget(buttons);
+}
+
+void TimingsPanel::showSweep(const Sweep& sweep)
+{
+    m_swept = tableOf(sweep);
+    m_sweepView->setFigure(sweepFigure(sweep));
+    m_sweepDialog->show();
+}
+
+void TimingsPanel::addRow(const std::string& device, const Timings& timings, const Remarks& remarks)
 {
     const int row = m_table->rowCount();
     m_table->insertRow(row);
@@ -108,7 +172,8 @@ void TimingsPanel::addRow(const std::string& device, const Timings& timings, con
     add(qt(device));
     for (const auto stage : stages)
         add(formatSeconds(timings.*stage), timings.*stage);
-    for (const QString& text : {formatSeconds(timings.total), speedUp, difference, QString()})
+    for (const QString& text :
+         {formatSeconds(timings.total) + remarks.spread, remarks.speedUp, remarks.difference, remarks.rate, QString()})
         add(text);
     scaleBars();
 }
@@ -124,18 +189,23 @@ void TimingsPanel::scaleBars()
     }
     for (int row = 0; row < m_table->rowCount(); ++row)
         m_table->item(row, barColumn)->setData(secondsRole, longest);
+    m_table->setMinimumHeight(m_table->horizontalHeader()->sizeHint().height()
+                              + 20 * std::clamp(m_table->rowCount(), 1, 4) + 4);
 }
 
 void TimingsPanel::showRun(const Result& result)
 {
     m_table->setRowCount(0);
-    addRow(result.device, result.timings, {}, {});
+    addRow(result.device, result.timings, {.rate = rateText(result.timings, 0)});
+    m_export->setEnabled(false);
     m_summary->setText("Compare runs the request on every device.");
 }
 
 void TimingsPanel::showComparison(const Comparison& comparison)
 {
     m_table->setRowCount(0);
+    m_compared = tableOf(comparison);
+    m_export->setEnabled(true);
     Names remarks;
     const DeviceRun& cpu = comparison.runs.front();
     for (const DeviceRun& run : comparison.runs) {
@@ -145,11 +215,15 @@ void TimingsPanel::showComparison(const Comparison& comparison)
         }
         for (const auto pass : {&DeviceRun::first, &DeviceRun::repeat}) {
             const Timings& own = run.*pass;
-            const QString speedUp = ratio((cpu.*pass).compute, own.compute) + " compute, "
-                                    + ratio((cpu.*pass).total, own.total) + " total";
-            addRow(run.device.name + (pass == &DeviceRun::first ? ": first run" : ": repeat"), own,
-                   run.device.isHost ? QString() : speedUp,
-                   run.device.isHost ? QString() : qt(fmt::format("{:.1e}", run.difference)));
+            const bool first = pass == &DeviceRun::first;
+            Remarks shown{.spread = first || run.repeats < 3 ? "" : " ± " + formatSeconds(run.spread / 2),
+                          .rate = rateText(own, run.limit)};
+            if (!run.device.isHost) {
+                shown.speedUp = ratio((cpu.*pass).compute, own.compute) + " compute, "
+                                + ratio((cpu.*pass).total, own.total) + " total";
+                shown.difference = qt(fmt::format("{:.1e}", run.difference));
+            }
+            addRow(run.device.name + (first ? ": first run" : fmt::format(": median of {}", run.repeats)), own, shown);
         }
     }
     if (!comparison.whyNoGpu.empty())

@@ -56,16 +56,19 @@ void attachBand(QwtPlot& plot, const Curve& curve, Range run)
 
 void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
 {
-    const QColor colour = curveColour(curve.colour);
+    const bool dark = plot.palette().color(QPalette::Window).lightness() < 128;
+    const QColor colour = dark ? curveColour(curve.colour).lighter(130) : curveColour(curve.colour);
     const bool faint = curve.style == Curve::Style::Faint;
-    const bool repeatsColour = curve.colour >= std::ssize(colours);
+    const bool dashed = curve.colour >= std::ssize(colours) || curve.style == Curve::Style::Pinned;
     auto* line = new QwtPlotCurve(plainText(curve.label, plot.font()));
     line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));
     line->setPen(QPen(colour, faint ? 1 : 1.8,
-                      faint           ? Qt::DotLine
-                      : repeatsColour ? Qt::DashLine
-                                      : Qt::SolidLine,
+                      faint    ? Qt::DotLine
+                      : dashed ? Qt::DashLine
+                               : Qt::SolidLine,
                       Qt::RoundCap, Qt::RoundJoin));
+    if (curve.style == Curve::Style::Bars)
+        line->setPen(QPen(colour, 12, Qt::SolidLine, Qt::FlatCap));
     line->setStyle(curve.style == Curve::Style::Points ? QwtPlotCurve::NoCurve : QwtPlotCurve::Lines);
     if (curve.style == Curve::Style::Points || (curve.style == Curve::Style::Line && run.size() <= 3))
         line->setSymbol(new QwtSymbol(QwtSymbol::Ellipse, colour, QPen(Qt::NoPen), {7, 7}));
@@ -122,8 +125,10 @@ void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
     legend->setMaxColumns(1);
     legend->setAlignmentInCanvas(emptiestCorner(panel, x, y));
     legend->setBorderPen(QPen(Qt::NoPen));
-    legend->setBackgroundBrush(QColor(255, 255, 255, 200));
-    legend->setTextPen(QPen(Qt::black));
+    QColor paper = plot.palette().color(QPalette::Window);
+    paper.setAlpha(200);
+    legend->setBackgroundBrush(paper);
+    legend->setTextPen(plot.palette().color(QPalette::WindowText));
     legend->setFont(plot.font());
     legend->setItemSpacing(6);
     legend->setSpacing(0);

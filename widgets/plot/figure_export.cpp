@@ -29,7 +29,8 @@ QSizeF sizeOf(const Figure& figure, const FigureSettings& settings)
     const std::string typed = setting(settings, "size");
     if (typed.empty()) {
         const int columns = panelColumns(figure);
-        const bool tall = !figure.panels[0].curves.empty() && figure.panels[0].curves[0].vertical;
+        const bool tall
+            = figure.columns == 0 && !figure.panels[0].curves.empty() && figure.panels[0].curves[0].vertical;
         const double rows = std::ceil(static_cast<double>(figure.panels.size()) / columns);
         return {std::max(columns * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0), rows * 420 + titleHeight};
     }
@@ -74,16 +75,9 @@ void paint(const Figure& figure, QSizeF size, QPaintDevice& device)
     }
 }
 
-void writePng(const Figure& figure, QSizeF size, Index dpi, const std::string& recipe, QBuffer& out)
+void writeBytes(const QBuffer& bytes, OutputFile& file)
 {
-    QImage image((size * static_cast<double>(dpi) / pixelsPerInch()).toSize(), QImage::Format_RGB32);
-    image.setDotsPerMeterX(qRound(static_cast<double>(dpi) / 0.0254));
-    image.setDotsPerMeterY(image.dotsPerMeterX());
-    image.fill(Qt::white);
-    paint(figure, size, image);
-    image.setText("halocline_recipe", qt(recipe));
-    if (!image.save(&out, "PNG"))
-        throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
+    file.stream([&](std::ostream& stream) { stream.write(bytes.data().constData(), bytes.data().size()); });
 }
 
 void writeSvg(const Figure& figure, QSizeF size, QBuffer& out)
@@ -112,29 +106,51 @@ void writePdf(const Figure& figure, QSizeF size, QBuffer& out)
 int panelColumns(const Figure& figure)
 {
     const auto count = std::max<Index>(std::ssize(figure.panels), 1);
-    return static_cast<int>(ceilDiv(count, ceilDiv(count, 4)));
+    return static_cast<int>(ceilDiv(count, ceilDiv(count, figure.columns > 0 ? figure.columns : 4)));
 }
 
 bool needsColourBar(const Figure& figure, std::size_t panel)
 {
     const auto& own = figure.panels[panel].map;
     const FigurePanel* next = panel + 1 < figure.panels.size() ? &figure.panels[panel + 1] : nullptr;
-    return own && !(own->limits && next && next->map && next->map->limits == own->limits);
+    return own
+           && !(own->limits && next && next->map && next->map->limits == own->limits
+                && next->map->scale.limits == own->scale.limits);
+}
+
+QImage figureImage(const Figure& figure, const FigureSettings& settings)
+{
+    const QSizeF size = sizeOf(figure, settings);
+    const auto dpi = static_cast<double>(wholeNumber("dpi", setting(settings, "dpi"), 150, 30, 1200));
+    QImage image((size * dpi / pixelsPerInch()).toSize(), QImage::Format_RGB32);
+    if (image.isNull())
+        throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
+    image.setDotsPerMeterX(qRound(dpi / 0.0254));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
+    image.fill(Qt::white);
+    paint(figure, size, image);
+    return image;
+}
+
+void exportImage(QImage image, const std::string& recipe, OutputFile& file)
+{
+    QBuffer out;
+    out.open(QIODevice::WriteOnly);
+    image.setText("halocline_recipe", qt(recipe));
+    if (!image.save(&out, "PNG"))
+        throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
+    writeBytes(out, file);
 }
 
 void exportFigure(const Figure& figure, const FigureSettings& settings, const std::string& recipe, OutputFile& file)
 {
     const std::string extension = lowerCase(file.target().extension().string());
-    const QSizeF size = sizeOf(figure, settings);
+    if (extension == ".png")
+        return exportImage(figureImage(figure, settings), recipe, file);
     QBuffer out;
     out.open(QIODevice::WriteOnly);
-    if (extension == ".png")
-        writePng(figure, size, wholeNumber("dpi", setting(settings, "dpi"), 150, 30, 1200), recipe, out);
-    else if (extension == ".svg")
-        writeSvg(figure, size, out);
-    else
-        writePdf(figure, size, out);
-    file.stream([&](std::ostream& stream) { stream.write(out.data().constData(), out.data().size()); });
+    (extension == ".svg" ? writeSvg : writePdf)(figure, sizeOf(figure, settings), out);
+    writeBytes(out, file);
 }
 
 } // namespace halocline

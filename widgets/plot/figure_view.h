@@ -16,22 +16,37 @@ class FigureView : public QWidget {
     Q_OBJECT
 
 public:
+    enum class Companion { Hidden, Beside, Alone };
+
     explicit FigureView(const QString& hint);
 
+    /// A panel that the user has zoomed keeps its zoom, if its axes stay the same.
     void setFigure(Figure figure);
+    /// Shows another widget beside the first panel, or in place of them all, from the next figure on.
+    void setCompanion(QWidget* widget, Companion place);
+    [[nodiscard]] bool showsCompanionAlone() const { return m_place == Companion::Alone; }
+    void resetZoom();
 
-    /// With any slope guides where the user has dragged them.
+    /// With the user's zoom, and any slope guides where the user has dragged them.
     [[nodiscard]] Figure figure() const;
     [[nodiscard]] const std::vector<PanelPlot*>& plots() const { return m_plots; }
 
 signals:
     void pointed(int panel, QPointF point);
+    void clicked(int panel, QPointF point);
+    void boxed(int panel, QRectF box);
 
 private:
+    void addPlot(const Figure& figure, int index);
+    void layOut(const Figure& figure);
+
     QString m_hint;
     QLabel* m_title;
     QGridLayout* m_grid;
     std::vector<PanelPlot*> m_plots;
+    int m_columns = 0;
+    QWidget* m_companion = nullptr;
+    Companion m_place = Companion::Hidden;
 };
 
 } // namespace halocline

@@ -1,136 +1,116 @@
 #include "widgets/plot/heat_map_item.h"
 
+#include "widgets/figure/colour_scale.h"
 #include "widgets/plot/scales.h"
 
+#include <algorithm>
 #include <qwt_color_map.h>
 #include <qwt_interval.h>
 #include <qwt_plot.h>
-#include <qwt_plot_spectrogram.h>
-#include <qwt_raster_data.h>
+#include <qwt_plot_rasteritem.h>
+#include <qwt_scale_map.h>
 #include <qwt_scale_widget.h>
-
-#include <algorithm>
 
 namespace halocline {
 namespace {
 
-using Stops = std::vector<QRgb>;
-
-// Samples of viridis and inferno (van der Walt and Smith), and of ColorBrewer's RdBu.
-const Stops sequential{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
-const Stops hot{0x57106e, 0x8a226a, 0xbc3754, 0xe45a31, 0xf98e09, 0xf9cb35, 0xfcffa4};
-const Stops diverging{0x053061, 0x2166ac, 0x4393c3, 0x92c5de, 0xd1e5f0, 0xf7f7f7,
-                      0xfddbc7, 0xf4a582, 0xd6604d, 0xb2182b, 0x67001f};
-const Stops grey{0x101010, 0xe0e0e0};
-
-class ColourMap final : public QwtLinearColorMap {
+class ColourMap final : public QwtColorMap {
 public:
-    ColourMap(const Stops& stops, bool log)
-        : QwtLinearColorMap(QColor(stops.front()), QColor(stops.back()))
-        , m_log(log)
+    explicit ColourMap(ColourScale scale)
+        : m_scale(std::move(scale))
     {
-        for (std::size_t i = 1; i + 1 < stops.size(); ++i)
-            addColorStop(static_cast<double>(i) / static_cast<double>(stops.size() - 1), QColor(stops[i]));
+        for (std::size_t i = 0; i < m_table.size(); ++i)
+            m_table[i]
+                = 0xff000000U | m_scale.colourAt(static_cast<double>(i) / static_cast<double>(m_table.size() - 1));
     }
 
-    [[nodiscard]] QRgb rgb(const QwtInterval& limits, double value) const override
+    [[nodiscard]] QRgb rgb(const QwtInterval&, double value) const override
     {
-        if (std::isnan(value))
-            return 0;
-        value = std::clamp(value, limits.minValue(), limits.maxValue());
-        return m_log
-                   ? QwtLinearColorMap::rgb({std::log(limits.minValue()), std::log(limits.maxValue())}, std::log(value))
-                   : QwtLinearColorMap::rgb(limits, value);
+        return std::isnan(value) ? 0
+                                 : m_table[qRound(m_scale.fraction(value) * static_cast<double>(m_table.size() - 1))];
     }
 
 private:
-    bool m_log;
+    ColourScale m_scale;
+    std::array<QRgb, 512> m_table{};
 };
 
-class Cells final : public QwtRasterData {
+/// -1 outside the edges.
+Index cellAt(const std::vector<double>& edges, double at)
+{
+    const bool inside = at >= edges.front() && at <= edges.back();
+    return inside ? std::upper_bound(edges.begin(), edges.end() - 1, at) - edges.begin() - 1 : -1;
+}
+
+/// Looks each row and column of pixels up once.
+class Cells final : public QwtPlotRasterItem {
 public:
-    Cells(const HeatMap& map, const std::vector<double>& values, Span limits)
+    Cells(const HeatMap& map, const std::vector<double>& values, ColourScale scale)
         : m_map(map)
         , m_values(values)
-        , m_limits(limits)
+        , m_colours(std::move(scale))
     {
     }
 
     [[nodiscard]] QwtInterval interval(Qt::Axis axis) const override
     {
         const std::vector<double>& edges = axis == Qt::XAxis ? m_map.xEdges : m_map.yEdges;
-        return axis == Qt::ZAxis ? QwtInterval(m_limits.low, m_limits.high) : QwtInterval(edges.front(), edges.back());
+        return {edges.front(), edges.back()};
     }
 
-    [[nodiscard]] double value(double x, double y) const override { return valueAt(m_map, m_values, x, y); }
+protected:
+    [[nodiscard]] QImage renderImage(const QwtScaleMap& x, const QwtScaleMap& y, const QRectF&,
+                                     const QSize& size) const override
+    {
+        const auto nearest = [](const std::vector<double>& edges, double at) {
+            return cellAt(edges, std::clamp(at, edges.front(), edges.back()));
+        };
+        Shape columns;
+        for (int i = 0; i < size.width(); ++i)
+            columns.push_back(nearest(m_map.xEdges, x.invTransform(i)));
+        QImage image(size, QImage::Format_ARGB32);
+        for (int j = 0; j < size.height(); ++j) {
+            const Index row = nearest(m_map.yEdges, y.invTransform(j));
+            std::ranges::transform(columns, reinterpret_cast<QRgb*>(image.scanLine(j)), [&](Index column) {
+                return m_colours.rgb({},
+                                     row < 0 || column < 0 ? gap : m_values[row * (m_map.xEdges.size() - 1) + column]);
+            });
+        }
+        return image;
+    }
 
 private:
     const HeatMap& m_map;
     const std::vector<double>& m_values;
-    Span m_limits;
+    ColourMap m_colours;
 };
-
-Span spanOf(const std::vector<double>& values, bool log)
-{
-    Span span;
-    for (const double value : values)
-        span.include(value, log);
-    // A few bins that hold only rounding, such as that of the removed mean, should not take the colours.
-    std::vector<double> positive;
-    std::ranges::copy_if(values, std::back_inserter(positive), [log](double value) { return log && value > 0; });
-    if (!positive.empty()) {
-        const auto low = positive.begin() + std::ssize(positive) / 200;
-        std::ranges::nth_element(positive, low);
-        span.low = std::max(*low, span.high * 1e-8);
-    }
-    return span.padded({.log = log, .tight = true});
-}
-
-void attachCells(QwtPlot& plot, Cells* cells, ColourMap* colours)
-{
-    auto* item = new QwtPlotSpectrogram;
-    item->setData(cells);
-    item->setColorMap(colours);
-    item->setItemAttribute(QwtPlotItem::Legend, false);
-    item->attach(&plot);
-}
 
 } // namespace
 
 double valueAt(const HeatMap& map, const std::vector<double>& values, double x, double y)
 {
-    const auto cell = [](const std::vector<double>& edges, double at) -> Index {
-        return at >= edges.front() && at <= edges.back()
-                   ? std::upper_bound(edges.begin(), edges.end() - 1, at) - edges.begin() - 1
-                   : -1;
-    };
-    const Index column = cell(map.xEdges, x);
-    const Index row = cell(map.yEdges, y);
+    const Index column = cellAt(map.xEdges, x);
+    const Index row = cellAt(map.yEdges, y);
     return column < 0 || row < 0 || values.empty() ? gap : values[row * (map.xEdges.size() - 1) + column];
 }
 
 void attachHeatMap(QwtPlot& plot, const HeatMap& map, bool withColourBar)
 {
     if (!map.underlay.empty())
-        attachCells(plot, new Cells(map, map.underlay, spanOf(map.underlay, false)), new ColourMap(grey, false));
-    Span limits = map.limits ? Span{map.limits->first, map.limits->second}.padded({.tight = true})
-                             : spanOf(map.values, map.scale.log);
-    const bool isSigned = std::min(-limits.low, limits.high) > 0.02 * (limits.high - limits.low);
-    if (isSigned)
-        limits = {std::min(limits.low, -limits.high), std::max(-limits.low, limits.high)};
-    const Stops& stops = isSigned ? diverging : map.hot ? hot : sequential;
-    attachCells(plot, new Cells(map, map.values, limits), new ColourMap(stops, map.scale.log));
+        (new Cells(map, map.underlay, greyScaleOf(map.underlay)))->attach(&plot);
+    const ColourScale scale = colourScaleOf(map);
+    (new Cells(map, map.values, scale))->attach(&plot);
     if (!withColourBar)
         return;
     plot.setAxisVisible(QwtAxis::YRight);
-    styleAxis(plot, QwtAxis::YRight, map.scale, limits);
+    styleAxis(plot, QwtAxis::YRight, map.scale, {scale.low, scale.high});
     QwtScaleWidget* bar = plot.axisWidget(QwtAxis::YRight);
     bar->setColorBarEnabled(true);
     bar->setColorBarWidth(12);
     bar->setMargin(10);
     bar->setSpacing(2);
     bar->setLayoutFlag(QwtScaleWidget::TitleInverted, false);
-    bar->setColorMap({limits.low, limits.high}, new ColourMap(stops, map.scale.log));
+    bar->setColorMap({scale.low, scale.high}, new ColourMap(scale));
 }
 
 } // namespace halocline

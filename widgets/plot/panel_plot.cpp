@@ -1,12 +1,17 @@
 #include "widgets/plot/panel_plot.h"
 
+#include "compute/field/dates.h"
 #include "compute/field/units.h"
 #include "widgets/plot/curve_items.h"
 #include "widgets/plot/heat_map_item.h"
 #include "widgets/plot/qt_text.h"
+#include "widgets/plot/region_items.h"
+#include "widgets/plot/theme.h"
 
+#include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QRubberBand>
 #include <qwt_plot_canvas.h>
 #include <qwt_plot_curve.h>
 #include <qwt_plot_grid.h>
@@ -29,7 +34,8 @@ public:
     void draw(QPainter* painter, const QwtScaleMap&, const QwtScaleMap&, const QRectF& canvas) const override
     {
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(QPen(Qt::black, 1, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter->setPen(
+            QPen(plot()->palette().color(QPalette::WindowText), 1, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
         painter->setBrush(Qt::NoBrush);
         painter->drawRect(canvas.adjusted(0.5, 0.5, -0.5, -0.5));
     }
@@ -85,16 +91,18 @@ void attachSideMark(QwtPlot& plot, const std::string& mark, Qt::Alignment side)
 
 std::string reading(const std::string& name, double value, const std::string& units)
 {
-    return trimmed(fmt::format("{} = {:.5g} {}", name, value, Units(units).pretty()));
+    if (TimeUnits::parse(units))
+        return fmt::format("{} = {}", name, formatCoordinate(value, units));
+    return trimmed(fmt::format("{} = {:.6g} {}", name, value, Units(units).pretty()));
 }
 
 } // namespace
 
-PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent)
+PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent, bool dark)
     : QwtPlot(parent)
     , m_panel(std::move(panel))
 {
-    style();
+    style(dark);
     measure();
     resetAxes();
     if (m_panel.map)
@@ -102,8 +110,14 @@ PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent)
     attachCurves(*this, m_panel, m_x, m_y);
     attachFurniture();
     new Hover(*this);
-    (new QwtPlotPanner(canvas()))->setMouseButton(Qt::MiddleButton);
+    for (const Qt::MouseButton button : {Qt::MiddleButton, Qt::RightButton}) {
+        auto* panner = new QwtPlotPanner(canvas());
+        panner->setMouseButton(button);
+        panner->setAxisEnabled(QwtAxis::YRight, false);
+        connect(panner, &QwtPanner::panned, this, [this] { m_zoomed = true; });
+    }
     auto* magnifier = new QwtPlotMagnifier(canvas());
+    magnifier->setMouseButton(Qt::NoButton);
     magnifier->setAxisEnabled(QwtAxis::YRight, false);
     magnifier->setWheelFactor(1.1);
     replot();
@@ -115,19 +129,16 @@ PanelPlot::~PanelPlot()
     detachItems();
 }
 
-void PanelPlot::style()
+void PanelPlot::style(bool dark)
 {
-    QPalette paper(Qt::white, Qt::white);
-    paper.setColor(QPalette::WindowText, Qt::black);
-    paper.setColor(QPalette::Text, Qt::black);
-    setPalette(paper);
+    setPalette(figurePalette(dark));
     QFont text("DejaVu Sans");
     text.setPixelSize(13);
     setFont(text);
     auto* surface = new QwtPlotCanvas;
     surface->setFrameStyle(QFrame::NoFrame);
     setCanvas(surface);
-    setCanvasBackground(Qt::white);
+    setCanvasBackground(palette().window());
     plotLayout()->setCanvasMargin(0);
     plotLayout()->setAlignCanvasToScales(true);
     plotLayout()->setSpacing(4);
@@ -168,7 +179,7 @@ void PanelPlot::resetAxes()
 
 void PanelPlot::fitScales(QSizeF canvasSize)
 {
-    if (!m_panel.equalScales || canvasSize.isEmpty())
+    if (!m_panel.equalScales || canvasSize.isEmpty() || m_zoomed)
         return;
     const double perPixel
         = std::max((m_x.high - m_x.low) / canvasSize.width(), (m_y.high - m_y.low) / canvasSize.height());
@@ -184,6 +195,7 @@ void PanelPlot::fitScales(QSizeF canvasSize)
 void PanelPlot::attachFurniture()
 {
     (new Frame)->attach(this);
+    attachRegions(*this, m_panel);
     attachSideMark(*this, m_panel.leftMark, Qt::AlignLeft);
     attachSideMark(*this, m_panel.rightMark, Qt::AlignRight);
     if (m_panel.cursor)
@@ -192,21 +204,23 @@ void PanelPlot::attachFurniture()
     if (m_panel.map)
         return;
     auto* grid = new QwtPlotGrid;
-    grid->setMajorPen(QColor(0xe8e8e8), 0.8);
+    grid->setMajorPen(palette().color(QPalette::Midlight), 0.8);
     grid->attach(this);
     if (!m_panel.x.tight && m_x.low < 0 && m_x.high > 0)
-        attachRule(*this, QwtPlotMarker::VLine, {}, QColor(0x666666));
+        attachRule(*this, QwtPlotMarker::VLine, {}, palette().color(QPalette::Mid));
     if (!m_panel.y.tight && !m_panel.y.name.empty() && m_y.low < 0 && m_y.high > 0)
-        attachRule(*this, QwtPlotMarker::HLine, {}, QColor(0x666666));
+        attachRule(*this, QwtPlotMarker::HLine, {}, palette().color(QPalette::Mid));
     if (!m_panel.guide)
         return;
     m_guide = new QwtPlotCurve;
-    m_guide->setPen(QColor(0x444444), 1.3, Qt::DashLine);
+    m_guide->setPen(palette().color(QPalette::Mid), 1.3, Qt::DashLine);
     m_guide->setRenderHint(QwtPlotItem::RenderAntialiased);
     m_guide->setItemAttribute(QwtPlotItem::Legend, false);
     m_guide->attach(this);
     m_guideLabel = new QwtPlotMarker;
-    m_guideLabel->setLabel(plainText(m_panel.guide->label, font()));
+    QwtText label = plainText(m_panel.guide->label, font());
+    label.setColor(palette().color(QPalette::WindowText));
+    m_guideLabel->setLabel(label);
     m_guideLabel->setLabelAlignment(Qt::AlignTop | Qt::AlignRight);
     m_guideLabel->attach(this);
     placeGuide();
@@ -236,28 +250,95 @@ QString PanelPlot::readout(QPointF point) const
     return qt(join(lines, "\n"));
 }
 
+FigurePanel PanelPlot::zoomedPanel() const
+{
+    FigurePanel shown = m_panel;
+    if (m_zoomed) {
+        const auto limitsOf = [&](QwtAxis::Position position) {
+            const QwtInterval interval = axisInterval(position).normalized();
+            return std::pair(interval.minValue(), interval.maxValue());
+        };
+        shown.x.limits = limitsOf(QwtAxis::XBottom);
+        shown.y.limits = limitsOf(QwtAxis::YLeft);
+    }
+    return shown;
+}
+
+void PanelPlot::zoomAs(const PanelPlot& other)
+{
+    const auto same = [](const FigureAxis& a, const FigureAxis& b) {
+        return std::tie(a.name, a.units, a.log, a.limits) == std::tie(b.name, b.units, b.log, b.limits);
+    };
+    m_zoomed = other.m_zoomed && same(m_panel.x, other.m_panel.x) && same(m_panel.y, other.m_panel.y);
+    if (!m_zoomed)
+        return;
+    for (const auto position : {QwtAxis::XBottom, QwtAxis::YLeft})
+        setAxisScaleDiv(position, other.axisScaleDiv(position));
+    replot();
+}
+
+void PanelPlot::resetZoom()
+{
+    const bool withVerticalAxis = isAxisVisible(QwtAxis::YLeft);
+    m_zoomed = false;
+    resetAxes();
+    setAxisVisible(QwtAxis::YLeft, withVerticalAxis);
+    fitScales(canvas()->size());
+    replot();
+}
+
+QPointF PanelPlot::pointAt(QPointF pixel) const
+{
+    return {invTransform(QwtAxis::XBottom, pixel.x()), invTransform(QwtAxis::YLeft, pixel.y())};
+}
+
+void PanelPlot::followMouse(const QMouseEvent& mouse)
+{
+    const QPointF here = mouse.position();
+    if (mouse.type() == QEvent::MouseButtonPress && mouse.button() == Qt::LeftButton)
+        m_pressed = here;
+    if (!m_pressed)
+        return;
+    const QPointF start = *m_pressed;
+    const bool dragged = (here - start).manhattanLength() >= QApplication::startDragDistance();
+    if (mouse.type() == QEvent::MouseButtonRelease) {
+        m_pressed.reset();
+        delete std::exchange(m_band, nullptr);
+        if (!dragged)
+            emit clicked(pointAt(here));
+        else if (m_panel.selectable)
+            emit boxed(QRectF(pointAt(start), pointAt(here)).normalized());
+        return;
+    }
+    if (m_panel.selectable && dragged) {
+        m_band = m_band ? m_band : new QRubberBand(QRubberBand::Rectangle, canvas());
+        m_band->setGeometry(QRectF(start, here).normalized().toRect());
+        m_band->show();
+    }
+    if (m_guide) {
+        m_panel.guide->x = pointAt(here).x();
+        m_panel.guide->y = pointAt(here).y();
+        placeGuide();
+        replot();
+    }
+    emit pointed(pointAt(here));
+}
+
 bool PanelPlot::eventFilter(QObject* watched, QEvent* event)
 {
-    const QEvent::Type type = watched == canvas() ? event->type() : QEvent::None;
-    if (type == QEvent::MouseButtonDblClick)
-        resetAxes();
-    if (type == QEvent::MouseButtonDblClick || type == QEvent::Resize) {
-        fitScales(canvas()->size());
-        canvas()->update();
-        QMetaObject::invokeMethod(this, &QwtPlot::replot, Qt::QueuedConnection);
-    }
-    const auto* mouse
-        = type == QEvent::MouseButtonPress || type == QEvent::MouseMove ? static_cast<QMouseEvent*>(event) : nullptr;
-    if (mouse && mouse->buttons() == Qt::LeftButton) {
-        const QPointF point(invTransform(QwtAxis::XBottom, mouse->position().x()),
-                            invTransform(QwtAxis::YLeft, mouse->position().y()));
-        if (m_guide) {
-            m_panel.guide->x = point.x();
-            m_panel.guide->y = point.y();
-            placeGuide();
-            replot();
+    switch (watched == canvas() ? event->type() : QEvent::None) {
+    case QEvent::MouseButtonDblClick: resetZoom(); break;
+    case QEvent::Wheel: m_zoomed = true; break;
+    case QEvent::Resize:
+        if (m_panel.equalScales) {
+            fitScales(canvas()->size());
+            QMetaObject::invokeMethod(this, &QwtPlot::replot, Qt::QueuedConnection);
         }
-        emit pointed(point);
+        break;
+    case QEvent::MouseButtonPress:
+    case QEvent::MouseMove:
+    case QEvent::MouseButtonRelease: followMouse(*static_cast<QMouseEvent*>(event)); break;
+    default: break;
     }
     return QwtPlot::eventFilter(watched, event);
 }

@@ -4,21 +4,27 @@
 
 #include <qwt_plot.h>
 
+class QRubberBand;
 class QwtPlotCurve;
 class QwtPlotMarker;
 
 namespace halocline {
 
-/// One panel of a figure, black on white. The wheel zooms, a drag with the middle button pans, and a double click
-/// resets.
+/// One panel of a figure. The wheel zooms, a drag with the middle or the right button pans, and a double click resets.
 class PanelPlot : public QwtPlot {
     Q_OBJECT
 
 public:
-    PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent = nullptr);
+    PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent = nullptr, bool dark = false);
     ~PanelPlot() override;
 
     [[nodiscard]] const FigurePanel& panel() const { return m_panel; }
+
+    /// With the limits that the user has zoomed or panned to.
+    [[nodiscard]] FigurePanel zoomedPanel() const;
+    /// Takes the zoom of a plot with the same axes.
+    void zoomAs(const PanelPlot& other);
+    void resetZoom();
 
     /// What hovering at a point of the plot shows.
     [[nodiscard]] QString readout(QPointF point) const;
@@ -31,12 +37,17 @@ public:
 signals:
     /// A press or a drag of the left button, in the plot's coordinates.
     void pointed(QPointF point);
+    void clicked(QPointF point);
+    /// The end of a drag, on a panel that is selectable.
+    void boxed(QRectF box);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void style();
+    void style(bool dark);
+    void followMouse(const QMouseEvent& mouse);
+    [[nodiscard]] QPointF pointAt(QPointF pixel) const;
     void measure();
     void resetAxes();
     void attachFurniture();
@@ -47,6 +58,9 @@ private:
     Span m_y;
     QwtPlotCurve* m_guide = nullptr;
     QwtPlotMarker* m_guideLabel = nullptr;
+    QRubberBand* m_band = nullptr;
+    std::optional<QPointF> m_pressed;
+    bool m_zoomed = false;
 };
 
 } // namespace halocline

@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QString>
+#include <QToolButton>
 
 #include <string>
 
@@ -21,6 +22,15 @@ inline QLabel* plainLabel(const QString& objectName, bool wrap = true)
     label->setWordWrap(wrap);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
+}
+
+inline QToolButton* toolButton(const QString& objectName, const QString& text, const QString& tip)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(objectName);
+    button->setText(text);
+    button->setToolTip(tip);
+    return button;
 }
 
 inline QString plainToolTip(std::string_view text)

@@ -1,11 +1,15 @@
 #include "widgets/plot/scales.h"
 
+#include "compute/field/dates.h"
 #include "compute/field/units.h"
 #include "widgets/plot/qt_text.h"
 
+#include <QPainter>
+#include <qwt_date_scale_engine.h>
 #include <qwt_plot.h>
 #include <qwt_scale_draw.h>
 #include <qwt_scale_engine.h>
+#include <qwt_scale_map.h>
 #include <qwt_scale_widget.h>
 
 namespace halocline {
@@ -40,54 +44,73 @@ public:
                 QwtText::PlainText};
     }
 
+protected:
+    /// On a short axis, only every second or third number has room.
+    void drawLabel(QPainter* painter, double value) const override
+    {
+        const QList<double> ticks = scaleDiv().ticks(QwtScaleDiv::MajorTick);
+        const double scale = painter->device()->logicalDpiX() / 96.0;
+        const double needed = scale
+                              * (orientation() == Qt::Horizontal ? maxLabelWidth(painter->font()) + 6
+                                                                 : maxLabelHeight(painter->font()));
+        const double room
+            = ticks.size() < 2 ? needed : std::abs(scaleMap().transform(ticks[1]) - scaleMap().transform(ticks[0]));
+        const auto every = static_cast<qsizetype>(std::ceil(needed / std::max(room, 1.0)));
+        if (!m_categories.empty() || (ticks.indexOf(value) - std::max<qsizetype>(ticks.indexOf(0.0), 0)) % every == 0)
+            QwtScaleDraw::drawLabel(painter, value);
+    }
+
 private:
     Names m_categories;
     bool m_log;
     double m_unit;
 };
 
-} // namespace
-
-void Span::include(double value, bool log)
-{
-    if (std::isfinite(value) && (!log || value > 0)) {
-        low = std::min(low, value);
-        high = std::max(high, value);
+/// Ticks at whole hours, days, months or years.
+class DateLabels final : public QwtScaleDraw {
+public:
+    DateLabels(std::string units, Span span)
+        : m_units(std::move(units))
+        , m_withHours((span.high - span.low) * TimeUnits::parse(m_units)->secondsPerUnit < 5 * 86400)
+    {
+        enableComponent(Backbone, false);
+        setTickLength(QwtScaleDiv::MajorTick, 4);
     }
-}
 
-Span Span::padded(const FigureAxis& axis) const
-{
-    if (low > high)
-        return {axis.log ? 0.1 : 0, 1};
-    if (axis.log) {
-        // Bins that hold only rounding would squeeze the rest into a corner.
-        const double margin = axis.tight && low < high ? 1 : 2;
-        return {std::max(low, high * 1e-12) / margin, high * margin};
+    [[nodiscard]] QwtText label(double value) const override
+    {
+        const QString date = qt(formatCoordinate(value, m_units));
+        return {m_withHours ? QString(date).replace(' ', '\n') : date.section(' ', 0, 0), QwtText::PlainText};
     }
-    const bool flat = high - low <= 1e-9 * std::abs(high);
-    const double margin = flat ? (high == 0 ? 1 : std::abs(high) / 100) : axis.tight ? 0 : (high - low) / 20;
-    return {low - margin, high + margin};
-}
 
-QwtText plainText(std::string_view text, const QFont& font)
+private:
+    std::string m_units;
+    bool m_withHours;
+};
+
+void setDateScale(QwtPlot& plot, QwtAxis::Position position, const std::string& units, Span span)
 {
-    QwtText result(qt(text), QwtText::PlainText);
-    result.setFont(font);
-    return result;
+    const TimeUnits time = *TimeUnits::parse(units);
+    QList<double> ticks
+        = QwtDateScaleEngine(Qt::UTC)
+              .divideScale(1e3 * time.secondsSince1970(span.low), 1e3 * time.secondsSince1970(span.high), 3, 0, 0)
+              .ticks(QwtScaleDiv::MajorTick);
+    for (double& tick : ticks)
+        tick = (tick / 1e3 - time.epoch) / time.secondsPerUnit;
+    plot.setAxisScaleDraw(position, new DateLabels(units, span));
+    plot.setAxisScaleDiv(position, QwtScaleDiv(span.low, span.high, {}, {}, ticks));
 }
 
-void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
+/// Returns the units of the ticks' numbers.
+std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
 {
     const double largest = std::max(std::abs(span.low), std::abs(span.high));
-    const bool inHours = axis.tight && !axis.log && axis.units == "s" && largest >= 7200;
-    const int power = axis.log || inHours || (largest >= 0.01 && largest < 1e5)
+    const bool plain = axis.log || !axis.label.empty();
+    const bool inHours = axis.tight && !plain && axis.units == "s" && largest >= 7200;
+    const int power = plain || inHours || (largest >= 0.01 && largest < 1e5)
                           ? 0
                           : static_cast<int>(std::floor(std::log10(largest)));
     const double unit = inHours ? 3600 : std::pow(10.0, power);
-    const std::string units = trimmed((power == 0 ? "" : "10" + superscript(std::to_string(power)) + " ")
-                                      + (inHours ? "h" : Units(axis.units).pretty()));
-
     if (axis.log)
         plot.setAxisScaleEngine(position, new QwtLogScaleEngine);
     plot.setAxisScaleDraw(position, new TickLabels(axis.log, unit, axis.categories));
@@ -99,8 +122,28 @@ void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis
                         : axis.categories.empty() ? 0
                                                   : 1;
     plot.setAxisScale(position, axis.inverted ? span.high : span.low, axis.inverted ? span.low : span.high, step);
-    plot.setAxisTitle(position,
-                      plainText(units.empty() ? axis.name : fmt::format("{} ({})", axis.name, units), plot.font()));
+    return trimmed((power == 0 ? "" : "10" + superscript(std::to_string(power)) + " ")
+                   + (inHours ? "h" : Units(axis.units).pretty()));
+}
+
+} // namespace
+
+QwtText plainText(std::string_view text, const QFont& font)
+{
+    QwtText result(qt(text), QwtText::PlainText);
+    result.setFont(font);
+    return result;
+}
+
+void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
+{
+    std::string units;
+    if (axis.tight && !axis.log && TimeUnits::parse(axis.units))
+        setDateScale(plot, position, axis.units, span);
+    else
+        units = setNumberScale(plot, position, axis, span);
+    const std::string usual = units.empty() ? axis.name : fmt::format("{} ({})", axis.name, units);
+    plot.setAxisTitle(position, plainText(axis.label.empty() ? usual : axis.label, plot.font()));
     plot.setAxisFont(position, plot.font());
     // Room for a label at either end, whether or not there is one, so that neighbouring frames line up.
     const int overhang = QwtAxis::isXAxis(position) ? 14 : 9;

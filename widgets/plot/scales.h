@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/figure/figure.h"
+#include "widgets/figure/span.h"
 
 #include <qwt_axis.h>
 #include <qwt_text.h>
@@ -9,18 +10,8 @@ class QwtPlot;
 
 namespace halocline {
 
-/// The span of the values that an axis can show.
-struct Span {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-
-    void include(double value, bool log);
-
-    /// Never empty, and with a margin unless the axis is tight.
-    [[nodiscard]] Span padded(const FigureAxis& axis) const;
-};
-
-/// Sets an axis's scale, ticks and title. Very large or small numbers put a power of ten into the title.
+/// Sets an axis's scale, ticks and title. Very large or small numbers put a power of ten into the title, unless
+/// the user has set that. CF times show as dates.
 void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span);
 
 QwtText plainText(std::string_view text, const QFont& font);

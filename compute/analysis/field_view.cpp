@@ -1,0 +1,225 @@
+#include "compute/analysis/field_view.h"
+
+#include "compute/analysis/study.h"
+#include "compute/engine/slab_stream.h"
+#include "compute/field/dates.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace halocline {
+namespace {
+
+constexpr Index mostDrawnPoints = Index{1} << 21;
+constexpr Index mostDrawnAlongAxis = 2048;
+constexpr std::array drawnRoles{Role::Z, Role::Y, Role::X};
+
+/// How one axis is sampled, in the order of its indices.
+struct Sampling {
+    Dimension dim;
+    Halo halo;
+    Index stride = 1;
+
+    [[nodiscard]] Index interiorCount() const { return ceilDiv(dim.size, stride); }
+
+    [[nodiscard]] std::vector<Range> cells() const
+    {
+        std::vector<Range> all;
+        for (const Range part : {Range{-halo.low, 0}, Range{0, dim.size}, Range{dim.size, dim.size + halo.high}})
+            for (Index begin = part.begin; begin < part.end; begin += stride)
+                all.push_back({begin, std::min(begin + stride, part.end)});
+        return all;
+    }
+
+    /// The first index of each cell.
+    [[nodiscard]] Walk walk() const
+    {
+        Walk indices(ceilDiv(halo.low, stride), -halo.low, stride);
+        indices.append({interiorCount(), 0, stride});
+        indices.append({ceilDiv(halo.high, stride), dim.size, stride});
+        return indices;
+    }
+
+    /// The cells of the halo are as wide as the last of the interior.
+    [[nodiscard]] double edge(Index i) const
+    {
+        const Index inside = std::clamp<Index>(i, 0, dim.size);
+        if (dim.edges.empty())
+            return (dim.size == 1 ? dim.node(0) : 0) + (static_cast<double>(i) - 0.5) * dim.spacing;
+        return dim.edges[inside] + static_cast<double>(i - inside) * dim.width(i < 0 ? 0 : dim.size - 1);
+    }
+
+    /// Nodes outside their cells, such as longitudes past a jump, are replaced.
+    [[nodiscard]] double node(Index i) const
+    {
+        const double stored = i >= 0 && i < std::ssize(dim.nodes) ? dim.nodes[i] : gap;
+        return (stored - edge(i)) * (stored - edge(i + 1)) <= 0 ? stored : (edge(i) + edge(i + 1)) / 2;
+    }
+
+    [[nodiscard]] bool descends() const { return edge(dim.size) < edge(0); }
+};
+
+using Samplings = std::array<Sampling, 3>;
+
+Samplings samplingsOf(const Node& node)
+{
+    Samplings all;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const int axis = findAxis(node.grid, nameOf(drawnRoles[i]));
+        all[i] = {axis < 0 ? Dimension{.role = drawnRoles[i]} : *node.grid[axis]};
+        all[i].stride = ceilDiv(all[i].dim.size, mostDrawnAlongAxis);
+        for (const Dimension& stored : node.fields.empty() ? std::vector<Dimension>() : node.fields[0]->dims)
+            all[i].halo = stored.role == drawnRoles[i] && all[i].dim.size > 1 ? stored.halo : all[i].halo;
+    }
+    while (all[0].interiorCount() * all[1].interiorCount() * all[2].interiorCount() > mostDrawnPoints)
+        ++std::ranges::max_element(all, {}, &Sampling::interiorCount)->stride;
+    return all;
+}
+
+std::pair<ResultAxis, DrawnAxis> drawnAxisOf(const Sampling& sampling, const Selection& selection)
+{
+    const Dimension& dim = sampling.dim;
+    ResultAxis axis = resultAxis(dim, {0, 0});
+    axis.hasCoordinates = !dim.edges.empty() || dim.spacing != 1 || (dim.size == 1 && !dim.nodes.empty());
+    axis.units = axis.hasCoordinates ? dim.units : "";
+    DrawnAxis drawn{.cells = sampling.cells(), .stride = sampling.stride};
+    if (sampling.descends())
+        std::ranges::reverse(drawn.cells);
+    const Range chosen = dim.size > 1 ? selection.on(dim) : Range{0, 1};
+    for (const Range cell : drawn.cells) {
+        const Range here{axis.size(), axis.size() + 1};
+        if (cell.begin >= 0 && cell.end <= dim.size)
+            drawn.interior = hull(drawn.interior, here);
+        if (cell.end > chosen.begin && cell.begin < chosen.end)
+            drawn.selected = hull(drawn.selected, here);
+        axis.values.push_back(sampling.node(cell.begin));
+        drawn.edges.push_back(std::min(sampling.edge(cell.begin), sampling.edge(cell.end)));
+    }
+    drawn.edges.push_back(std::max(sampling.edge(drawn.cells.back().begin), sampling.edge(drawn.cells.back().end)));
+    return {axis, drawn};
+}
+
+class FieldSampler {
+public:
+    FieldSampler(const Dataset& dataset, const Request& request, Engine& engine)
+        : m_engine(engine)
+        , m_study(dataset, request, engine)
+        , m_quantity(m_study.quantities().front())
+        , m_stored(dataset.find(m_quantity.heading))
+        , m_node(m_study.graph()[m_quantity.patch.node])
+        , m_samplings(samplingsOf(m_node))
+    {
+        if (std::ranges::all_of(m_samplings, [](const Sampling& each) { return each.dim.size == 1; }))
+            throw UsageError("'{}' does not vary along x, y or z. Give its axes roles with --axes.",
+                             m_quantity.heading);
+        // A name that the user has defined hides the field.
+        if (m_stored && m_study.formulas().field(*m_stored) != m_quantity.patch.node)
+            m_stored = nullptr;
+    }
+
+    Result run()
+    {
+        Result result = m_study.result({m_quantity});
+        result.selections = chooseRegion();
+        Column column{.name = m_quantity.heading, .quantity = m_quantity.heading, .units = m_node.units.text()};
+        for (const Sampling& sampling : m_samplings)
+            std::tie(column.axes.emplace_back(), result.drawn.emplace_back())
+                = drawnAxisOf(sampling, m_study.selection());
+        column.values.resize(product(column.shape()));
+        sample(column, result.drawn);
+        result.columns.push_back(std::move(column));
+        result.method = m_quantity.heading;
+        Names thinned;
+        for (auto sampling = m_samplings.rbegin(); sampling != m_samplings.rend(); ++sampling)
+            if (sampling->stride > 1)
+                thinned.push_back(fmt::format("1 point in {} along {}", sampling->stride, sampling->dim.key()));
+        if (!thinned.empty())
+            result.notes.push_back(fmt::format("Thinned for drawing only: {}.", join(thinned)));
+        return result;
+    }
+
+private:
+    /// All of space, at the last selected time and the first index of any other axis. Returns those in words.
+    Names chooseRegion()
+    {
+        Names places;
+        for (std::size_t i = 0; i < m_node.grid.size(); ++i) {
+            const Dimension& dim = *m_node.grid[i];
+            Range& range = m_quantity.patch.region[i];
+            const Index index = dim.role == Role::Time ? range.end - 1 : range.begin;
+            range = dim.isSpatial() ? Range{0, dim.size} : Range{index, index + 1};
+            if (!dim.isSpatial())
+                places.push_back(fmt::format("{} = {}", dim.key(), formatCoordinate(dim.node(index), dim.units)));
+        }
+        return places;
+    }
+
+    /// The first output is the quantity, and the last is what is stored there, halo or not.
+    Program lower(Domain& domain, AccessTable& accesses)
+    {
+        const NodeId node = m_study.kept(m_quantity.patch.node);
+        m_study.means().resolve({{node, m_quantity.patch.region}});
+        AxisMaps stored = domain.maps(m_node.grid, m_quantity.patch.region);
+        AxisMaps inside = stored;
+        for (std::size_t dim = 0; dim < stored.size(); ++dim) {
+            if (stored[dim].axis < 0)
+                continue;
+            stored[dim].walk = m_samplings[placeOf(m_node.grid[dim]->key())].walk();
+            inside[dim].walk = stored[dim].walk.confined(m_node.grid[dim]->size, false);
+            domain.axes[stored[dim].axis].extent = stored[dim].walk.size();
+        }
+        Lowering lowering(m_study.graph(), m_study.means().known(), accesses);
+        const ValueId rim
+            = m_stored ? lowering.lower(m_study.graph().field(*m_stored), stored) : lowering.builder().constant(gap);
+        return lowering.builder().extract({lowering.lower(node, inside), rim});
+    }
+
+    static std::size_t placeOf(const std::string& key) { return 2 - static_cast<std::size_t>(*roleNamed(key)); }
+
+    void sample(Column& column, const std::vector<DrawnAxis>& drawn)
+    {
+        Domain domain = Domain::of(m_study.graph(), m_quantity.patch, {});
+        AccessTable accesses;
+        const Program program = lower(domain, accesses);
+        const Shape strides = denseStrides(column.shape());
+        std::vector<std::size_t> places;
+        for (const Domain::Axis& axis : domain.axes)
+            places.push_back(placeOf(axis.key));
+        streamSlabs(m_engine, domain, accesses, {.bytesPerCell = 64}, [&](const Slab& slab) {
+            const ReduceTask task{
+                slab.bind(program, slab.box), std::vector<bool>(slab.box.size()), {Reduction::Sum, Reduction::Sum}};
+            const std::vector<double> values = m_engine.device().reduce(task, m_engine.job());
+            const double* next = values.data();
+            forEachIndex(shapeOf(slab.box), [&](const Shape& index) {
+                Index offset = 0;
+                bool inRim = false;
+                for (std::size_t axis = 0; axis < index.size(); ++axis) {
+                    const std::size_t place = places[axis];
+                    const Index along = slab.box[axis].begin + index[axis];
+                    const Index cell = m_descends[place] ? std::ssize(drawn[place].cells) - 1 - along : along;
+                    offset += cell * strides[place];
+                    inRim = inRim || cell < drawn[place].interior.begin || cell >= drawn[place].interior.end;
+                }
+                column.values[offset] = next++ [inRim ? values.size() / 2 : 0];
+            });
+        });
+    }
+
+    Engine& m_engine;
+    Study m_study;
+    Study::Quantity m_quantity;
+    const Variable* m_stored;
+    const Node& m_node;
+    Samplings m_samplings;
+    std::array<bool, 3> m_descends{m_samplings[0].descends(), m_samplings[1].descends(), m_samplings[2].descends()};
+};
+
+} // namespace
+
+Result fieldView(const Dataset& dataset, const Request& request, Engine& engine)
+{
+    return FieldSampler(dataset, request, engine).run();
+}
+
+} // namespace halocline

@@ -1,0 +1,171 @@
+#include "compute/formats/pieces.h"
+
+#include "compute/core/error.h"
+#include "compute/formats/sources.h"
+
+#include <algorithm>
+#include <tbb/parallel_for.h>
+
+namespace halocline {
+namespace {
+
+constexpr double largestChunkBytes = 0x1p32;
+
+void fill(Scalar type, Index count, std::complex<double> value, std::byte* out)
+{
+    const auto as = [&]<class T>(T element) { std::fill_n(reinterpret_cast<T*>(out), count, element); };
+    if (isComplex(type))
+        isSingle(type) ? as(std::complex<float>(value)) : as(value);
+    else
+        isSingle(type) ? as(static_cast<float>(value.real())) : as(value.real());
+}
+
+/// Where a part starts in a dense box, if it is one run there.
+std::optional<Index> runWithin(const Box& part, const Box& box)
+{
+    const Shape strides = denseStrides(shapeOf(box));
+    Index first = 0;
+    Index last = 0;
+    for (std::size_t axis = 0; axis < box.size(); ++axis) {
+        first += (part[axis].begin - box[axis].begin) * strides[axis];
+        last += (part[axis].end - 1 - box[axis].begin) * strides[axis];
+    }
+    return last - first + 1 == product(shapeOf(part)) ? std::optional(first) : std::nullopt;
+}
+
+/// Fills the part of `out`, a dense `box`, that the piece covers.
+void readPiece(const Piece& piece, const Box& box, Scalar type, std::byte* out)
+{
+    Box shared;
+    Box stored;
+    for (std::size_t axis = 0; axis < box.size(); ++axis) {
+        const Range place = piece.place[axis];
+        const Range both{std::max(place.begin, box[axis].begin), std::min(place.end, box[axis].end)};
+        if (both.size() <= 0)
+            return;
+        const Index shift = (piece.corner.empty() ? 0 : piece.corner[axis]) - place.begin;
+        shared.push_back(both);
+        stored.push_back({both.begin + shift, both.end + shift});
+    }
+    if (const auto first = runWithin(shared, box))
+        return readAs(type, *piece.source, stored, out + *first * bytesOf(type));
+    if (piece.source->resident() && piece.source->type() == type && shapeOf(piece.place) == piece.source->shape())
+        return copyOverlap(piece.source->resident(), piece.place, out, box, bytesOf(type));
+    const auto block = std::make_unique_for_overwrite<std::byte[]>(product(shapeOf(shared)) * bytesOf(type));
+    readAs(type, *piece.source, stored, block.get());
+    copyOverlap(block.get(), shared, out, box, bytesOf(type));
+}
+
+Scalar commonType(const std::vector<Piece>& pieces)
+{
+    Scalar type = pieces.at(0).source->type();
+    for (const Piece& piece : pieces)
+        type = widerOf(type, piece.source->type());
+    return type;
+}
+
+class MosaicSource final : public ArraySource {
+public:
+    MosaicSource(Shape shape, std::vector<Piece> pieces)
+        : ArraySource(commonType(pieces), std::move(shape))
+        , m_pieces(std::move(pieces))
+        , m_uncovered(product(this->shape()))
+    {
+        for (const Piece& piece : m_pieces)
+            m_uncovered -= product(shapeOf(piece.place));
+    }
+
+    [[nodiscard]] Shape granule() const override { return m_pieces[0].source->granule(); }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        if (m_uncovered != 0)
+            fill(type(), product(shapeOf(box)), {gap, gap}, out);
+        for (const Piece& piece : m_pieces)
+            readPiece(piece, box, type(), out);
+    }
+
+private:
+    std::vector<Piece> m_pieces;
+    Index m_uncovered;
+};
+
+class ChunkedSource final : public ArraySource {
+public:
+    explicit ChunkedSource(Chunking chunking)
+        : ArraySource(chunking.type, chunking.shape)
+        , m_chunking(std::move(chunking))
+    {
+    }
+
+    [[nodiscard]] Shape granule() const override
+    {
+        return m_chunking.readsWhole ? m_chunking.chunk : ArraySource::granule();
+    }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        const Shape& chunk = m_chunking.chunk;
+        Box touched;
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
+            touched.push_back(
+                {box[axis].begin / chunk[axis] * chunk[axis], ceilDiv(box[axis].end, chunk[axis]) * chunk[axis]});
+        const std::vector<Box> places = tiles(touched, chunk);
+        tbb::parallel_for(std::size_t{0}, places.size(), [&](std::size_t item) {
+            Shape index;
+            for (const Range range : places[item])
+                index.push_back(range.begin / chunk[index.size()]);
+            readPiece({m_chunking.fetch(index), places[item], {}}, box, type(), out);
+        });
+    }
+
+private:
+    Chunking m_chunking;
+};
+
+class ConstantSource final : public ArraySource {
+public:
+    ConstantSource(Scalar type, Shape shape, std::complex<double> value)
+        : ArraySource(type, std::move(shape))
+        , m_value(value)
+    {
+    }
+
+    void read(const Box& box, std::byte* out) const override { fill(type(), product(shapeOf(box)), m_value, out); }
+
+private:
+    std::complex<double> m_value;
+};
+
+} // namespace
+
+SourcePtr mosaicSource(Shape shape, std::vector<Piece> pieces)
+{
+    return std::make_shared<MosaicSource>(std::move(shape), std::move(pieces));
+}
+
+SourcePtr windowSource(SourcePtr source, const Box& box)
+{
+    Shape corner;
+    for (const Range range : box)
+        corner.push_back(range.begin);
+    return mosaicSource(shapeOf(box), {{std::move(source), wholeBox(shapeOf(box)), corner}});
+}
+
+SourcePtr chunkedSource(Chunking chunking)
+{
+    auto bytes = static_cast<double>(bytesOf(chunking.type));
+    for (const Index extent : chunking.chunk)
+        bytes *= extent > 0 ? static_cast<double>(extent) : gap;
+    if (chunking.chunk.size() != chunking.shape.size()
+        || !(bytes <= (chunking.readsWhole ? largestChunkBytes : 0x1p50)))
+        throw Error("Its chunks are empty, have another rank than the array, or pass the limit of 4 GiB each.");
+    return std::make_shared<ChunkedSource>(std::move(chunking));
+}
+
+SourcePtr constantSource(Scalar type, Shape shape, std::complex<double> value)
+{
+    return std::make_shared<ConstantSource>(type, std::move(shape), value);
+}
+
+} // namespace halocline

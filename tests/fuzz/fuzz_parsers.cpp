@@ -1,0 +1,134 @@
+#include "compute/analysis/overrides.h"
+#include "compute/analysis/recipe.h"
+#include "compute/engine/selection.h"
+#include "compute/field/dates.h"
+#include "compute/field/units.h"
+#include "compute/formats/mds_meta.h"
+#include "compute/formats/netcdf_classic.h"
+#include "compute/formats/nifti_header.h"
+#include "compute/formats/npy.h"
+#include "compute/formats/sample_table.h"
+#include "compute/formats/zarr_metadata.h"
+#include "compute/formula/definitions.h"
+#include "compute/formula/parser.h"
+
+#include <cstdint>
+#include <cstdlib>
+
+// Any bytes must give a well-formed value or an Error: no other exception, no crash, and no large allocation.
+namespace {
+
+using namespace halocline;
+
+void require(bool holds)
+{
+    if (!holds)
+        std::abort();
+}
+
+void fuzzFormula(const std::string& text)
+{
+    try {
+        const Formula formula = parseFormula(text);
+        for (std::size_t node = 0; node < formula.nodes.size(); ++node)
+            for (const std::size_t arg : formula.nodes[node].args)
+                require(arg < node && formula.nodes[node].offset <= text.size());
+    } catch (const FormulaError& error) {
+        require(error.column() >= 1 && error.column() <= text.size() + 1);
+    }
+    parseDefinitions(text, "fuzz");
+}
+
+void fuzzNpy(const std::string& bytes)
+{
+    const BytesPtr file = memoryBytes(bytes);
+    holdsNumbers(*file);
+    const SourcePtr array = parseNpy(file, "data").source;
+    require(product(array->shape()) <= std::ssize(bytes));
+    std::vector<std::complex<double>> values(product(array->shape()));
+    if (!values.empty())
+        array->read(wholeBox(array->shape()), reinterpret_cast<std::byte*>(values.data()));
+}
+
+void fuzzNifti(const std::string& bytes)
+{
+    const NiftiHeader header = NiftiHeader::parse(bytes);
+    require(header.shape.size() <= 7 && header.dataOffset >= 0 && header.geometry.orientation().size() == 3);
+}
+
+void fuzzTable(const std::string& text)
+{
+    const SampleTable table = parseTable(text, "fuzz", 3);
+    for (Index column = 0; column < std::min<Index>(std::ssize(table.headings), 8); ++column)
+        require(std::ssize(table.column(column)) == table.rows());
+}
+
+void fuzzMds(const std::string& text)
+{
+    const MdsMeta meta = MdsMeta::parse(text);
+    require(!meta.fields.empty() && meta.tile.size() == meta.shape.size());
+    for (std::size_t axis = 0; axis < meta.tile.size(); ++axis)
+        require(meta.tile[axis].begin >= 0 && meta.tile[axis].end <= meta.shape[axis]);
+}
+
+/// The first line is .zarray or zarr.json, and the rest is .zattrs or a chunk.
+void fuzzZarr(const std::string& text)
+{
+    const std::string first = text.substr(0, text.find('\n'));
+    const std::string rest = text.substr(std::min(first.size() + 1, text.size()));
+    const bool version3 = first.find("node_type") != std::string::npos;
+    const ZarrNode node = version3 ? parseZarr3(first) : parseZarr2(first, rest.starts_with('{') ? rest : "");
+    const auto small = [](Index extent) { return extent > 0 && extent < 32; };
+    if (node.array && node.array->coding.shape.size() < 4 && std::ranges::all_of(node.array->coding.shape, small))
+        require(node.array->coding.decode(rest)->shape() == node.array->coding.shape);
+}
+
+void fuzzRecipe(const std::string& text)
+{
+    require(commandLine(parseRecipe(text, "/absent", "fuzz")).starts_with("halocline "));
+}
+
+/// What users type, and the units and dates of files.
+void fuzzOptions(const std::string& text)
+{
+    require(Units(text) == Units(text));
+    static_cast<void>(Units(text).power(2).pretty());
+    formatCoordinate(1e5, text);
+    parseBytes(text);
+    Names lines = split(text, "\n");
+    lines.resize(5);
+    const Dataset cube{.variables = {makeVariable("T", memorySource(std::vector<double>(120), {2, 3, 4, 5}))}};
+    const Dataset chosen = withOverrides(cube, {.axes = lines[1],
+                                                .halo = lines[2],
+                                                .locations = lines[3].empty() ? Names() : Names{lines[3]},
+                                                .periodic = lines[4]});
+    const Selection selection(chosen, lines[0].empty() ? Names() : Names{lines[0]});
+    for (const Dimension& dim : chosen.axes()) {
+        const Range range = selection.on(dim.interior());
+        require(range.begin >= 0 && range.size() > 0 && range.end <= dim.interiorSize());
+    }
+}
+
+const std::map<std::string, void (*)(const std::string&)> targets{
+    {"formula", fuzzFormula},
+    {"mds", fuzzMds},
+    {"netcdf", [](const std::string& bytes) { requireWholeClassicFile(*memoryBytes("CDF" + bytes)); }},
+    {"nifti", fuzzNifti},
+    {"npy", fuzzNpy},
+    {"options", fuzzOptions},
+    {"recipe", fuzzRecipe},
+    {"table", fuzzTable},
+    {"zarr", fuzzZarr}};
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    static const auto target = targets.at(std::getenv("HALOCLINE_FUZZ_TARGET"));
+    try {
+        target({reinterpret_cast<const char*>(data), size});
+    } catch (const Error& error) {
+        require(error.what() != nullptr);
+    }
+    return 0;
+}

@@ -1,0 +1,94 @@
+#include "widgets/figure/colour_scale.h"
+
+#include "widgets/figure/span.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace halocline {
+namespace {
+
+// Samples of viridis and inferno (van der Walt and Smith), of cividis (Nuñez, Anderton and Renslow), and of
+// ColorBrewer's RdBu.
+const std::map<std::string, std::vector<std::uint32_t>> colourMaps{
+    {"viridis", {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725}},
+    {"inferno", {0x57106e, 0x8a226a, 0xbc3754, 0xe45a31, 0xf98e09, 0xf9cb35, 0xfcffa4}},
+    {"cividis", {0x00224e, 0x1a386f, 0x434e6c, 0x61656f, 0x7d7c78, 0x9b9476, 0xbcae6c, 0xdec958, 0xfee838}},
+    {"blue-red",
+     {0x053061, 0x2166ac, 0x4393c3, 0x92c5de, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xf4a582, 0xd6604d, 0xb2182b, 0x67001f}},
+    {"grey", {0x101010, 0xe0e0e0}}};
+
+Span spanOf(const std::vector<double>& values, bool log)
+{
+    Span span;
+    for (const double value : values)
+        span.include(value, log);
+    // A few bins that hold only rounding, such as that of the removed mean, should not take the colours.
+    if (log && span.low < span.high)
+        span.low = std::max(robustLimits(values, true).first, span.high * 1e-8);
+    return span;
+}
+
+} // namespace
+
+double ColourScale::fraction(double value) const
+{
+    const double inside = std::clamp(value, low, high);
+    return log ? std::log(inside / low) / std::log(high / low) : (inside - low) / (high - low);
+}
+
+std::uint32_t ColourScale::colourAt(double fraction) const
+{
+    const double place = fraction * static_cast<double>(stops.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    std::uint32_t colour = 0;
+    for (const unsigned shift : {16U, 8U, 0U}) {
+        const double mixed = std::lerp(stops[below] >> shift & 255U, stops[below + 1] >> shift & 255U,
+                                       place - static_cast<double>(below));
+        colour |= static_cast<std::uint32_t>(std::lround(mixed)) << shift;
+    }
+    return colour;
+}
+
+Names colourMapNames()
+{
+    return {"auto", "viridis", "inferno", "cividis", "blue-red", "grey"};
+}
+
+ColourScale colourScaleOf(const HeatMap& map)
+{
+    const auto& given = map.scale.limits ? map.scale.limits : map.limits;
+    Span span = (given ? Span{given->first, given->second} : spanOf(map.values, map.scale.log))
+                    .padded({.log = map.scale.log, .tight = true});
+    const bool isSigned = std::min(-span.low, span.high) > 0.02 * (span.high - span.low);
+    if (isSigned && !map.scale.limits)
+        span = {std::min(span.low, -span.high), std::max(-span.low, span.high)};
+    // White must mean zero.
+    const bool diverges = map.colours == "blue-red" || (!colourMaps.contains(map.colours) && span.low == -span.high);
+    const std::string usual = diverges ? "blue-red" : map.hot ? "inferno" : "viridis";
+    return {span.low, span.high, map.scale.log, diverges,
+            colourMaps.at(colourMaps.contains(map.colours) ? map.colours : usual)};
+}
+
+ColourScale greyScaleOf(const std::vector<double>& values)
+{
+    const Span span = spanOf(values, false).padded({.tight = true});
+    return {.low = span.low, .high = span.high, .stops = colourMaps.at("grey")};
+}
+
+std::pair<double, double> robustLimits(std::vector<double> values, bool log)
+{
+    std::erase_if(values, [log](double value) { return !std::isfinite(value) || (log && value <= 0); });
+    if (values.empty())
+        return {log ? 0.1 : 0, 1};
+    const auto ranked = [&](Index rank) {
+        std::ranges::nth_element(values, values.begin() + rank);
+        return values[rank];
+    };
+    const Index tail = std::ssize(values) / 200;
+    const std::pair inner{ranked(tail), ranked(std::ssize(values) - 1 - tail)};
+    // A field that is constant but for a small patch is all about that patch.
+    return inner.first < inner.second ? inner : std::pair{ranked(0), ranked(std::ssize(values) - 1)};
+}
+
+} // namespace halocline

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "widgets/figure/figure.h"
+
+#include <cstdint>
+
+namespace halocline {
+
+/// How values become colours, for flat maps and the 3D view alike.
+struct ColourScale {
+    double low = 0;
+    double high = 1;
+    bool log = false;
+    bool diverges = false;
+    std::vector<std::uint32_t> stops; ///< 0xRRGGBB, evenly spaced.
+
+    /// From 0 to 1, or NaN for a gap.
+    [[nodiscard]] double fraction(double value) const;
+    [[nodiscard]] std::uint32_t colourAt(double fraction) const;
+};
+
+/// The first is "auto".
+Names colourMapNames();
+
+/// Signed values get a map that diverges about zero, unless their limits were typed.
+ColourScale colourScaleOf(const HeatMap& map);
+ColourScale greyScaleOf(const std::vector<double>& values);
+
+/// The 0.5th and the 99.5th percentile, so that a few outliers do not take the colours.
+std::pair<double, double> robustLimits(std::vector<double> values, bool log);
+
+} // namespace halocline

@@ -1,0 +1,139 @@
+#include "widgets/figure/field_figure.h"
+
+#include "compute/field/dates.h"
+#include "widgets/figure/colour_scale.h"
+#include "widgets/figure/slicing.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace halocline {
+namespace {
+
+enum Axis { Z, Y, X };
+
+/// From an even sample of the interior, so that rubbish in a halo does not decide the colours.
+std::pair<double, double> automaticLimits(const Result& result, bool log)
+{
+    constexpr Index mostSamples = 40000;
+    const Column& field = result.columns[0];
+    const Shape strides = denseStrides(field.shape());
+    Shape inner;
+    for (const DrawnAxis& axis : result.drawn)
+        inner.push_back(axis.interior.size());
+    // A step with no factor in common with the plane visits every row and column alike.
+    Index step = ceilDiv(product(inner), mostSamples);
+    while (std::gcd(step, inner[Y] * inner[X]) > 1)
+        ++step;
+    std::vector<double> sample;
+    for (Index point = 0; point < product(inner); point += step) {
+        Index offset = 0;
+        for (Index rest = point; const Axis axis : {X, Y, Z})
+            offset += (result.drawn[axis].interior.begin + std::exchange(rest, rest / inner[axis]) % inner[axis])
+                      * strides[axis];
+        sample.push_back(field.values[offset]);
+    }
+    return robustLimits(std::move(sample), log);
+}
+
+std::string placeOf(const Column& field, const Shape& cursor, std::initializer_list<int> axes)
+{
+    Names places;
+    for (const int axis : axes)
+        if (const ResultAxis& along = field.axes[axis]; along.size() > 1)
+            places.push_back(
+                fmt::format("{} = {}", along.name, formatCoordinate(along.values[cursor[axis]], along.units)));
+    return join(places);
+}
+
+FigurePanel slicePanel(const Result& result, const Shape& cursor, int x, int y)
+{
+    const Column& field = result.columns[0];
+    const DrawnAxis& across = result.drawn[x];
+    const DrawnAxis& up = result.drawn[y];
+    FigurePanel panel{.title = placeOf(field, cursor, {3 - x - y}),
+                      .x = figureAxis(field.axes[x]),
+                      .y = figureAxis(field.axes[y]),
+                      .map = mapOf(field, cursor, x, y),
+                      .cursor = {{field.axes[x].values[cursor[x]], field.axes[y].values[cursor[y]]}},
+                      .selectable = true};
+    panel.map->xEdges = across.edges;
+    panel.map->yEdges = up.edges;
+    const auto rectangleOf = [&](Range DrawnAxis::* part) {
+        return Rectangle{across.edges[(across.*part).begin], across.edges[(across.*part).end],
+                         up.edges[(up.*part).begin], up.edges[(up.*part).end]};
+    };
+    panel.interior = rectangleOf(&DrawnAxis::interior);
+    if (across.selected != across.interior || up.selected != up.interior)
+        panel.selection = rectangleOf(&DrawnAxis::selected);
+    return panel;
+}
+
+/// Without the halo. It runs upward if it is a column.
+FigurePanel linePanel(const Result& result, const Shape& cursor, int along)
+{
+    const Column& field = result.columns[0];
+    const DrawnAxis& drawn = result.drawn[along];
+    const auto inner = [&](const std::vector<double>& all) {
+        return std::vector(all.begin() + drawn.interior.begin, all.begin() + drawn.interior.end);
+    };
+    FigurePanel panel{
+        .title = along == Z ? "Column" : "",
+        .x = figureAxis(field.axes[along]),
+        .y = {typeset(field.name), field.units},
+        .curves
+        = {{.x = inner(field.axes[along].values), .y = inner(lineOf(field, cursor, along)), .vertical = along == Z}}};
+    panel.x.covers = {drawn.edges.front(), drawn.edges.back()};
+    if (along == Z) {
+        std::swap(panel.x, panel.y);
+        std::swap(panel.curves[0].x, panel.curves[0].y);
+    }
+    return panel;
+}
+
+} // namespace
+
+Index cellAt(const DrawnAxis& axis, double coordinate)
+{
+    return std::upper_bound(axis.edges.begin() + 1, axis.edges.end() - 1, coordinate) - axis.edges.begin() - 1;
+}
+
+Shape fieldCursor(const Result& result, const FigureSettings& settings)
+{
+    const Slicer slicer(settings);
+    Shape cursor;
+    for (const ResultAxis& axis : result.columns[0].axes) {
+        const Range inner = result.drawn[cursor.size()].interior;
+        cursor.push_back(slicer.chosen(axis).value_or((inner.begin + inner.end) / 2));
+    }
+    return cursor;
+}
+
+std::vector<std::array<int, 2>> fieldPanelAxes(const Result& result)
+{
+    const auto isLong = [&](int axis) { return axis < 0 || result.columns[0].axes[axis].size() > 1; };
+    std::vector<std::array<int, 2>> panels{{X, Y}, {X, Z}, {Y, Z}, {-1, Z}};
+    std::erase_if(panels, [&](const auto& axes) { return !isLong(axes[0]) || !isLong(axes[1]); });
+    if (panels.empty())
+        panels.push_back({isLong(X) ? X : Y, -1});
+    return panels;
+}
+
+Figure fieldFigure(const Result& result, const FigureSettings& settings)
+{
+    const Shape cursor = fieldCursor(result, settings);
+    const bool log = !setting(settings, "log").empty();
+    const auto limits = automaticLimits(result, log);
+    Figure figure{.columns = 2};
+    for (const auto [x, y] : fieldPanelAxes(result)) {
+        FigurePanel& panel = figure.panels.emplace_back(x < 0 || y < 0 ? linePanel(result, cursor, std::max(x, y))
+                                                                       : slicePanel(result, cursor, x, y));
+        if (panel.map) {
+            panel.map->limits = limits;
+            panel.map->scale.log = log;
+        }
+    }
+    return figure;
+}
+
+} // namespace halocline

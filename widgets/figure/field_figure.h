@@ -1,0 +1,19 @@
+#pragma once
+
+#include "widgets/figure/figure.h"
+
+namespace halocline {
+
+/// Slices from above and from both sides through one cell, on one colour scale, and the column through it.
+Figure fieldFigure(const Result& result, const FigureSettings& settings);
+
+/// That cell, as z, y, x: the `at` setting, or else the middle.
+Shape fieldCursor(const Result& result, const FigureSettings& settings);
+
+/// The axes of the result along the horizontal and the vertical of each panel. -1 stands for the values.
+std::vector<std::array<int, 2>> fieldPanelAxes(const Result& result);
+
+/// The drawn cell that holds a coordinate, or the nearest.
+Index cellAt(const DrawnAxis& axis, double coordinate);
+
+} // namespace halocline

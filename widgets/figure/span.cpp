@@ -1,0 +1,31 @@
+#include "widgets/figure/span.h"
+
+#include <algorithm>
+
+namespace halocline {
+
+void Span::include(double value, bool log)
+{
+    if (std::isfinite(value) && (!log || value > 0)) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+}
+
+Span Span::padded(const FigureAxis& axis) const
+{
+    if (axis.limits)
+        return {axis.limits->first, axis.limits->second};
+    if (low > high)
+        return {axis.log ? 0.1 : 0, 1};
+    if (axis.log) {
+        // Bins that hold only rounding would squeeze the rest into a corner.
+        const double margin = axis.tight && low < high ? 1 : 2;
+        return {std::max(low, high * 1e-12) / margin, high * margin};
+    }
+    const bool flat = high - low <= 1e-9 * std::abs(high);
+    const double margin = flat ? (high == 0 ? 1 : std::abs(high) / 100) : axis.tight ? 0 : (high - low) / 20;
+    return {low - margin, high + margin};
+}
+
+} // namespace halocline

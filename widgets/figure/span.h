@@ -1,0 +1,19 @@
+#pragma once
+
+#include "widgets/figure/figure.h"
+
+#include <cmath>
+
+namespace halocline {
+
+/// The span of the values that an axis can show.
+struct Span {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+
+    void include(double value, bool log);
+    /// Never empty, and with a margin unless the axis is tight. The axis's own limits come first.
+    [[nodiscard]] Span padded(const FigureAxis& axis) const;
+};
+
+} // namespace halocline

@@ -1,0 +1,58 @@
+#include "widgets/plot/region_items.h"
+
+#include <QPainter>
+#include <QPainterPath>
+#include <qwt_plot.h>
+#include <qwt_plot_item.h>
+#include <qwt_scale_map.h>
+
+namespace halocline {
+namespace {
+
+class Regions final : public QwtPlotItem {
+public:
+    explicit Regions(const FigurePanel& panel)
+        : m_panel(panel)
+    {
+        setZ(12);
+    }
+
+    void draw(QPainter* painter, const QwtScaleMap& x, const QwtScaleMap& y, const QRectF&) const override
+    {
+        const auto place = [&](const Rectangle& r) {
+            return QRectF(QPointF(x.transform(r.left), y.transform(r.bottom)),
+                          QPointF(x.transform(r.right), y.transform(r.top)))
+                .normalized();
+        };
+        const HeatMap& map = *m_panel.map;
+        const QRectF whole = place({map.xEdges.front(), map.xEdges.back(), map.yEdges.front(), map.yEdges.back()});
+        painter->setBrush(Qt::NoBrush);
+        if (m_panel.interior && place(*m_panel.interior) != whole) {
+            QPainterPath rim;
+            rim.addRect(whole);
+            rim.addRect(place(*m_panel.interior));
+            painter->fillPath(rim, QColor(230, 159, 0, 105));
+            painter->setPen(QPen(QColor(230, 159, 0), 1.2));
+            painter->drawRect(place(*m_panel.interior));
+        }
+        // Light under dark, to show on any colour.
+        for (const QPen& pen : {QPen(Qt::white, 1.6), QPen(Qt::black, 1.6, Qt::DashLine)}) {
+            painter->setPen(pen);
+            if (m_panel.selection)
+                painter->drawRect(place(*m_panel.selection));
+        }
+    }
+
+private:
+    const FigurePanel& m_panel;
+};
+
+} // namespace
+
+void attachRegions(QwtPlot& plot, const FigurePanel& panel)
+{
+    if (panel.map && (panel.interior || panel.selection))
+        (new Regions(panel))->attach(&plot);
+}
+
+} // namespace halocline

@@ -1,0 +1,236 @@
+#include "widgets/view3d/scene_geometry.h"
+
+#include <QImage>
+#include <QVTKOpenGLStereoWidget.h>
+#include <algorithm>
+#include <cmath>
+#include <vtkActor.h>
+#include <vtkCamera.h>
+#include <vtkColorTransferFunction.h>
+#include <vtkCubeAxesActor.h>
+#include <vtkGPUVolumeRayCastMapper.h>
+#include <vtkGenericOpenGLRenderWindow.h>
+#include <vtkInteractorStyleTerrain.h>
+#include <vtkOutlineSource.h>
+#include <vtkPiecewiseFunction.h>
+#include <vtkPolyDataMapper.h>
+#include <vtkProperty.h>
+#include <vtkRenderWindowInteractor.h>
+#include <vtkRenderer.h>
+#include <vtkTextProperty.h>
+#include <vtkVolume.h>
+#include <vtkVolumeProperty.h>
+#include <vtkWindowToImageFilter.h>
+
+namespace halocline {
+namespace {
+
+using Colour = std::array<double, 3>;
+
+Colour colourOf(std::uint32_t rgb)
+{
+    return {(rgb >> 16U) / 255.0, (rgb >> 8U & 255U) / 255.0, (rgb & 255U) / 255.0};
+}
+
+/// Dragging turns the scene about its upright z, and the wheel zooms.
+class Turntable final : public vtkInteractorStyleTerrain {
+public:
+    static Turntable* New() // NOLINT(readability-identifier-naming): VTK's name.
+    {
+        auto* style = new Turntable;
+        style->InitializeObjectBase();
+        return style;
+    }
+
+    void OnMouseWheelForward() override { zoom(1.15); }
+    void OnMouseWheelBackward() override { zoom(1 / 1.15); }
+    // VTK's keys would switch to wireframes and stereo.
+    void OnChar() override { }
+
+private:
+    void zoom(double factor)
+    {
+        FindPokedRenderer(0, 0);
+        CurrentRenderer->GetActiveCamera()->Zoom(factor);
+        Interactor->Render();
+    }
+};
+
+class VtkSceneView final : public QVTKOpenGLStereoWidget, public SceneView {
+public:
+    explicit VtkSceneView(QWidget* parent)
+        : QVTKOpenGLStereoWidget(parent)
+    {
+        QSurfaceFormat surface = defaultFormat(false);
+        surface.setAlphaBufferSize(0);
+        setFormat(surface);
+        const vtkNew<vtkGenericOpenGLRenderWindow> window;
+        window->SetMultiSamples(0);
+        setRenderWindow(window.Get());
+        window->AddRenderer(m_renderer);
+        window->GetInteractor()->SetInteractorStyle(vtkNew<Turntable>());
+    }
+
+    QWidget* widget() override { return this; }
+
+    void show(const Scene& scene) override
+    {
+        m_renderer->RemoveAllViewProps();
+        m_renderer->SetBackground(colourOf(scene.dark ? 0x1e2126 : 0xffffff).data());
+        const bool solid = std::ranges::all_of(
+            scene.axes, [](const Scene::Axis& axis) { return axis.interiorEnd > axis.interiorBegin + 1; });
+        if (scene.mode == Scene::Mode::Volume && solid)
+            addVolume(scene);
+        else if (scene.mode == Scene::Mode::Isosurface && solid)
+            addIsosurfaces(scene);
+        else
+            addSlices(scene);
+        addFrame(scene);
+        if (const auto bounds = drawnBounds(scene, false); std::exchange(m_bounds, bounds) != bounds)
+            return resetCamera();
+        m_renderer->ResetCameraClippingRange();
+        renderWindow()->Render();
+    }
+
+    void resetCamera() override
+    {
+        vtkCamera* camera = m_renderer->GetActiveCamera();
+        camera->SetFocalPoint(0, 0, 0);
+        camera->SetPosition(-1, -1.5, 0.8);
+        camera->SetViewUp(0, 0, 1);
+        camera->SetViewAngle(20);
+        m_renderer->ResetCamera(m_bounds.data());
+        camera->Zoom(1.08);
+        renderWindow()->Render();
+    }
+
+    QImage picture(int scale) override
+    {
+        // Drawn at the larger size, since tiles would cut the labels.
+        vtkRenderWindow* window = renderWindow();
+        const std::array size{window->GetSize()[0], window->GetSize()[1]};
+        const int dpi = window->GetDPI();
+        window->SetSize(scale * size[0], scale * size[1]);
+        window->SetDPI(scale * dpi);
+        const vtkNew<vtkWindowToImageFilter> capture;
+        capture->SetInput(window);
+        capture->ReadFrontBufferOff();
+        capture->Update();
+        window->SetSize(size[0], size[1]);
+        window->SetDPI(dpi);
+        window->Render();
+        vtkImageData* pixels = capture->GetOutput();
+        const int* extent = pixels->GetDimensions();
+        return QImage(static_cast<const uchar*>(pixels->GetScalarPointer()), extent[0], extent[1],
+                      qsizetype{3} * extent[0], QImage::Format_RGB888)
+            .flipped();
+    }
+
+private:
+    vtkProperty& addSurface(vtkPolyData* surface)
+    {
+        const vtkNew<vtkPolyDataMapper> mapper;
+        mapper->SetInputData(surface);
+        const vtkNew<vtkActor> actor;
+        actor->SetMapper(mapper);
+        m_renderer->AddActor(actor);
+        return *actor->GetProperty();
+    }
+
+    /// Unlit, so that they match the colour bar.
+    void addSlices(const Scene& scene)
+    {
+        for (std::size_t normal = 0; normal < 3; ++normal)
+            if (scene.axes[(normal + 1) % 3].nodes.size() > 1 && scene.axes[(normal + 2) % 3].nodes.size() > 1)
+                addSurface(slicePlane(scene, normal)).LightingOff();
+    }
+
+    void addIsosurfaces(const Scene& scene)
+    {
+        for (const double level : scene.isolevels) {
+            vtkProperty& look = addSurface(isosurface(scene, level));
+            look.SetColor(colourOf(scene.colours[std::lround(255 * std::clamp(level, 0.0, 1.0))]).data());
+            look.SetAmbient(0.3);
+            look.SetDiffuse(0.75);
+        }
+    }
+
+    void addVolume(const Scene& scene)
+    {
+        const vtkNew<vtkColorTransferFunction> colours;
+        const vtkNew<vtkPiecewiseFunction> opacity;
+        opacity->AddPoint(0, 0);
+        for (int code = 1; code < 256; ++code) {
+            const double level = (code - 1) / 254.0;
+            const auto [red, green, blue] = colourOf(scene.colours[std::lround(255 * level)]);
+            colours->AddRGBPoint(code, red, green, blue);
+            opacity->AddPoint(code, (scene.closesAtGaps ? 0.2 : 0)
+                                        + 0.7 * std::pow(scene.diverges ? std::abs(2 * level - 1) : level, 3));
+        }
+        const vtkSmartPointer<vtkImageData> image = evenVolume(scene);
+        const vtkNew<vtkGPUVolumeRayCastMapper> mapper;
+        mapper->SetInputData(image);
+        const vtkNew<vtkVolume> volume;
+        volume->SetMapper(mapper);
+        vtkVolumeProperty* look = volume->GetProperty();
+        look->SetColor(colours);
+        look->SetScalarOpacity(opacity);
+        look->SetScalarOpacityUnitDistance(image->GetLength() / 60);
+        // Between a gap and a value there is nothing to interpolate.
+        look->SetInterpolationType(image->GetScalarRange()[0] == 0 ? VTK_NEAREST_INTERPOLATION
+                                                                   : VTK_LINEAR_INTERPOLATION);
+        m_renderer->AddVolume(volume);
+    }
+
+    void addOutline(const std::array<double, 6>& bounds, const Colour& colour)
+    {
+        const vtkNew<vtkOutlineSource> outline;
+        outline->SetBounds(bounds.data());
+        outline->Update();
+        vtkProperty& look = addSurface(outline->GetOutput());
+        look.SetColor(colour[0], colour[1], colour[2]);
+        look.LightingOff();
+    }
+
+    /// The interior's box with true coordinates, and the halo's around it.
+    void addFrame(const Scene& scene)
+    {
+        Colour ink = colourOf(scene.dark ? 0xe4e6ea : 0x202020);
+        const std::array<double, 6> bounds = drawnBounds(scene, true);
+        if (bounds != drawnBounds(scene, false))
+            addOutline(drawnBounds(scene, false), colourOf(0xe69f00));
+        addOutline(bounds, colourOf(0x888888));
+
+        const vtkNew<vtkCubeAxesActor> axes;
+        axes->SetBounds(bounds.data());
+        axes->SetCamera(m_renderer->GetActiveCamera());
+        axes->SetXAxisRange(bounds[0] / scene.axes[0].stretch, bounds[1] / scene.axes[0].stretch);
+        axes->SetYAxisRange(bounds[2] / scene.axes[1].stretch, bounds[3] / scene.axes[1].stretch);
+        axes->SetZAxisRange(bounds[4] / scene.axes[2].stretch, bounds[5] / scene.axes[2].stretch);
+        axes->SetXTitle(scene.axes[0].title.c_str());
+        axes->SetYTitle(scene.axes[1].title.c_str());
+        axes->SetZTitle(scene.axes[2].title.c_str());
+        axes->SetXAxisMinorTickVisibility(0);
+        axes->SetYAxisMinorTickVisibility(0);
+        axes->SetZAxisMinorTickVisibility(0);
+        axes->SetFlyModeToOuterEdges();
+        for (int axis = 0; axis < 3; ++axis)
+            for (vtkTextProperty* text : {axes->GetTitleTextProperty(axis), axes->GetLabelTextProperty(axis)})
+                text->SetColor(ink.data());
+        for (vtkProperty* lines :
+             {axes->GetXAxesLinesProperty(), axes->GetYAxesLinesProperty(), axes->GetZAxesLinesProperty()})
+            lines->SetColor(ink.data());
+        m_renderer->AddActor(axes);
+    }
+
+    vtkNew<vtkRenderer> m_renderer;
+    std::array<double, 6> m_bounds{};
+};
+
+} // namespace
+} // namespace halocline
+
+extern "C" [[gnu::visibility("default")]] halocline::SceneView* haloclineMakeSceneView(QWidget* parent)
+{
+    return new halocline::VtkSceneView(parent);
+}
