@@ -78,10 +78,10 @@ void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTiming
     }
     if (outputs.empty())
         requireNumbers(recipe.request);
-    Result result = compute(recipe.request, crew);
+    const Result result = compute(recipe.request, crew);
     if (!writes)
         return;
-    result.recipe = recipeText(recipe, {});
+
     report(result, showTimings);
     if (outputs.empty())
         writeCsv(result, std::cout);

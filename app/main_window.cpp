@@ -102,7 +102,7 @@ void MainWindow::layOut()
     addDockWidget(Qt::BottomDockWidgetArea, timings);
     resize(1366, 740);
     resizeDocks({dataset, settings}, {225, 365}, Qt::Horizontal);
-    resizeDocks({timings}, {100}, Qt::Vertical);
+    resizeDocks({timings}, {70}, Qt::Vertical);
 }
 
 void MainWindow::makeStatusBar()

@@ -45,7 +45,8 @@ void writeImage(const Content& content, OutputFile& file)
 constexpr auto writers = std::to_array<Writer>({
     {".csv", [](const Content& content,
                 OutputFile& file) { file.stream([&](std::ostream& out) { writeCsv(content.result, out); }); }},
-    {".nc", [](const Content& content, OutputFile& file) { writeNetcdf(content.result, file); }},
+    {".nc", [](const Content& content,
+               OutputFile& file) { writeNetcdf(content.result, file, recipeText(content.recipe, {})); }},
     {".npy", [](const Content& content, OutputFile& file) { writeNpy(content.result, content.array(), file); }},
     {".nii", writeImage},
     {".nii.gz", writeImage},

@@ -44,6 +44,8 @@ target_precompile_headers(compute_tests REUSE_FROM halocline_test_support)
 
 if(HALOCLINE_APP)
   halocline_test_program(app_tests app)
+  target_sources(app_tests PRIVATE app/bench_responsiveness.cpp app/window_driver.cpp)
+  target_compile_definitions(app_tests PRIVATE HALOCLINE_MPIEXEC="$<$<BOOL:${HALOCLINE_MPI}>:${MPIEXEC_EXECUTABLE}>")
   target_link_libraries(app_tests PRIVATE halocline_app)
   target_precompile_headers(app_tests PRIVATE <QTest> <QtWidgets> <complex> <filesystem> <fmt/format.h>)
   add_dependencies(app_tests programs)

@@ -14,7 +14,7 @@ target_precompile_headers(halocline_widgets PRIVATE <QtWidgets> <complex> <deque
 
 # A module, loaded when a 3D pane is first shown.
 find_package(VTK 9.4 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore FiltersSources GUISupportQt
-  InteractionStyle RenderingAnnotation RenderingCore RenderingFreeType RenderingOpenGL2 RenderingVolumeOpenGL2)
+  InteractionStyle RenderingCore RenderingFreeType RenderingOpenGL2 RenderingVolumeOpenGL2)
 add_library(halocline_view3d MODULE view3d/scene_geometry.cpp view3d/vtk_scene_view.cpp)
 set_target_properties(halocline_view3d PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/halocline")
 target_include_directories(halocline_view3d PRIVATE "${PROJECT_SOURCE_DIR}")

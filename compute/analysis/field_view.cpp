@@ -129,7 +129,7 @@ public:
         column.values.resize(product(column.shape()));
         sample(column, result.drawn);
         result.columns.push_back(std::move(column));
-        result.method = m_quantity.heading;
+        result.method = "field " + m_quantity.heading;
         Names thinned;
         for (auto sampling = m_samplings.rbegin(); sampling != m_samplings.rend(); ++sampling)
             if (sampling->stride > 1)

@@ -2,6 +2,7 @@
 
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/row_evaluator.h"
+#include "compute/cpu/shared_levels.h"
 #include "compute/cpu/split_squares.h"
 
 #include <algorithm>
@@ -45,8 +46,7 @@ std::vector<RowPlan::Form> formsOf(const std::vector<Reduction>& reductions)
 class Reducer {
 public:
     explicit Reducer(const ReduceTask& original)
-        : m_split(original.simplified())
-        , m_task(m_split.task())
+        : m_task(original.simplified())
         , m_plan(m_task.kernel, m_task.kernel.rowAxis(), formsOf(m_task.reductions))
         , m_keepRow(!m_task.reduced[m_plan.axis])
         , m_kept(m_task.kernel.extents, [&](std::size_t axis) { return axis != m_plan.axis && !m_task.reduced[axis]; })
@@ -89,7 +89,6 @@ public:
         for (Index split = 1; split < m_splits; ++split)
             for (Index i = 0; i < size; ++i)
                 partials[i] = combine(m_task.reductions[i / m_cells], partials[i], partials[split * size + i]);
-        m_split.rejoin(std::span(partials).first(size));
     }
 
     std::vector<double> partials;
@@ -157,8 +156,7 @@ private:
         }
     }
 
-    SplitSquares m_split;
-    const ReduceTask& m_task;
+    ReduceTask m_task;
     RowPlan m_plan;
     bool m_keepRow;
     AxisCounter m_kept;
@@ -178,10 +176,16 @@ private:
 
 std::vector<double> reduceOnCpu(const ReduceTask& task, const Job& job)
 {
-    Reducer reducer(task);
-    reducer.run(job);
-    reducer.partials.resize(task.reductions.size() * task.count(false));
-    return std::move(reducer.partials);
+    const SplitSquares split(task.simplified());
+    std::vector<double> cells = reduceSharingLevels(split.task(), [&](const ReduceTask& part) {
+        Reducer reducer(part);
+        reducer.run(job);
+        reducer.partials.resize(part.reductions.size() * part.count(false));
+        return std::move(reducer.partials);
+    });
+    split.rejoin(cells);
+    cells.resize(task.reductions.size() * task.count(false));
+    return cells;
 }
 
 Device::Replay prepareOnCpu(const ReduceTask& task)

@@ -60,7 +60,8 @@ std::string weightingOf(const Variable& variable)
             parts.push_back("cell width in " + dim.key());
     }
     for (const WeightRule& rule : variable.weights)
-        parts.push_back(fmt::format("{} along {}", rule.formula, nameOf(rule.axes.front())));
+        parts.push_back(rule.axes.size() > 1 ? rule.formula
+                                             : fmt::format("{} along {}", rule.formula, nameOf(rule.axes[0])));
     if (!variable.landMask.empty())
         parts.push_back("only where " + variable.landMask);
     return parts.empty() ? "equal, as no axis is stretched" : join(parts);

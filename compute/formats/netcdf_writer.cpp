@@ -103,13 +103,13 @@ void write(OutputFile& file, Write content)
 
 } // namespace
 
-void writeNetcdf(const Result& result, OutputFile& file)
+void writeNetcdf(const Result& result, OutputFile& file, const std::string& recipe)
 {
     write(file, [&](NetcdfWriter& writer) {
         writer.setText(NC_GLOBAL, "source", result.source);
         writer.setText(NC_GLOBAL, "title", result.caption());
         writer.setText(NC_GLOBAL, "comment", trimmed(join(result.notes, " ") + " " + join(result.warnings, " ")));
-        writer.setText(NC_GLOBAL, "halocline_recipe", result.recipe);
+        writer.setText(NC_GLOBAL, "halocline_recipe", recipe.empty() ? result.recipe : recipe);
         // Centres are defined first, so that they get the plain names.
         for (const Column& column : result.columns)
             for (const ResultAxis& axis : column.axes)

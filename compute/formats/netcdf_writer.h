@@ -6,8 +6,8 @@
 
 namespace halocline {
 
-/// Every column, with its coordinates and units, and the recipe.
-void writeNetcdf(const Result& result, OutputFile& file);
+/// Every column, with its coordinates and units, and `recipe`, or else the result's own.
+void writeNetcdf(const Result& result, OutputFile& file, const std::string& recipe = {});
 
 /// Real fields as they are stored, halos included, with the attributes that let Halocline read the grid back.
 void writeNetcdf(const Dataset& dataset, OutputFile& file);

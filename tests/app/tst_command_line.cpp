@@ -3,6 +3,8 @@
 #include "tests/app/program.h"
 #include "tests/support/sample_writers.h"
 
+#include <QDir>
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 using namespace halocline;
@@ -58,6 +60,38 @@ private slots:
                  1);
         QCOMPARE(readFile(*m_scratch / "a.csv"), "precious");
         QCOMPARE(join(m_scratch->files(), " "), "a.csv cube.npy");
+    }
+
+    void leavesNoPartialOutputWhenInterruptedOrKilled()
+    {
+        // The signal comes as soon as the unfinished file has content.
+        const auto interrupt = [&](int signal) {
+            QProcess process;
+            process.setWorkingDirectory((*m_scratch / "").c_str());
+            process.start(HALOCLINE_BUILD_DIR "/bin/halocline",
+                          {"profile", "--demo", "-v", "T", "--over", "none", "-o", "a.csv"});
+            const auto isWriting = [&] {
+                const QFileInfoList parts
+                    = QDir((*m_scratch / "").c_str()).entryInfoList({"*.part"}, QDir::Files | QDir::Hidden);
+                return !parts.isEmpty() && parts[0].size() > 0;
+            };
+            while (process.state() != QProcess::NotRunning && !isWriting())
+                process.waitForFinished(1);
+            return process.processId() > 0 && kill(static_cast<pid_t>(process.processId()), signal) == 0
+                   && process.waitForFinished();
+        };
+        m_scratch->write("a.csv", "precious");
+        QVERIFY(interrupt(SIGTERM));
+        QCOMPARE(join(m_scratch->files(), " "), "a.csv cube.npy");
+        QVERIFY(interrupt(SIGKILL));
+        QCOMPARE(readFile(*m_scratch / "a.csv"), "precious");
+    }
+
+    void aFieldViewGivesFiguresOnly()
+    {
+        VERIFY_CONTAINS(halocline("field cube.npy -o a.csv").errors, "take a profile with --over none");
+        QCOMPARE(halocline("field cube.npy --at z=2 -o a.svg").status, 0);
+        VERIFY_CONTAINS(readFile(*m_scratch / "a.svg"), ">z = 2</text>");
     }
 
     void aRecipeAndItsCommandGiveTheSameNumbers()

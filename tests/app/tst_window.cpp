@@ -7,19 +7,6 @@
 using namespace halocline;
 using namespace halocline::test;
 
-namespace {
-
-int pixelsOf(const QImage& image, const QColor& colour)
-{
-    int count = 0;
-    for (int y = 0; y < image.height(); ++y)
-        for (int x = 0; x < image.width(); ++x)
-            count += image.pixelColor(x, y) == colour ? 1 : 0;
-    return count;
-}
-
-} // namespace
-
 class Window : public WindowSuite {
     Q_OBJECT
 
@@ -55,7 +42,9 @@ private slots:
         VERIFY_CONTAINS(readFile(m_scratch / "les.csv"), "\n-4,,3.866821138");
         VERIFY_NEAR(openFile(m_scratch / "les.nc").find("w'T'")->source->readDoubles({{12, 13}})[0], 3.8668211381e-5,
                     1e-10);
-        QCOMPARE_GT(pixelsOf(QImage((m_scratch / "les.png").c_str()), curveColour(0)), 500);
+        QCOMPARE_GT(pixelsOf(QImage((m_scratch / "les.png").c_str()),
+                             [](const QColor& colour) { return colour == curveColour(0); }),
+                    500);
         VERIFY_CONTAINS(readFile(m_scratch / "les.svg"), ">z (m)</text>");
         QVERIFY(readFile(m_scratch / "les.pdf").starts_with("%PDF"));
     }

@@ -3,9 +3,12 @@
 #include "app/application.h"
 #include "app/main_window.h"
 #include "tests/support/suite.h"
+#include "widgets/panels/scene_pane.h"
 #include "widgets/plot/panel_plot.h"
 
 #include <QtWidgets>
+#include <qwt_interval.h>
+#include <qwt_scale_draw.h>
 
 namespace halocline::test {
 
@@ -28,65 +31,41 @@ public:
         return shown == named.end() ? *named.first() : **shown;
     }
 
-    void wait()
-    {
-        if (!QTest::qWaitFor([&] { return !window.session().isBusy(); }, 120000))
-            throw Error("The window stays busy.");
-    }
-
-    void open(const Names& files)
-    {
-        window.open(files);
-        wait();
-    }
-
-    void click(const QString& button)
-    {
-        QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton, {},
-                          {8, find<QAbstractButton>(button).height() / 2});
-        wait();
-    }
-
-    void type(const QString& line, const QString& text)
-    {
-        auto& edit = find<QLineEdit>(line);
-        edit.clear();
-        QTest::keyClicks(&edit, text);
-        QTest::keyClick(&edit, Qt::Key_Return);
-    }
-
-    void choose(const QString& box, const QString& choice)
-    {
-        find<QComboBox>(box).setCurrentIndex(find<QComboBox>(box).findText(choice));
-    }
-
-    void showTab(Analysis analysis)
-    {
-        QTabBar* tabs = find<QTabWidget>("tabs").tabBar();
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(static_cast<int>(analysis)).center());
-    }
-
-    void tickOnly(const QStringList& names)
-    {
-        auto& fields = find<QTreeWidget>("fields");
-        for (int row = 0; row < fields.topLevelItemCount(); ++row) {
-            QTreeWidgetItem* item = fields.topLevelItem(row);
-            fields.scrollToItem(item);
-            if (names.contains(item->text(0)) != (item->checkState(0) == Qt::Checked))
-                QTest::mouseClick(fields.viewport(), Qt::LeftButton, {},
-                                  fields.visualItemRect(item).topLeft() + QPoint(10, 8));
-        }
-    }
+    /// Until nothing runs, and the figures are laid out.
+    void wait();
+    void open(const Names& files);
+    void click(const QString& button);
+    void type(const QString& line, const QString& text);
+    void choose(const QString& box, const QString& choice);
+    void showTab(Analysis analysis);
+    void tickOnly(const QStringList& names);
+    /// Clicks a quantity's name.
+    void pick(const QString& name);
+    /// Clicks the entry of a menu.
+    void trigger(const QString& entry);
+    /// Types a path into the next file dialog.
+    static void answerDialog(const std::string& path);
 
     std::string label(const QString& name) { return find<QLabel>(name).text().toStdString(); }
     [[nodiscard]] PanelPlot& plot(std::size_t index) const { return *window.page().view()->plots().at(index); }
+    /// Where a point of a panel lies on its canvas.
+    [[nodiscard]] QPoint pixel(std::size_t panel, double x, double y) const;
+    [[nodiscard]] QColor colourAt(std::size_t panel, double x, double y) const;
+    void clickAt(std::size_t panel, double x, double y);
 
     MainWindow window;
 };
 
-/// Uses the display where there is one.
+/// Uses the display where there is one, and settings of its own.
 class WindowSuite : public QObject {
+public:
+    WindowSuite() { QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, m_settings.path()); }
+
+private:
+    QTemporaryDir m_settings;
     std::unique_ptr<QApplication> m_application = makeApplication(hasDisplay() ? Display::Screen : Display::None);
 };
+
+int pixelsOf(const QImage& image, const std::function<bool(const QColor&)>& counts);
 
 } // namespace halocline::test

@@ -12,6 +12,7 @@
 #include "compute/formula/definitions.h"
 #include "compute/formula/parser.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 

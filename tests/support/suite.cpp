@@ -39,7 +39,8 @@ int runSuite(int argc, char** argv)
 
 int registerSuite(const char* file, std::function<int(int, char**)> run)
 {
-    suites()[std::filesystem::path(file).stem().string().substr(4)] = std::move(run);
+    const std::string name = std::filesystem::path(file).stem().string();
+    suites()[name.substr(name.find('_') + 1)] = std::move(run);
     return 0;
 }
 

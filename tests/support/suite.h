@@ -10,7 +10,7 @@
 
 namespace halocline::test {
 
-/// Lets `PROGRAM name` run a suite. The name is that of its file, less "tst_".
+/// Lets `PROGRAM name` run a suite. The name is that of its file, less "tst_" or "bench_".
 int registerSuite(const char* file, std::function<int(int, char**)> run);
 
 #define HALOCLINE_SUITE(Suite)                                                                                         \

@@ -1,10 +1,10 @@
 #include "widgets/panels/scene_pane.h"
 
 #include "compute/core/error.h"
+#include "compute/core/prefix.h"
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/theme.h"
 
-#include <QCoreApplication>
 #include <QLibrary>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -17,7 +17,7 @@ namespace {
 
 QString modulePath()
 {
-    return QCoreApplication::applicationDirPath() + "/../lib/halocline/libhalocline_view3d.so";
+    return qt((programPrefix() / "lib/halocline/libhalocline_view3d.so").string());
 }
 
 /// Empty if there is OpenGL 3.2.

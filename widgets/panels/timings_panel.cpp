@@ -101,12 +101,12 @@ TimingsPanel::TimingsPanel()
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(9, 0, 9, 0);
     layout->setSpacing(4);
-    layout->addWidget(m_table, 0, 0, 1, 4);
-    layout->addWidget(m_summary, 1, 0);
-    layout->addWidget(compare, 1, 1);
-    layout->addWidget(sweep, 1, 2);
-    layout->addWidget(save, 1, 3);
+    layout->addWidget(m_table, 0, 0);
+    layout->addWidget(m_summary, 1, 0, 1, 4);
+    for (int column = 1; QPushButton* each : {compare, sweep, save})
+        layout->addWidget(each, 0, column++, Qt::AlignTop);
     layout->setColumnStretch(0, 1);
+    m_summary->hide();
 }
 
 void TimingsPanel::makeTable()
@@ -132,6 +132,7 @@ void TimingsPanel::makeTable()
     m_table->verticalHeader()->setDefaultSectionSize(20);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setShowGrid(false);
+    m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_table->setItemDelegateForColumn(barColumn, new BarDelegate(this));
     scaleBars();
 }
@@ -198,7 +199,7 @@ void TimingsPanel::showRun(const Result& result)
     m_table->setRowCount(0);
     addRow(result.device, result.timings, {.rate = rateText(result.timings, 0)});
     m_export->setEnabled(false);
-    m_summary->setText("Compare runs the request on every device.");
+    m_summary->hide();
 }
 
 void TimingsPanel::showComparison(const Comparison& comparison)
@@ -206,6 +207,7 @@ void TimingsPanel::showComparison(const Comparison& comparison)
     m_table->setRowCount(0);
     m_compared = tableOf(comparison);
     m_export->setEnabled(true);
+    m_summary->show();
     Names remarks;
     const DeviceRun& cpu = comparison.runs.front();
     for (const DeviceRun& run : comparison.runs) {

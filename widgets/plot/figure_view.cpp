@@ -62,7 +62,7 @@ void FigureView::addPlot(const Figure& figure, int index)
         new PanelPlot(figure.panels[index], beside ? index == 0 : needsColourBar(figure, index), this, isDarkTheme()));
     // The second row shares its vertical axis.
     if (beside && index > 1 && figure.panels[index].y.name == figure.panels[1].y.name)
-        plot->setAxisVisible(QwtAxis::YLeft, false);
+        plot->hideVerticalLabels();
     plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     connect(plot, &PanelPlot::pointed, this, [this, index](QPointF point) { emit pointed(index, point); });
     connect(plot, &PanelPlot::clicked, this, [this, index](QPointF point) { emit clicked(index, point); });

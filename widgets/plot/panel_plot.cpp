@@ -21,6 +21,7 @@
 #include <qwt_plot_panner.h>
 #include <qwt_plot_picker.h>
 #include <qwt_plot_textlabel.h>
+#include <qwt_scale_draw.h>
 #include <qwt_scale_map.h>
 
 namespace halocline {
@@ -134,6 +135,7 @@ void PanelPlot::style(bool dark)
     setPalette(figurePalette(dark));
     QFont text("DejaVu Sans");
     text.setPixelSize(13);
+    text.setWeight(QFont::Normal);
     setFont(text);
     auto* surface = new QwtPlotCanvas;
     surface->setFrameStyle(QFrame::NoFrame);
@@ -277,12 +279,19 @@ void PanelPlot::zoomAs(const PanelPlot& other)
     replot();
 }
 
+void PanelPlot::hideVerticalLabels()
+{
+    axisScaleDraw(QwtAxis::YLeft)->enableComponent(QwtAbstractScaleDraw::Labels, false);
+    setAxisTitle(QwtAxis::YLeft, "");
+}
+
 void PanelPlot::resetZoom()
 {
-    const bool withVerticalAxis = isAxisVisible(QwtAxis::YLeft);
+    const bool labelled = axisScaleDraw(QwtAxis::YLeft)->hasComponent(QwtAbstractScaleDraw::Labels);
     m_zoomed = false;
     resetAxes();
-    setAxisVisible(QwtAxis::YLeft, withVerticalAxis);
+    if (!labelled)
+        hideVerticalLabels();
     fitScales(canvas()->size());
     replot();
 }

@@ -25,6 +25,8 @@ public:
     /// Takes the zoom of a plot with the same axes.
     void zoomAs(const PanelPlot& other);
     void resetZoom();
+    /// For a panel whose neighbour has the same axis.
+    void hideVerticalLabels();
 
     /// What hovering at a point of the plot shows.
     [[nodiscard]] QString readout(QPointF point) const;

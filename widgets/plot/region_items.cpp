@@ -1,4 +1,5 @@
 #include "widgets/plot/region_items.h"
+#include "widgets/view3d/scene.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -31,8 +32,8 @@ public:
             QPainterPath rim;
             rim.addRect(whole);
             rim.addRect(place(*m_panel.interior));
-            painter->fillPath(rim, QColor(230, 159, 0, 105));
-            painter->setPen(QPen(QColor(230, 159, 0), 1.2));
+            painter->fillPath(rim, QColor(170, 170, 170, 140));
+            painter->setPen(QPen(QColor(haloColour), 1.2));
             painter->drawRect(place(*m_panel.interior));
         }
         // Light under dark, to show on any colour.

@@ -6,7 +6,7 @@ class QwtPlot;
 
 namespace halocline {
 
-/// Tints what lies outside the panel's interior, and outlines its selection.
+/// Veils what lies outside the panel's interior, and outlines its selection.
 void attachRegions(QwtPlot& plot, const FigurePanel& panel);
 
 } // namespace halocline

@@ -1,8 +1,41 @@
 #include "widgets/plot/theme.h"
 
 #include <QApplication>
+#include <QPainterStateGuard>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace halocline {
+
+namespace {
+
+/// Fusion outlines a check box in a darker shade of the window, which a dark theme does not have.
+class Style final : public QProxyStyle {
+public:
+    Style()
+        : QProxyStyle("Fusion")
+    {
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox || !isDarkTheme())
+            return;
+        const QPainterStateGuard guard(painter);
+        painter->setPen(option->palette.color(QPalette::PlaceholderText));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+    }
+};
+
+} // namespace
+
+void applyStyle()
+{
+    QApplication::setStyle(new Style);
+}
 
 void applyTheme(bool dark)
 {

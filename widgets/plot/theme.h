@@ -4,6 +4,8 @@
 
 namespace halocline {
 
+/// The same look on every desktop.
+void applyStyle();
 /// Gives the whole application a light or a dark palette.
 void applyTheme(bool dark);
 bool isDarkTheme();

@@ -11,6 +11,9 @@ class QWidget;
 
 namespace halocline {
 
+/// In no colour map.
+constexpr std::uint32_t haloColour = 0xe03ca8;
+
 /// All that the 3D view draws, with no toolkit in it. Arrays of three run x, y, z.
 struct Scene {
     enum class Mode { Slices, Volume, Isosurface };

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <vtkActor.h>
+#include <vtkBillboardTextActor3D.h>
 #include <vtkCamera.h>
 #include <vtkColorTransferFunction.h>
-#include <vtkCubeAxesActor.h>
 #include <vtkGPUVolumeRayCastMapper.h>
 #include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkInteractorStyleTerrain.h>
@@ -100,7 +100,7 @@ public:
         camera->SetViewUp(0, 0, 1);
         camera->SetViewAngle(20);
         m_renderer->ResetCamera(m_bounds.data());
-        camera->Zoom(1.08);
+        camera->Zoom(width() > 1.4 * height() ? 1.08 : 0.9);
         renderWindow()->Render();
     }
 
@@ -192,35 +192,41 @@ private:
         look.LightingOff();
     }
 
-    /// The interior's box with true coordinates, and the halo's around it.
+    void addLabel(const QString& text, const std::array<double, 3>& place, bool dark)
+    {
+        const vtkNew<vtkBillboardTextActor3D> label;
+        label->SetInput(qUtf8Printable(text));
+        label->SetPosition(place[0], place[1], place[2]);
+        vtkTextProperty* look = label->GetTextProperty();
+        look->SetFontSize(13);
+        look->SetColor(colourOf(dark ? 0xe4e6ea : 0x000000).data());
+        look->SetJustificationToCentered();
+        look->SetVerticalJustificationToCentered();
+        m_renderer->AddActor(label);
+    }
+
+    /// The interior's box with its true ends, and the halo's around it.
     void addFrame(const Scene& scene)
     {
-        Colour ink = colourOf(scene.dark ? 0xe4e6ea : 0x202020);
-        const std::array<double, 6> bounds = drawnBounds(scene, true);
-        if (bounds != drawnBounds(scene, false))
-            addOutline(drawnBounds(scene, false), colourOf(0xe69f00));
-        addOutline(bounds, colourOf(0x888888));
-
-        const vtkNew<vtkCubeAxesActor> axes;
-        axes->SetBounds(bounds.data());
-        axes->SetCamera(m_renderer->GetActiveCamera());
-        axes->SetXAxisRange(bounds[0] / scene.axes[0].stretch, bounds[1] / scene.axes[0].stretch);
-        axes->SetYAxisRange(bounds[2] / scene.axes[1].stretch, bounds[3] / scene.axes[1].stretch);
-        axes->SetZAxisRange(bounds[4] / scene.axes[2].stretch, bounds[5] / scene.axes[2].stretch);
-        axes->SetXTitle(scene.axes[0].title.c_str());
-        axes->SetYTitle(scene.axes[1].title.c_str());
-        axes->SetZTitle(scene.axes[2].title.c_str());
-        axes->SetXAxisMinorTickVisibility(0);
-        axes->SetYAxisMinorTickVisibility(0);
-        axes->SetZAxisMinorTickVisibility(0);
-        axes->SetFlyModeToOuterEdges();
-        for (int axis = 0; axis < 3; ++axis)
-            for (vtkTextProperty* text : {axes->GetTitleTextProperty(axis), axes->GetLabelTextProperty(axis)})
-                text->SetColor(ink.data());
-        for (vtkProperty* lines :
-             {axes->GetXAxesLinesProperty(), axes->GetYAxesLinesProperty(), axes->GetZAxesLinesProperty()})
-            lines->SetColor(ink.data());
-        m_renderer->AddActor(axes);
+        const std::array<double, 6> inner = drawnBounds(scene, true);
+        const std::array<double, 6> outer = drawnBounds(scene, false);
+        if (inner != outer)
+            addOutline(outer, colourOf(haloColour));
+        addOutline(inner, colourOf(0x888888));
+        // Beside the edges that the first view shows in front.
+        const double space = 0.09 * std::max({outer[1] - outer[0], outer[3] - outer[2], outer[5] - outer[4]});
+        const std::array<std::array<double, 3>, 3> edges{{{0, outer[2] - space, outer[4] - space / 2},
+                                                          {outer[0] - space, 0, outer[4] - space / 2},
+                                                          {outer[0] - space, outer[3] + space, 0}}};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            for (const double along :
+                 scene.axes[axis].nodes.size() > 1 ? std::vector{0.0, 0.5, 1.0} : std::vector<double>()) {
+                std::array<double, 3> place = edges[axis];
+                place[axis] = std::lerp(inner[2 * axis], inner[2 * axis + 1], along);
+                const QString end = QString::number(place[axis] / scene.axes[axis].stretch + 0.0, 'g', 4);
+                addLabel(along == 0.5 ? QString::fromStdString(scene.axes[axis].title) : end, place, scene.dark);
+            }
+        }
     }
 
     vtkNew<vtkRenderer> m_renderer;

@@ -1,0 +1,134 @@
+"""Whole-process benchmarks on large files. They print figures, and judge none.
+
+Usage: python at_scale.py HALOCLINE SCRATCH_FOLDER [e1] [memory] [cliffs]    (needs numpy, xarray, netCDF4 and zarr)
+
+e1      four means and four covariances of a 1.15 GB file, as NetCDF, deflated NetCDF and Zarr, beside xarray
+memory  a profile, a spectrum and an F map of 4 GB within --memory 256M, and of a tenth of that
+cliffs  the kernels' time for each byte on shapes and options off the standard workloads
+"""
+
+import re
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+program, folder = sys.argv[1], Path(sys.argv[2])
+random = np.random.default_rng(0)
+
+XARRAY = """
+import sys, xarray
+inner = slice(3, -3)
+fields = xarray.open_dataset(sys.argv[1], decode_times=False).isel(x=inner, y=inner, z=inner)
+means = fields.mean(("x", "y"))
+prime = fields - means
+means.assign({a + b: (prime[a] * prime[b]).mean(("x", "y")) for a, b in ("uu", "vv", "ww", "wT")}).load()
+"""
+
+
+def noise(shape, dtype=np.float32):
+    return 20 + random.random(shape, dtype)
+
+
+def timed(*command, runs=3):
+    """The median seconds and the peak MB of a process."""
+    seconds = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, check=True)
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds), int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def e1():
+    import xarray
+
+    files = {"NetCDF-4": folder / "e1.nc", "deflated": folder / "e1z.nc", "Zarr": folder / "e1.zarr"}
+    if not files["Zarr"].exists():
+        data = xarray.Dataset({name: (("time", "z", "y", "x"), noise((4, 262, 262, 262))) for name in "uvwT"})
+        data.to_netcdf(files["NetCDF-4"])
+        data.to_netcdf(files["deflated"], encoding={name: {"zlib": True, "complevel": 1} for name in "uvwT"})
+        data.to_zarr(files["Zarr"])
+    quantities = [word for name in ("u", "v", "w", "T", "u'u'", "v'v'", "w'w'", "w'T'") for word in ("-v", name)]
+    for name, path in files.items():
+        ours, our_memory = timed(program, "profile", path, "--halo", 3, "--device", "cpu", *quantities, runs=5)
+        peer, peer_memory = timed(sys.executable, "-c", XARRAY, path)
+        print(f"{name}: {ours:.3f} s, {our_memory:.0f} MB; xarray {peer:.2f} s, {peer_memory:.0f} MB", flush=True)
+
+
+def samples(name, levels):
+    """250 samples of `levels` planes of 200 by 200."""
+    path = folder / name
+    if not path.exists():
+        array = np.lib.format.open_memmap(path, "w+", np.float32, (250, levels, 200, 200))
+        for sample in array:
+            sample[:] = noise(sample.shape)
+    return path
+
+
+def memory():
+    small, large = samples("tenth.npy", 10), samples("whole.npy", 100)
+    (folder / "groups.csv").write_text("".join(f"{i % 3}\n" for i in range(250)))
+    for job in (["profile", "-v", "data'^2"], ["spectrum", "--along", "x"], ["fmap", "--groups", folder / "groups.csv"]):
+        command = [program, *job, "--device", "cpu", "-o"]
+        tenth, _ = timed(*command, folder / "limited.npy", small, "--memory", "256M")
+        seconds, peak = timed(*command, folder / "limited.npy", large, "--memory", "256M")
+        timed(*command, folder / "free.npy", large, runs=1)
+        limited, free = np.load(folder / "limited.npy"), np.load(folder / "free.npy")
+        difference = np.abs(limited - free).max() / np.abs(free).max()
+        print(f"{job[0]}: {seconds:.2f} s, {peak:.0f} MB, {seconds / tenth:.1f} times a tenth; differs by {difference:.0e}")
+
+
+def cost(array, *job):
+    """The kernels' and the whole analysis's nanoseconds for each byte, at the best of three runs."""
+    np.save(folder / "case.npy", array)
+    command = [program, *map(str, job), folder / "case.npy", "--device", "cpu", "--timings", "-o", folder / "out.npy"]
+    logs = [subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(3)]
+    return [min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / array.nbytes for stage in ("compute", "total")]
+
+
+def cliff_cases():
+    cube = noise((256, 512, 512))
+    gaps = np.where(random.random(cube.shape, np.float32) < 0.1, np.nan, cube)
+    yield "P1", [("x,y", cube, "profile")] + [
+        *((f"over {axes}", cube, "profile", "--over", axes) for axes in ("x", "y", "z", "x,z", "y,z", "x,y,z")),
+        ("float64", cube[:128].astype(float), "profile"),
+        ("gaps", gaps, "profile"),
+        ("mask", cube, "profile", "--mask", "data > 20.1"),
+        ("Fortran order", np.asfortranarray(cube), "profile"),
+        ("thin: x of 4", cube.reshape(256, -1, 4), "profile"),
+        ("thin: x of 4 in a halo", cube.reshape(256, -1, 8), "profile", "--halo", "x=2"),
+        ("tiny planes of 8 by 8", cube.reshape(-1, 8, 8), "profile"),
+    ]
+    along_x = ("spectrum", "--along", "x")
+    yield "S2x", [("512", cube, *along_x)] + [
+        *((f"length {n}", cube[:, :, :n], *along_x) for n in (250, 384, 509)),
+        ("float64", cube[:128].astype(float), *along_x),
+        ("along z", cube, "spectrum", "--along", "z"),
+        ("Fortran order", np.asfortranarray(cube), *along_x),
+    ]
+    for count in (3, 50):
+        (folder / f"{count}.csv").write_text("".join(f"{i % count}\n" for i in range(300)))
+    images, three = noise((300, 256, 256)), ("fmap", "--groups", folder / "3.csv")
+    yield "F1", [
+        ("3 groups", images, *three),
+        ("50 groups", images, "fmap", "--groups", folder / "50.csv"),
+        ("float64", images.astype(float), *three),
+        ("gaps", gaps.reshape(-1, 256, 256)[:300], *three),
+        ("Fortran order", np.asfortranarray(images), *three),
+    ]
+
+
+def cliffs():
+    for workload, cases in cliff_cases():
+        costs = [(name, cost(*case)) for name, *case in cases]
+        for name, (kernels, whole) in costs:
+            print(f"{workload} {name}: kernels {kernels / costs[0][1][0]:.1f}, whole {whole / costs[0][1][1]:.1f}", flush=True)
+
+
+folder.mkdir(parents=True, exist_ok=True)
+for part in sys.argv[3:]:
+    {"e1": e1, "memory": memory, "cliffs": cliffs}[part]()
