@@ -3,6 +3,7 @@
 #include "compute/core/files.h"
 
 #include <csignal>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <thread>
 
@@ -34,6 +35,9 @@ void removeUnfinishedOutputsOnSignals()
 void prepareProcess()
 {
     removeUnfinishedOutputsOnSignals();
+    // Otherwise each decompressed chunk goes back to the system, and faulting in the next costs more than decoding it.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);

@@ -2,7 +2,7 @@
 
 namespace halocline {
 
-/// Before any thread starts: Ctrl-C will leave no half-written file, and thousands of files may be open.
+/// Call it before any thread starts. Ctrl-C will leave no half-written file, and thousands of files may be open.
 void prepareProcess();
 
 } // namespace halocline

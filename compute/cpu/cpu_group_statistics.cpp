@@ -70,14 +70,8 @@ private:
         clear(0);
         for (Index position = members.begin; position < members.end; ++position) {
             m_readers[0].copyRow(position, m_row.data());
-            for (std::size_t i = 0; i < m_voxels.size(); ++i) {
-                const bool valid = !std::isnan(m_row[i]);
-                m_first[i] = m_counts[i] == 0 ? m_row[i] : m_first[i];
-                const double shifted = valid ? m_row[i] - m_first[i] : 0;
-                m_counts[i] += valid ? 1 : 0;
-                m_sums[i] += shifted;
-                m_squares[i] += shifted * shifted;
-            }
+            SampleOps::best().addValid(m_row.data(), std::ssize(m_voxels), m_first.data(), m_counts.data(),
+                                       m_sums.data(), m_squares.data());
         }
     }
 

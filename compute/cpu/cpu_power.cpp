@@ -11,6 +11,8 @@ using Axis = PowerTask::Axis;
 constexpr Index tileBytes = Index{256} << 10;
 constexpr Index rowsPerTransposition = 16;
 constexpr Index fewestItems = 32;
+/// Where neighbours in memory belong to different cells, each cell gets this many lines between two flushes.
+constexpr Index tilesPerFlush = 8;
 constexpr Index leastPointsPerItem = 65536;
 
 std::vector<RowPlan::Form> formsOf(const Kernel& kernel, std::size_t axis)
@@ -39,10 +41,12 @@ public:
         , m_averaged(counter(Axis::Averaged))
         , m_within(counter(Axis::Transformed))
         , m_extent(m_across ? task.kernel.extents[m_plan.axis] : 1)
-        , m_tile(std::min(
-              {std::max<Index>(tileBytes / (m_points * Index{sizeof(Real)}) / 16 * 16, 16), m_extent, m_plan.block}))
-        , m_tiles(ceilDiv(m_extent, m_tile))
         , m_tilesAreCells(m_across && task.axes[m_plan.axis] == Axis::Kept)
+        , m_depth(m_tilesAreCells && m_points <= 4096 ? std::min(tilesPerFlush, m_averaged.count()) : 1)
+        , m_tile(std::min(
+              {std::max<Index>(tileBytes / (m_points * Index{sizeof(Real)} * ceilDiv(m_depth, 2)) / 16 * 16, 16),
+               m_extent, m_plan.block}))
+        , m_tiles(ceilDiv(m_extent, m_tile))
         , m_groups(m_kept.count() * (m_tilesAreCells ? m_tiles : 1))
         , m_steps(m_averaged.count() * (m_tilesAreCells ? 1 : m_tiles))
         , m_cellEntries(task.channels() * m_setup.entries)
@@ -54,7 +58,7 @@ public:
         const Index cells = m_task.count(Axis::Kept);
         const Index affordable = std::max<Index>(job.memory / 8 / (8 * cells * m_cellEntries), 1);
         const Index perItem = std::max(ceilDiv(m_steps, std::min(ceilDiv(fewestItems, m_groups), affordable)),
-                                       leastPointsPerItem / (m_points * m_tile));
+                                       std::max(leastPointsPerItem / (m_points * m_tile), m_depth));
         std::vector<PowerSums> splits(ceilDiv(m_steps, perItem));
         for (PowerSums& split : splits)
             split = {std::vector<double>(cells * m_cellEntries), std::vector<double>(cells * PowerSums::TotalCount)};
@@ -100,7 +104,7 @@ private:
 
     [[nodiscard]] State makeState() const
     {
-        const Index lines = std::max<Index>(m_tile, 2);
+        const Index lines = std::max<Index>(m_tile * m_depth, 2);
         return {{m_plan, m_within.fastestOr(m_averaged.fastestOr(m_kept.fastestOr(m_plan.axis))), m_across},
                 PowerAccumulator<Real>(m_setup),
                 Shape(m_task.axes.size()),
@@ -124,9 +128,11 @@ private:
             }
             const Index begin = (m_tilesAreCells ? group : step) % m_tiles * m_tile;
             const Index count = std::min(m_tile, m_extent - begin);
-            gatherTile(state, begin, count);
-            for (Index line = 0; line < count; ++line) {
-                state.sums.add(state.lines[line]);
+            const Index layer = (step - steps.begin) % m_depth;
+            gatherTile(state, begin, count, layer * m_tile);
+            for (Index line = 0; line < count && (layer + 1 == m_depth || step + 1 == steps.end); ++line) {
+                for (Index each = 0; each <= layer; ++each)
+                    state.sums.add(state.lines[each * m_tile + line]);
                 if (m_tilesAreCells || line + 1 == count)
                     flush(m_tilesAreCells ? group / m_tiles * m_extent + begin + line : group);
             }
@@ -180,7 +186,7 @@ private:
         state.lines[line].weight = valueOf(state, m_signals, i);
     }
 
-    void gatherTile(State& state, Index begin, Index count) const
+    void gatherTile(State& state, Index begin, Index count, Index firstLine) const
     {
         const Index stride = paddedLength(m_tile);
         m_within.set(state.index, 0);
@@ -190,16 +196,16 @@ private:
             const Index row = point % rowsPerTransposition;
             for (Index signal = 0; signal < m_signals; ++signal) {
                 for (Index line = 0; point == 0 && line < count; ++line)
-                    open(state, line, signal, line);
+                    open(state, firstLine + line, signal, line);
                 Real* const strip = &state.strip[signal * rowsPerTransposition * stride];
                 m_setup.ops.shiftEach[holdsFloats(signal) ? 0 : 1](
                     state.rows.call(signal, nullptr), &state.firsts[signal * m_tile], strip + row * stride);
                 if (row + 1 == rowsPerTransposition || point + 1 == m_points)
-                    m_setup.ops.transpose(strip, row + 1, count, stride, placeOf(state, signal, 0) + point - row,
-                                          paddedLength(m_points));
+                    m_setup.ops.transpose(strip, row + 1, count, stride,
+                                          placeOf(state, signal, firstLine) + point - row, paddedLength(m_points));
             }
         }
-        for (GatheredLine<Real>& line : std::span(state.lines).first(count))
+        for (GatheredLine<Real>& line : std::span(state.lines).subspan(firstLine, count))
             for (Index signal = 0; signal < m_signals; ++signal)
                 line.sums[signal] = m_setup.ops.sum(line.signals[signal], m_points);
     }
@@ -214,9 +220,10 @@ private:
     AxisCounter m_averaged;
     AxisCounter m_within;
     Index m_extent; ///< Of the axis that tiles lie along.
+    bool m_tilesAreCells;
+    Index m_depth; ///< Tiles that are gathered before any is transformed.
     Index m_tile;
     Index m_tiles;
-    bool m_tilesAreCells;
     Index m_groups;
     Index m_steps;
     Index m_cellEntries;

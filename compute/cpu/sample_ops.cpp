@@ -31,6 +31,26 @@ void addFour(const std::array<const void*, 4>& rows, Index count, const double* 
     }
 }
 
+void addValid(const double* row, Index count, double* first, double* counts, double* sums, double* squares)
+{
+    const auto add = [&](auto tag, Index i) HWY_ATTR {
+        const auto value = hn::LoadU(tag, row + i);
+        const auto seen = hn::LoadU(tag, counts + i);
+        const auto reference = hn::IfThenElse(hn::Eq(seen, hn::Zero(tag)), value, hn::LoadU(tag, first + i));
+        const auto shifted = hn::IfThenZeroElse(hn::IsNaN(value), hn::Sub(value, reference));
+        hn::StoreU(reference, tag, first + i);
+        hn::StoreU(hn::Add(seen, hn::IfThenZeroElse(hn::IsNaN(value), hn::Set(tag, 1))), tag, counts + i);
+        hn::StoreU(hn::Add(hn::LoadU(tag, sums + i), shifted), tag, sums + i);
+        hn::StoreU(hn::MulAdd(shifted, shifted, hn::LoadU(tag, squares + i)), tag, squares + i);
+    };
+    const hn::ScalableTag<double> wide;
+    Index i = 0;
+    for (const auto lanes = static_cast<Index>(hn::Lanes(wide)); i + lanes <= count; i += lanes)
+        add(wide, i);
+    for (; i < count; ++i)
+        add(hn::CappedTag<double, 1>(), i);
+}
+
 /// Three vectors of a panel's row. Narrower targets take the panel in several strips.
 template <class Real>
 struct Strip {
@@ -145,7 +165,7 @@ void sharesOf(const ScanTask& task, const Real* coefficients, const Real* panel,
 
 SampleOps sampleOps()
 {
-    return {{addFour<float>, addFour<double>}, sharesOf<float>, sharesOf<double>};
+    return {{addFour<float>, addFour<double>}, sharesOf<float>, sharesOf<double>, addValid};
 }
 
 } // namespace halocline::HWY_NAMESPACE

@@ -23,6 +23,9 @@ struct SampleOps {
     void (*sharesOfDoubles)(const ScanTask& task, const double* coefficients, const double* panel, Range range,
                             double* shares);
 
+    /// Adds the values of a row that are no gaps, each less the first valid one of its voxel.
+    void (*addValid)(const double* row, Index count, double* first, double* counts, double* sums, double* squares);
+
     static SampleOps best();
 };
 

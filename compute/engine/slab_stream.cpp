@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <tbb/info.h>
 
 namespace halocline {
 namespace {
@@ -154,6 +155,10 @@ private:
         // Where arithmetic sets the pace, larger slabs spread its set-up, and the cache matters little.
         limits.preferredPoints
             = inPlace ? limits.mostPoints : points(m_device->info().slabBytes * (m_cost.flopsPerPoint > 1000 ? 8 : 1));
+        // Chunks are decompressed side by side, so a slab should hold a few for each core.
+        limits.preferredPoints
+            = std::max(limits.preferredPoints, Index{2} * tbb::info::default_concurrency()
+                                                   * std::min(product(limits.granules), limits.mostPoints));
         const Index cellBytes = std::min(memory / memoryShares, Index{64} << 20);
         limits.mostCells = std::max<Index>(cellBytes / std::max<Index>(m_cost.bytesPerCell, 1), 1);
         Shape shape = planSlabShape(m_domain, limits);

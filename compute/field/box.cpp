@@ -88,9 +88,16 @@ void copyOverlap(const std::byte* from, const Box& fromBox, std::byte* to, const
         to += (begin - toBox[axis].begin) * toStrides[axis] * elementBytes;
     }
     const Index rowBytes = elementBytes * (rows.empty() ? 1 : std::exchange(rows.back(), 1));
+    // Short rows would spend their time on the index of each.
+    const std::size_t inner = std::max<std::size_t>(rows.size(), 2) - 2;
+    const Index count = rows.size() < 2 ? 1 : std::exchange(rows[inner], 1);
     forEachIndex(rows, [&](const Shape& row) {
-        std::memcpy(to + offsetOf(row, toStrides) * elementBytes, from + offsetOf(row, fromStrides) * elementBytes,
-                    rowBytes);
+        std::byte* const target = to + offsetOf(row, toStrides) * elementBytes;
+        const std::byte* const source = from + offsetOf(row, fromStrides) * elementBytes;
+        std::memcpy(target, source, rowBytes);
+        for (Index i = 1; i < count; ++i)
+            std::memcpy(target + i * toStrides[inner] * elementBytes, source + i * fromStrides[inner] * elementBytes,
+                        rowBytes);
     });
 }
 

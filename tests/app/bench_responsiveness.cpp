@@ -10,12 +10,12 @@ using namespace halocline::test;
 
 namespace {
 
-/// The longest time between two ticks of a 1 ms timer, less that spent on OpenGL.
+/// The longest time between two ticks of a 1 ms timer, less that in the 3D widget's own events, which draw.
 class StallMeter : public QObject {
 public:
-    explicit StallMeter(const ScenePane& pane)
+    StallMeter()
     {
-        connect(&pane, &ScenePane::drawing, this, [this](bool begins) { m_excused += (begins ? -1 : 1) * now(); });
+        qApp->installEventFilter(this);
         m_clock.start();
         startTimer(1, Qt::PreciseTimer);
     }
@@ -23,13 +23,20 @@ public:
     void measure(const char* action, const std::function<void()>& act)
     {
         m_longest = m_excused = 0;
-        const double start = m_last = now();
+        m_last = now();
         act();
-        std::cout << fmt::format("{:32} longest stall {:5.1f} ms, done in {:5.0f} ms\n", action, m_longest,
-                                 now() - start);
+        std::cout << fmt::format("{:32} longest stall {:5.1f} ms\n", action, m_longest);
     }
 
 protected:
+    bool eventFilter(QObject* receiver, QEvent*) override
+    {
+        const double before = std::exchange(m_lastEvent, now());
+        m_excused += m_drawing ? m_lastEvent - before : 0;
+        m_drawing = receiver->inherits("QVTKOpenGLStereoWidget") || receiver->inherits("QOpenGLWindow");
+        return false;
+    }
+
     void timerEvent(QTimerEvent*) override
     {
         const double before = std::exchange(m_last, now());
@@ -40,7 +47,8 @@ private:
     [[nodiscard]] double now() const { return static_cast<double>(m_clock.nsecsElapsed()) / 1e6; }
 
     QElapsedTimer m_clock;
-    double m_last = 0, m_longest = 0, m_excused = 0;
+    double m_last = 0, m_longest = 0, m_excused = 0, m_lastEvent = 0;
+    bool m_drawing = false;
 };
 
 } // namespace
@@ -88,30 +96,38 @@ private slots:
         std::vector<float> values(Index{512} * 512 * 512);
         std::ranges::generate(values, [random = Random(1)]() mutable { return static_cast<float>(random.uniform()); });
         m_scratch.write("cube.npy", npyBytes("<f4", "512, 512, 512", false, test::bytesOf(values)));
+        // Writing it back would compete with what is measured.
+        QProcess::execute("sync");
         WindowDriver driver(findGpus);
         QTest::qWait(300);
-        StallMeter meter(*driver.window.findChildren<ScenePane*>("scene").first());
+        StallMeter meter;
         const auto step = [&](const char* action, const std::function<void()>& act) {
             meter.measure(action, [&] {
                 act();
-                driver.wait();
+                // QtTest's own waiting sleeps between events, which would count as stalls.
+                QEventLoop loop;
+                QTimer poll;
+                connect(&poll, &QTimer::timeout, [&] { driver.window.isSettled() ? loop.quit() : void(); });
+                poll.start(100);
+                loop.exec();
             });
         };
-        step("Open", [&] { driver.open({m_scratch / "cube.npy"}); });
-        step("Profile", [&] { driver.click("run"); });
+        step("Open", [&] { driver.window.open({m_scratch / "cube.npy"}); });
+        step("Profile", [&] { driver.find<QPushButton>("run").click(); });
         step("Change the halo", [&] { driver.find<QSpinBox>("halo low x").stepUp(); });
-        step("Add a formula", [&] { driver.type("formula", "abs(T')"); });
+        step("Add a formula", [&] { driver.type("formula", "abs(data')"); });
         timeCancel(driver, "a profile");
-        step("Compare", [&] { driver.click("compare"); });
+        step("Compare", [&] { driver.find<QPushButton>("compare").click(); });
         driver.choose("use x", "FFT");
         driver.showTab(Analysis::Spectrum);
-        step("Spectrum", [&] { driver.click("run"); });
+        step("Spectrum", [&] { driver.find<QPushButton>("run").click(); });
         timeCancel(driver, "a spectrum");
         driver.showTab(Analysis::Field);
         QVERIFY(QTest::qWaitFor([&] { return driver.window.page().scenePane()->isReady(); }, 30000));
         driver.wait();
-        step("Field: another quantity", [&] { driver.pick("T"); });
-        step("Field: move the slices", [&] { driver.clickAt(0, 100, 100); });
+        step("Field: another quantity", [&] { driver.type("formula", "data"); });
+        step("Field: move the slices",
+             [&] { QTest::mouseClick(driver.plot(0).canvas(), Qt::LeftButton, {}, {20, 20}); });
         step("Field: change the halo", [&] { driver.find<QSpinBox>("halo low z").stepUp(); });
         timeCancel(driver, "a field view");
     }

@@ -39,12 +39,12 @@ std::vector<double> isolevelsOf(const Solid& solid, const std::string& typed, Na
     return levels;
 }
 
-/// A flat domain is raised to two fifths of its width, in round factors. So is one whose z has other units.
+/// A flat domain is raised to about half its width, in round factors. So is one whose z has other units.
 double exaggerationOf(const Scene& scene, bool sameUnits, const std::string& typed, Names& notes)
 {
     const auto length
         = [&](std::size_t axis) { return scene.axes[axis].edges.back() - scene.axes[axis].edges.front(); };
-    const double wanted = 0.4 * std::max(length(0), length(1)) / length(2);
+    const double wanted = 0.55 * std::max(length(0), length(1)) / length(2);
     const double decade = std::pow(10, std::floor(std::log10(wanted)));
     const double usual = scene.axes[2].nodes.size() == 1 ? 1
                          : sameUnits                     ? std::max(std::round(wanted / decade) * decade, 1.0)

@@ -69,7 +69,6 @@ void ScenePane::showEvent(QShowEvent*)
 
 void ScenePane::makeView()
 {
-    emit drawing(true);
     QLibrary module(modulePath());
     const auto make = reinterpret_cast<MakeSceneView>(module.resolve("haloclineMakeSceneView"));
     m_whyMissing = make ? whyNoOpenGl() : module.errorString();
@@ -78,7 +77,6 @@ void ScenePane::makeView()
         m_view->widget()->setToolTip("Drag to turn, drag with the middle button to move, and scroll to zoom");
         layout()->addWidget(m_view->widget());
     }
-    emit drawing(false);
     if (!m_view || !m_scene)
         showReason({});
     draw();
@@ -110,11 +108,9 @@ void ScenePane::draw()
 {
     if (!m_view || !isVisible() || std::exchange(m_drawn, true) || !m_scene)
         return;
-    emit drawing(true);
     m_status->hide();
     m_view->widget()->show();
     m_view->show(*m_scene);
-    emit drawing(false);
 }
 
 void ScenePane::resetCamera()

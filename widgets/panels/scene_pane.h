@@ -29,10 +29,6 @@ public:
     /// At least 1600 pixels wide. Throws Error if nothing is drawn.
     [[nodiscard]] QImage picture();
 
-signals:
-    /// Around work that is OpenGL's, which is slow where it is done in software.
-    void drawing(bool begins);
-
 protected:
     void showEvent(QShowEvent* event) override;
 

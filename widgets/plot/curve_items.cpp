@@ -54,6 +54,16 @@ void attachBand(QwtPlot& plot, const Curve& curve, Range run)
     band->attach(&plot);
 }
 
+/// Whether it swings across its own range many times. A thin line then shows more, and is drawn far sooner.
+bool isJagged(const Curve& curve, Range run)
+{
+    const std::span values = std::span(curve.vertical ? curve.x : curve.y).subspan(run.begin, run.size());
+    double travel = 0;
+    for (std::size_t i = 1; i < values.size(); ++i)
+        travel += std::abs(values[i] - values[i - 1]);
+    return travel > 15 * (std::ranges::max(values) - std::ranges::min(values));
+}
+
 void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
 {
     const bool dark = plot.palette().color(QPalette::Window).lightness() < 128;
@@ -62,7 +72,7 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
     const bool dashed = curve.colour >= std::ssize(colours) || curve.style == Curve::Style::Pinned;
     auto* line = new QwtPlotCurve(plainText(curve.label, plot.font()));
     line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));
-    line->setPen(QPen(colour, faint ? 1 : 1.8,
+    line->setPen(QPen(colour, faint || isJagged(curve, run) ? 1 : 1.8,
                       faint    ? Qt::DotLine
                       : dashed ? Qt::DashLine
                                : Qt::SolidLine,

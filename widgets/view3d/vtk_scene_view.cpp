@@ -1,6 +1,7 @@
 #include "widgets/view3d/scene_geometry.h"
 
 #include <QImage>
+#include <QTimer>
 #include <QVTKOpenGLStereoWidget.h>
 #include <algorithm>
 #include <cmath>
@@ -30,6 +31,15 @@ using Colour = std::array<double, 3>;
 Colour colourOf(std::uint32_t rgb)
 {
     return {(rgb >> 16U) / 255.0, (rgb >> 8U & 255U) / 255.0, (rgb & 255U) / 255.0};
+}
+
+/// A round number near one end of a span (0 or 1), and inside it; or its middle (0.5).
+double roundWithin(double from, double to, double along)
+{
+    const double step = std::copysign(std::pow(10, std::floor(std::log10(std::abs(to - from) / 2))) / 2, to - from);
+    return along == 0   ? std::ceil(from / step - 1e-6) * step
+           : along == 1 ? std::floor(to / step + 1e-6) * step
+                        : (from + to) / 2;
 }
 
 /// Dragging turns the scene about its upright z, and the wheel zooms.
@@ -89,7 +99,7 @@ public:
         if (const auto bounds = drawnBounds(scene, false); std::exchange(m_bounds, bounds) != bounds)
             return resetCamera();
         m_renderer->ResetCameraClippingRange();
-        renderWindow()->Render();
+        renderSoon();
     }
 
     void resetCamera() override
@@ -101,7 +111,7 @@ public:
         camera->SetViewAngle(20);
         m_renderer->ResetCamera(m_bounds.data());
         camera->Zoom(width() > 1.4 * height() ? 1.08 : 0.9);
-        renderWindow()->Render();
+        renderSoon();
     }
 
     QImage picture(int scale) override
@@ -127,6 +137,12 @@ public:
     }
 
 private:
+    /// As an event of its own, so that clicks get their turn between building a scene and drawing it.
+    void renderSoon()
+    {
+        QTimer::singleShot(0, this, [this] { renderWindow()->Render(); });
+    }
+
     vtkProperty& addSurface(vtkPolyData* surface)
     {
         const vtkNew<vtkPolyDataMapper> mapper;
@@ -205,7 +221,7 @@ private:
         m_renderer->AddActor(label);
     }
 
-    /// The interior's box with its true ends, and the halo's around it.
+    /// The interior's box with true coordinates, and the halo's around it.
     void addFrame(const Scene& scene)
     {
         const std::array<double, 6> inner = drawnBounds(scene, true);
@@ -222,8 +238,10 @@ private:
             for (const double along :
                  scene.axes[axis].nodes.size() > 1 ? std::vector{0.0, 0.5, 1.0} : std::vector<double>()) {
                 std::array<double, 3> place = edges[axis];
-                place[axis] = std::lerp(inner[2 * axis], inner[2 * axis + 1], along);
-                const QString end = QString::number(place[axis] / scene.axes[axis].stretch + 0.0, 'g', 4);
+                const double stretch = scene.axes[axis].stretch;
+                const double value = roundWithin(inner[2 * axis] / stretch, inner[2 * axis + 1] / stretch, along);
+                place[axis] = stretch * value;
+                const QString end = QString::number(value + 0.0);
                 addLabel(along == 0.5 ? QString::fromStdString(scene.axes[axis].title) : end, place, scene.dark);
             }
         }
