@@ -170,6 +170,7 @@ private slots:
         driver.choose("threshold", "F>5");
         driver.click("large3d");
         REQUIRE_OPENGL(driver);
+        QTRY_VERIFY(driver.window.page().scenePane()->scene()->levels);
         const std::vector<float>& levels = *driver.window.page().scenePane()->scene()->levels;
         QCOMPARE(std::ranges::count_if(levels, [](float level) { return !std::isnan(level); }), 27);
         driver.choose("3d", "isosurface");

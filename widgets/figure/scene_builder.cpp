@@ -78,11 +78,7 @@ Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes)
     scene.axes[2].stretch
         = (field.axes[0].downward ? -1 : 1)
           * exaggerationOf(scene, field.axes[0].units == field.axes[2].units, setting(settings, "exaggeration"), notes);
-    const auto levels = std::make_shared<std::vector<float>>(field.values.size());
-    std::ranges::transform(field.values, levels->begin(), [scale = solid.colours](double value) {
-        return static_cast<float>(std::clamp(levelOf(value, scale), -1e6, 1e6));
-    });
-    scene.levels = levels;
+
     for (std::size_t i = 0; i < scene.colours.size(); ++i)
         scene.colours[i] = solid.colours.colourAt(static_cast<double>(i) / 255);
     const std::string mode = setting(settings, "3d");
@@ -92,6 +88,15 @@ Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes)
     if (scene.mode == Scene::Mode::Isosurface)
         scene.isolevels = isolevelsOf(solid, setting(settings, "isovalue"), notes);
     return scene;
+}
+
+std::shared_ptr<const std::vector<float>> levelsOf(const Solid& solid)
+{
+    const auto levels = std::make_shared<std::vector<float>>(solid.field->values.size());
+    std::ranges::transform(solid.field->values, levels->begin(), [scale = solid.colours](double value) {
+        return static_cast<float>(std::clamp(levelOf(value, scale), -1e6, 1e6));
+    });
+    return levels;
 }
 
 Solid solidOfFmap(const Result& result, const FigureSettings& settings, const HeatMap& slice)

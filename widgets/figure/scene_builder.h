@@ -17,6 +17,9 @@ struct Solid {
 /// The settings are `3d`, `isovalue` and `exaggeration`. `notes` gets what was chosen for the user. Throws UsageError.
 Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes);
 
+/// The scene's `levels`, which `sceneOf` leaves out because they take a moment.
+std::shared_ptr<const std::vector<float>> levelsOf(const Solid& solid);
+
 /// The voxels of an F map that pass its threshold, thinned if they are many. Throws UsageError unless it has three
 /// axes.
 Solid solidOfFmap(const Result& result, const FigureSettings& settings, const HeatMap& slice);

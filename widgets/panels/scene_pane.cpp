@@ -98,9 +98,10 @@ Names ScenePane::setSolid(const Solid& solid)
         return notes;
     m_scene = sceneOf(solid, m_controls->settings(), notes);
     m_scene->dark = isDarkTheme();
+    m_solid = solid;
     // Later, so that the flat figure shows first and quick changes are drawn once.
     if (std::exchange(m_drawn, false))
-        QTimer::singleShot(0, this, &ScenePane::draw);
+        QTimer::singleShot(15, this, &ScenePane::draw);
     return notes;
 }
 
@@ -110,6 +111,7 @@ void ScenePane::draw()
         return;
     m_status->hide();
     m_view->widget()->show();
+    m_scene->levels = levelsOf(m_solid);
     m_view->show(*m_scene);
 }
 

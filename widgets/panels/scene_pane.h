@@ -41,6 +41,7 @@ private:
     SceneView* m_view = nullptr;
     QString m_whyMissing;
     std::optional<Scene> m_scene;
+    Solid m_solid;
     bool m_loading = false;
     bool m_drawn = true;
 };

@@ -40,33 +40,31 @@ void FigureView::setFigure(Figure figure)
     m_title->setHidden(m_title->text().isEmpty());
     static_cast<QVBoxLayout*>(layout())->setStretch(1, figure.panels.empty() ? 0 : 1);
     m_columns = figure.columns;
-    const std::vector<PanelPlot*> before = std::exchange(m_plots, {});
-    for (int index = 0; index < std::ssize(figure.panels); ++index) {
-        addPlot(figure, index);
-        if (before.size() == figure.panels.size())
-            m_plots.back()->zoomAs(*before[index]);
-    }
-    // Later, because a click on one of them may be what led here.
-    for (PanelPlot* plot : before) {
-        m_grid->removeWidget(plot);
-        plot->hide();
-        plot->deleteLater();
+    for (int index = 0; index < std::ssize(figure.panels); ++index)
+        showPanel(figure, index);
+    for (; m_plots.size() > figure.panels.size(); m_plots.pop_back()) {
+        m_plots.back()->hide();
+        // Later, because a click on it may be what led here.
+        m_plots.back()->deleteLater();
     }
     layOut(figure);
 }
 
-void FigureView::addPlot(const Figure& figure, int index)
+/// Plots are reused, which is quicker, and lets a drag go on while its figure changes.
+void FigureView::showPanel(const Figure& figure, int index)
 {
+    if (index == std::ssize(m_plots)) {
+        auto* plot = m_plots.emplace_back(new PanelPlot({}, false, this));
+        plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        connect(plot, &PanelPlot::pointed, this, [this, index](QPointF point) { emit pointed(index, point); });
+        connect(plot, &PanelPlot::clicked, this, [this, index](QPointF point) { emit clicked(index, point); });
+        connect(plot, &PanelPlot::boxed, this, [this, index](QRectF box) { emit boxed(index, box); });
+    }
     const bool beside = m_place == Companion::Beside;
-    auto* plot = m_plots.emplace_back(
-        new PanelPlot(figure.panels[index], beside ? index == 0 : needsColourBar(figure, index), this, isDarkTheme()));
+    m_plots[index]->setPanel(figure.panels[index], beside ? index == 0 : needsColourBar(figure, index), isDarkTheme());
     // The second row shares its vertical axis.
     if (beside && index > 1 && figure.panels[index].y.name == figure.panels[1].y.name)
-        plot->hideVerticalLabels();
-    plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    connect(plot, &PanelPlot::pointed, this, [this, index](QPointF point) { emit pointed(index, point); });
-    connect(plot, &PanelPlot::clicked, this, [this, index](QPointF point) { emit clicked(index, point); });
-    connect(plot, &PanelPlot::boxed, this, [this, index](QRectF box) { emit boxed(index, box); });
+        m_plots[index]->hideVerticalLabels();
 }
 
 /// The grid has twelve equal columns, which any number of panels in a row divides.
@@ -79,6 +77,8 @@ void FigureView::layOut(const Figure& figure)
     const int rows = place == Companion::Alone    ? 1
                      : place == Companion::Beside ? std::min(count, 2)
                                                   : static_cast<int>(ceilDiv(count, columns));
+    while (m_grid->count() > 0)
+        delete m_grid->takeAt(0);
     for (int index = 0; index < count; ++index) {
         constexpr std::array starts{0, 0, 5, 9, width};
         if (place == Companion::Hidden)
@@ -90,7 +90,7 @@ void FigureView::layOut(const Figure& figure)
         m_plots[index]->setVisible(place != Companion::Alone);
     }
     if (m_companion) {
-        m_grid->removeWidget(m_companion);
+
         m_grid->addWidget(m_companion, 0, place == Companion::Alone ? 0 : width / 2, 1,
                           place == Companion::Alone ? width : width / 2);
         m_companion->setVisible(place != Companion::Hidden);

@@ -37,7 +37,7 @@ signals:
     void boxed(int panel, QRectF box);
 
 private:
-    void addPlot(const Figure& figure, int index);
+    void showPanel(const Figure& figure, int index);
     void layOut(const Figure& figure);
 
     QString m_hint;

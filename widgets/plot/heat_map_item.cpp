@@ -102,7 +102,7 @@ void attachHeatMap(QwtPlot& plot, const HeatMap& map, bool withColourBar)
     (new Cells(map, map.values, scale))->attach(&plot);
     if (!withColourBar)
         return;
-    plot.setAxisVisible(QwtAxis::YRight);
+
     styleAxis(plot, QwtAxis::YRight, map.scale, {scale.low, scale.high});
     QwtScaleWidget* bar = plot.axisWidget(QwtAxis::YRight);
     bar->setColorBarEnabled(true);

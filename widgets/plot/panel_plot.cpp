@@ -101,15 +101,18 @@ std::string reading(const std::string& name, double value, const std::string& un
 
 PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent, bool dark)
     : QwtPlot(parent)
-    , m_panel(std::move(panel))
 {
-    style(dark);
-    measure();
-    resetAxes();
-    if (m_panel.map)
-        attachHeatMap(*this, *m_panel.map, withColourBar);
-    attachCurves(*this, m_panel, m_x, m_y);
-    attachFurniture();
+    QFont text("DejaVu Sans");
+    text.setPixelSize(13);
+    text.setWeight(QFont::Normal);
+    setFont(text);
+    auto* surface = new QwtPlotCanvas;
+    surface->setFrameStyle(QFrame::NoFrame);
+    setCanvas(surface);
+    plotLayout()->setCanvasMargin(0);
+    plotLayout()->setAlignCanvasToScales(true);
+    plotLayout()->setSpacing(4);
+
     new Hover(*this);
     for (const Qt::MouseButton button : {Qt::MiddleButton, Qt::RightButton}) {
         auto* panner = new QwtPlotPanner(canvas());
@@ -121,7 +124,35 @@ PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent, boo
     magnifier->setMouseButton(Qt::NoButton);
     magnifier->setAxisEnabled(QwtAxis::YRight, false);
     magnifier->setWheelFactor(1.1);
-    replot();
+    setPanel(std::move(panel), withColourBar, dark);
+}
+
+void PanelPlot::setPanel(FigurePanel panel, bool withColourBar, bool dark)
+{
+    const auto same = [](const FigureAxis& a, const FigureAxis& b) {
+        return std::tie(a.name, a.units, a.log, a.limits) == std::tie(b.name, b.units, b.log, b.limits);
+    };
+    m_zoomed = m_zoomed && same(m_panel.x, panel.x) && same(m_panel.y, panel.y);
+    const std::array zoom{axisScaleDiv(QwtAxis::XBottom), axisScaleDiv(QwtAxis::YLeft)};
+    detachItems();
+    m_guide = nullptr;
+    m_panel = std::move(panel);
+    style(dark);
+    measure();
+    resetAxes();
+    if (m_zoomed) {
+        setAxisScaleDiv(QwtAxis::XBottom, zoom[0]);
+        setAxisScaleDiv(QwtAxis::YLeft, zoom[1]);
+    }
+    setAxisVisible(QwtAxis::YRight, m_panel.map && withColourBar);
+    if (m_panel.map)
+        attachHeatMap(*this, *m_panel.map, withColourBar);
+    attachCurves(*this, m_panel, m_x, m_y);
+    attachFurniture();
+    fitScales(canvas()->size());
+    updateAxes();
+    static_cast<QwtPlotCanvas*>(canvas())->invalidateBackingStore();
+    update();
 }
 
 // The items read from the panel, which goes before the base class does.
@@ -133,24 +164,14 @@ PanelPlot::~PanelPlot()
 void PanelPlot::style(bool dark)
 {
     setPalette(figurePalette(dark));
-    QFont text("DejaVu Sans");
-    text.setPixelSize(13);
-    text.setWeight(QFont::Normal);
-    setFont(text);
-    auto* surface = new QwtPlotCanvas;
-    surface->setFrameStyle(QFrame::NoFrame);
-    setCanvas(surface);
     setCanvasBackground(palette().window());
-    plotLayout()->setCanvasMargin(0);
-    plotLayout()->setAlignCanvasToScales(true);
-    plotLayout()->setSpacing(4);
     // A blank title keeps the frames of neighbouring panels level.
-    if (m_panel.x.categories.empty())
-        setTitle(plainText(m_panel.title.empty() ? " " : m_panel.title, text));
+    setTitle(plainText(m_panel.title.empty() && m_panel.x.categories.empty() ? " " : m_panel.title, font()));
 }
 
 void PanelPlot::measure()
 {
+    m_x = m_y = {};
     for (const Curve& curve : m_panel.curves) {
         for (std::size_t i = 0; i < curve.x.size(); ++i) {
             for (const double side : {-1, 1}) {
@@ -264,19 +285,6 @@ FigurePanel PanelPlot::zoomedPanel() const
         shown.y.limits = limitsOf(QwtAxis::YLeft);
     }
     return shown;
-}
-
-void PanelPlot::zoomAs(const PanelPlot& other)
-{
-    const auto same = [](const FigureAxis& a, const FigureAxis& b) {
-        return std::tie(a.name, a.units, a.log, a.limits) == std::tie(b.name, b.units, b.log, b.limits);
-    };
-    m_zoomed = other.m_zoomed && same(m_panel.x, other.m_panel.x) && same(m_panel.y, other.m_panel.y);
-    if (!m_zoomed)
-        return;
-    for (const auto position : {QwtAxis::XBottom, QwtAxis::YLeft})
-        setAxisScaleDiv(position, other.axisScaleDiv(position));
-    replot();
 }
 
 void PanelPlot::hideVerticalLabels()

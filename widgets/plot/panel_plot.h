@@ -22,8 +22,8 @@ public:
 
     /// With the limits that the user has zoomed or panned to.
     [[nodiscard]] FigurePanel zoomedPanel() const;
-    /// Takes the zoom of a plot with the same axes.
-    void zoomAs(const PanelPlot& other);
+    /// Draws another panel in place. The user's zoom stays if the axes are the same.
+    void setPanel(FigurePanel panel, bool withColourBar, bool dark);
     void resetZoom();
     /// For a panel whose neighbour has the same axis.
     void hideVerticalLabels();

@@ -111,8 +111,7 @@ std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const Figu
                           ? 0
                           : static_cast<int>(std::floor(std::log10(largest)));
     const double unit = inHours ? 3600 : std::pow(10.0, power);
-    if (axis.log)
-        plot.setAxisScaleEngine(position, new QwtLogScaleEngine);
+
     plot.setAxisScaleDraw(position, new TickLabels(axis.log, unit, axis.categories));
     const bool manyDigits = !axis.log && span.high - span.low < largest / 20;
     const int ticks = axis.log ? 8 : QwtAxis::isXAxis(position) ? (manyDigits ? 4 : 6) : 7;
@@ -137,6 +136,8 @@ QwtText plainText(std::string_view text, const QFont& font)
 
 void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
 {
+    plot.setAxisScaleEngine(position,
+                            axis.log ? static_cast<QwtScaleEngine*>(new QwtLogScaleEngine) : new QwtLinearScaleEngine);
     std::string units;
     if (axis.tight && !axis.log && TimeUnits::parse(axis.units))
         setDateScale(plot, position, axis.units, span);

@@ -140,7 +140,7 @@ private:
     /// As an event of its own, so that clicks get their turn between building a scene and drawing it.
     void renderSoon()
     {
-        QTimer::singleShot(0, this, [this] { renderWindow()->Render(); });
+        QTimer::singleShot(2, this, [this] { renderWindow()->Render(); });
     }
 
     vtkProperty& addSurface(vtkPolyData* surface)
