@@ -182,7 +182,10 @@ Request MainWindow::request() const
 
 void MainWindow::showTab(Analysis analysis)
 {
-    m_tabs->setCurrentWidget(m_pages[static_cast<std::size_t>(analysis)]);
+    const auto found = std::ranges::find(m_pages, analysis, &AnalysisPage::analysis);
+    if (found == m_pages.end())
+        throw Error("The window has no tab for this analysis. Replay the recipe with 'halocline run'.");
+    m_tabs->setCurrentWidget(*found);
 }
 
 void MainWindow::showPage()

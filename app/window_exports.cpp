@@ -1,5 +1,6 @@
 #include "app/main_window.h"
 #include "app/outputs.h"
+#include "compute/formats/csv_writer.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/panels/time_bar.h"
 #include "widgets/plot/figure_export.h"
@@ -121,10 +122,18 @@ void MainWindow::exportTimings(const Result& numbers, const Figure& figure)
     attempt([&] {
         if (path.isEmpty())
             return;
-        Recipe origin{request(), {}};
-        origin.request.analysis = page().analysis() == Analysis::Field ? Analysis::Profile : page().analysis();
-        checkOutputs({path.toStdString()}, origin.request);
-        writeOutputs({path.toStdString()}, numbers, origin, figure);
+        const std::string name = path.toStdString();
+        const bool isTable = lowerCase(name).ends_with(".csv");
+        checkOutputs({name}, {.files = inputPaths(request())});
+        if (!isTable && !isFigurePath(name))
+            throw UsageError("Timings are written as .csv, .png, .svg or .pdf.");
+        // With no recipe, since none would give the same times.
+        OutputFile file(name);
+        if (isTable)
+            file.stream([&](std::ostream& out) { writeCsv(numbers, out); });
+        else
+            exportFigure(figure, {}, {}, file);
+        file.commit();
         statusBar()->showMessage("Wrote " + path, 8000);
     });
 }

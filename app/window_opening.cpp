@@ -55,6 +55,7 @@ void MainWindow::startOpening(const Request& request, const std::optional<Recipe
 {
     stop();
     m_awaited = recipe;
+    m_locate->hide();
     m_errand = Errand::Asked;
     m_session.open(request);
 }

@@ -62,6 +62,8 @@ bool MainWindow::isSettled() const
 
 void MainWindow::start(void (Session::*action)(const Dataset&, const Request&), Errand errand)
 {
+    if (action != &Session::run)
+        m_timeBar->setPlaying(false);
     const Request wanted = request();
     showMessage(m_dataset.variables.empty() ? "Open a file first." : whatIsLacking(wanted));
     if (!m_message->isHidden())

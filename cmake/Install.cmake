@@ -2,9 +2,13 @@
 include(CMakePackageConfigHelpers)
 set(private_libraries lib/halocline)
 
-set_target_properties(halocline_profiler PROPERTIES INSTALL_RPATH "$ORIGIN/halocline")
+# conda's compilers add the environment to every search path, which INSTALL_RPATH would leave there.
+function(halocline_search_only file path)
+  install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${file}\" NEW_RPATH \"\$ORIGIN${path}\")")
+endfunction()
 install(TARGETS halocline_profiler EXPORT Halocline RUNTIME_DEPENDENCY_SET linked
   LIBRARY DESTINATION lib FILE_SET HEADERS DESTINATION include)
+halocline_search_only(lib/libhalocline.so.0 /halocline)
 install(EXPORT Halocline FILE HaloclineConfig.cmake NAMESPACE Halocline:: DESTINATION lib/cmake/Halocline)
 write_basic_package_version_file(HaloclineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/HaloclineConfigVersion.cmake" DESTINATION lib/cmake/Halocline)
@@ -16,10 +20,12 @@ if(HALOCLINE_APP)
   if(HALOCLINE_MPI)
     list(APPEND programs halocline-mpi)
   endif()
-  set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}")
-  set_target_properties(halocline_view3d PROPERTIES INSTALL_RPATH "$ORIGIN")
   install(TARGETS ${programs} halocline_view3d RUNTIME_DEPENDENCY_SET linked
     RUNTIME DESTINATION bin LIBRARY DESTINATION ${private_libraries})
+  halocline_search_only(${private_libraries}/libhalocline_view3d.so "")
+  foreach(program IN LISTS programs)
+    halocline_search_only(bin/${program} /../${private_libraries})
+  endforeach()
   install(FILES resources/halocline.desktop DESTINATION share/applications)
   install(FILES resources/halocline.svg DESTINATION share/icons/hicolor/scalable/apps)
   install(FILES resources/fonts.conf DESTINATION share/halocline)
@@ -34,6 +40,7 @@ if(HALOCLINE_APP)
   install(FILES "${HALOCLINE_FONT}" DESTINATION share/halocline/fonts)
 endif()
 
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
 list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE library_folders)
 install(RUNTIME_DEPENDENCY_SET linked DESTINATION ${private_libraries} DIRECTORIES ${library_folders}
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|resolv|rt|util)\\.so"

@@ -29,7 +29,7 @@ target_precompile_headers(halocline_compute PRIVATE
   <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
   <span> <stop_token> <string> <vector> <fmt/format.h>)
 
-file(GLOB kernels CONFIGURE_DEPENDS cuda/kernels/*.cuh)
+file(GLOB kernels CONFIGURE_DEPENDS cuda/kernels/*.cuh device/*.cuh)
 halocline_embed(halocline_compute ${kernels} "${PROJECT_SOURCE_DIR}/resources/quantities.txt")
 
 if(HALOCLINE_CUDA)

@@ -5,6 +5,6 @@
 namespace halocline {
 
 #define ANOVA_FUNCTION
-#include "compute/cuda/kernels/anova.cuh"
+#include "compute/device/anova.cuh"
 
 } // namespace halocline

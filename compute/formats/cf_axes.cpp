@@ -167,7 +167,19 @@ Names CfAxes::namesOf(const LabelledArray& array) const
         });
         names.push_back(vector == m_file.arrays.end() ? "" : vector->path);
     }
-    return names;
+    // An array in another order, such as x, y, z, takes the remaining vectors if they fit all of its axes.
+    Names fitted = names;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const auto vector = std::ranges::find_if(m_file.arrays, [&](const LabelledArray& other) {
+            const std::optional<Role> role = roleOfName(lastPart(other.path));
+            return role && other.source->shape() == Shape{shape[axis]}
+                   && std::ranges::none_of(fitted,
+                                           [&](const std::string& name) { return roleOfName(lastPart(name)) == role; });
+        });
+        if (fitted[axis].empty() && vector != m_file.arrays.end())
+            fitted[axis] = vector->path;
+    }
+    return contains(fitted, "") ? names : fitted;
 }
 
 Dimension CfAxes::describe(const std::string& path, Index size)

@@ -102,10 +102,13 @@ LabelledFile labelled(const Hdf5Id& file)
 
 Dataset readHdf5(const std::filesystem::path& path)
 {
-    const LibraryLock lock;
-    if (const Hdf5Id file = openHdf5(path); H5Aexists(file, "_NCProperties") <= 0)
-        return interpret(labelled(file));
-    return readNetcdf(path);
+    std::optional<LabelledFile> plain;
+    {
+        const LibraryLock lock;
+        if (const Hdf5Id file = openHdf5(path); H5Aexists(file, "_NCProperties") <= 0)
+            plain = labelled(file);
+    }
+    return plain ? interpret(*plain) : readNetcdf(path);
 }
 
 } // namespace halocline

@@ -166,8 +166,10 @@ private:
 
 Dataset readJld2(const std::filesystem::path& path)
 {
-    const LibraryLock lock;
-    Dataset dataset = Jld2Reader(path).read();
+    const Dataset dataset = [&] {
+        const LibraryLock lock;
+        return Jld2Reader(path).read();
+    }();
     return dataset.variables.empty() ? readHdf5(path) : dataset;
 }
 

@@ -40,21 +40,6 @@ bool hasTime(const Variable& field)
     return timeAxisOf(field) < field.dims.size();
 }
 
-/// Files of one nameless array each are the fields u, v and T if they are named u.npy, v.npy and T_0100.npy.
-void nameBareArrays(std::vector<Dataset>& files)
-{
-    Names names;
-    for (const Dataset& file : files) {
-        const std::string stem = std::filesystem::path(file.name).stem().string();
-        if (file.variables.size() != 1 || file.variables[0].name != "data")
-            return;
-        names.push_back(stem.substr(0, stem.find_last_not_of("0123456789._- ") + 1));
-    }
-    if (std::ranges::count(names, names[0]) < std::ssize(names))
-        for (std::size_t i = 0; i < files.size(); ++i)
-            files[i].variables[0].name = files[i].variables[0].path = names[i].empty() ? "data" : names[i];
-}
-
 /// A file of one instant gets a time axis, with the time that it states, if it does.
 void addTimeAxis(Part& part)
 {
@@ -69,24 +54,78 @@ void addTimeAxis(Part& part)
     field.columnMajor = false;
 }
 
-/// A part's times in the units of the first part.
-std::vector<double> timesOf(const Part& part, const Part& first)
+/// Files of one nameless array each are the fields u, v and T if they are named u.npy, v.npy and T_0100.npy. Returns
+/// the rest of each file's name, such as "0100".
+std::map<std::string, std::string> nameBareArrays(std::vector<Dataset>& files)
 {
-    const Dimension& own = part.field.dims[timeAxisOf(part.field)];
-    const Dimension& common = first.field.dims[timeAxisOf(first.field)];
-    const auto from = TimeUnits::parse(own.units);
-    const auto to = TimeUnits::parse(common.units);
-    if (own.nodes.empty() != common.nodes.empty() || (own.units != common.units && !(from && to)))
-        throw Error("The times of {} are in '{}', and those of {} in '{}', so they cannot be put in order.",
-                    part.file->name, own.units, first.file->name, common.units);
-    std::vector<double> times = own.nodes;
-    for (double& time : times) {
-        time = own.units == common.units ? time
-                                         : (from->epoch - to->epoch + time * from->secondsPerUnit) / to->secondsPerUnit;
-        if (!std::isfinite(time))
-            throw Error("A time of {} is missing, so the file may be cut short.", part.file->name);
+    Names names;
+    std::map<std::string, std::string> counters;
+    for (const Dataset& file : files) {
+        const std::string stem = std::filesystem::path(file.name).stem().string();
+        if (file.variables.size() != 1 || file.variables[0].name != "data")
+            return {};
+        const std::string& name = names.emplace_back(stem.substr(0, stem.find_last_not_of("0123456789._- ") + 1));
+        counters[file.name] = stem.substr(std::min(stem.find_first_of(digits, name.size()), stem.size()));
     }
-    return times;
+    if (std::ranges::count(names, names[0]) < std::ssize(names))
+        for (std::size_t i = 0; i < files.size(); ++i)
+            files[i].variables[0].name = files[i].variables[0].path = names[i].empty() ? "data" : names[i];
+    return counters;
+}
+
+/// The numbers in the files' names are their times, so that 0.25 comes before 0.5, and u_2 meets v_2. The digits of
+/// a date make one number.
+void takeTimesFromNames(std::vector<Part>& parts, const std::map<std::string, std::string>& counters)
+{
+    std::vector<double> times;
+    for (const Part& part : parts) {
+        std::string text
+            = counters.contains(part.file->name) && !hasTime(part.field) ? counters.at(part.file->name) : "";
+        if (!parseNumber(text))
+            std::erase_if(text, [](char letter) { return letter < '0' || letter > '9'; });
+        if (text.empty() || std::ranges::count(times, *parseNumber(text)) > 0)
+            return;
+        times.push_back(*parseNumber(text));
+    }
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        addTimeAxis(parts[i]);
+        parts[i].field.dims[0].nodes = {times[i]};
+        parts[i].field.dims[0].why.role = "the number in each file's name";
+    }
+}
+
+/// Puts the times of every file into the units of the one that starts first, since equal numbers in other units or
+/// since another date are other times.
+void unifyTimes(std::vector<Dataset>& files)
+{
+    std::vector<std::pair<const Dataset*, Dimension*>> axes;
+    for (Dataset& file : files)
+        for (Variable& field : file.variables)
+            if (hasTime(field) && !field.dims[timeAxisOf(field)].nodes.empty())
+                axes.emplace_back(&file, &field.dims[timeAxisOf(field)]);
+    if (axes.empty())
+        return;
+    const auto [origin, earliest] = std::ranges::min(axes, {}, [](const auto& axis) {
+        return TimeUnits::parse(axis.second->units).value_or(TimeUnits()).secondsSince1970(axis.second->nodes[0]);
+    });
+    const std::string common = earliest->units;
+    const auto to = TimeUnits::parse(common);
+    for (const auto& [file, axis] : axes) {
+        const std::string own = std::exchange(axis->units, common);
+        const auto from = TimeUnits::parse(own);
+        if (!std::ranges::all_of(axis->nodes, [](double time) { return std::isfinite(time); }))
+            throw Error("A time of {} is missing, so the file may be cut short.", file->name);
+        if (own == common || (!from && !to && Units(own) == Units(common)))
+            continue;
+        if (!from || !to)
+            throw Error("The times of {} are in '{}', and those of {} in '{}', so they cannot be put in order.",
+                        file->name, own, origin->name, common);
+        // To the microsecond, so that equal instants stay equal.
+        for (std::vector<double>* times : {&axis->nodes, &axis->edges})
+            for (double& time : *times)
+                time = (from->epoch - to->epoch + std::round(1e6 * time * from->secondsPerUnit) / 1e6)
+                       / to->secondsPerUnit;
+    }
 }
 
 void requireSamePlaces(const Part& first, const Part& other)
@@ -134,8 +173,11 @@ Variable alongTime(std::vector<Part> parts, std::set<std::string>& repeated)
         if (!hasTime(parts[i].field))
             addTimeAxis(parts[i]);
         requireSamePlaces(parts[0], parts[i]);
-        const std::vector<double> times = timesOf(parts[i], parts[0]);
+        const std::vector<double>& times = parts[i].field.dims[timeAxisOf(parts[i].field)].nodes;
         const Dimension& first = parts[0].field.dims[timeAxisOf(parts[0].field)];
+        if (times.empty() != first.nodes.empty())
+            throw Error("Only one of {} and {} has times, so they cannot be put in order.", parts[0].file->name,
+                        parts[i].file->name);
         for (Index index = 0; index < parts[i].field.dims[timeAxisOf(parts[i].field)].size; ++index) {
             const double time = times.empty() ? static_cast<double>(records.size()) : times[index];
             if (!records.insert_or_assign(time, Record{i, index}).second)
@@ -165,6 +207,16 @@ bool isFixed(const Part& part)
                }));
 }
 
+Variable fixedField(const std::vector<Part>& parts)
+{
+    std::vector<std::pair<std::string, SourcePtr>> copies;
+    for (const Part& part : parts)
+        copies.emplace_back(part.file->name, part.field.source);
+    Variable field = parts[0].field;
+    field.source = agreedSource(field.name, std::move(copies));
+    return field;
+}
+
 void addRemarks(const Names& remarks, Names& all)
 {
     for (const std::string& remark : remarks)
@@ -178,7 +230,8 @@ Dataset joinFiles(std::vector<Dataset> files)
 {
     if (files.size() == 1)
         return files[0];
-    nameBareArrays(files);
+    unifyTimes(files);
+    const std::map<std::string, std::string> counters = nameBareArrays(files);
     Dataset whole{.name = fmt::format("{} and {} more", files[0].name, files.size() - 1),
                   .format = files[0].format,
                   .fastestFirst = files[0].fastestFirst};
@@ -195,8 +248,12 @@ Dataset joinFiles(std::vector<Dataset> files)
     }
     std::set<std::string> repeated;
     for (const std::string& name : names) {
-        const std::vector<Part>& own = parts[name];
-        whole.variables.push_back(own.size() == 1 || isFixed(own[0]) ? own[0].field : alongTime(own, repeated));
+        std::vector<Part>& own = parts[name];
+        if (own.size() > 1)
+            takeTimesFromNames(own, counters);
+        whole.variables.push_back(own.size() == 1   ? own[0].field
+                                  : isFixed(own[0]) ? fixedField(own)
+                                                    : alongTime(own, repeated));
     }
     if (!repeated.empty())
         whole.warnings.push_back(fmt::format("Times repeat, and the later record of each is kept: {}.",

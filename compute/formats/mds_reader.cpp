@@ -51,6 +51,7 @@ struct Snapshot {
     std::string name;
     std::optional<Index> iteration;
     SourcePtr source;
+    std::string file;
 };
 
 std::vector<Piece> piecesOf(const MdsMeta& meta, const fs::path& file)
@@ -103,7 +104,7 @@ std::vector<Snapshot> snapshotsOf(const fs::path& array, const std::set<fs::path
         snapshots.push_back(
             {prefix, field.name.empty() ? prefix : field.name,
              prefix == array.filename() ? std::nullopt : std::optional(first->iteration.value_or(*counter)),
-             mosaicSource(shape, std::move(pieces))});
+             mosaicSource(shape, std::move(pieces)), array.string()});
     }
     Index uncovered = product(first->shape);
     for (const auto& [tile, own] : tiles)
@@ -142,9 +143,9 @@ Variable seriesOf(const std::string& path, const std::map<std::optional<Index>, 
     return variable;
 }
 
-Tiles chosenArrays(const std::vector<fs::path>& paths, const fs::path& gridFolder)
+Tiles chosenArrays(const std::vector<fs::path>& paths)
 {
-    std::map<fs::path, Tiles> folders{{gridFolder, arraysIn(gridFolder)}};
+    std::map<fs::path, Tiles> folders;
     Tiles chosen;
     for (const fs::path& path : paths) {
         const fs::path folder = fs::is_directory(path) ? path : arrayPath(path).parent_path();
@@ -154,9 +155,10 @@ Tiles chosenArrays(const std::vector<fs::path>& paths, const fs::path& gridFolde
         else
             chosen.insert(*all.find(arrayPath(path)));
     }
-    for (const auto& array : folders[gridFolder])
-        if (isMitgcmGridFile(array.first.filename().string()))
-            chosen.insert(array);
+    for (const auto& [folder, all] : folders)
+        for (const auto& array : all)
+            if (isMitgcmGridFile(array.first.filename().string()))
+                chosen.insert(array);
     return chosen;
 }
 
@@ -176,10 +178,14 @@ Dataset readMds(const std::vector<fs::path>& paths)
     std::map<std::string, std::map<std::optional<Index>, Snapshot>> series;
     Names partial;
     Dataset dataset{.format = "MITgcm MDS"};
-    for (const auto& [array, files] : chosenArrays(paths, folder)) {
-        for (const Snapshot& snapshot : snapshotsOf(array, files, partial)) {
+    for (const auto& [array, files] : chosenArrays(paths)) {
+        for (Snapshot& snapshot : snapshotsOf(array, files, partial)) {
             const std::string path
                 = snapshot.name == snapshot.prefix ? snapshot.name : snapshot.prefix + "/" + snapshot.name;
+            // The folders of one run each hold its grid.
+            if (const auto twin = series[path].find(std::nullopt); twin != series[path].end() && !snapshot.iteration)
+                snapshot.source
+                    = agreedSource(path, {{twin->second.file, twin->second.source}, {snapshot.file, snapshot.source}});
             if (!series[path].insert_or_assign(snapshot.iteration, snapshot).second && snapshot.iteration)
                 dataset.notes.push_back(
                     fmt::format("{} repeats iteration {}; the later file is kept.", path, *snapshot.iteration));

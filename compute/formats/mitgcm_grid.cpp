@@ -15,6 +15,7 @@ struct Entry {
     std::string location = "ccc";
     std::string units;
     std::string description;
+    bool surface = false; ///< It has one level in the model.
 };
 
 const std::vector<std::pair<const char*, Names>> usualLocations{
@@ -44,7 +45,8 @@ std::map<std::string, Entry> entriesIn(const std::filesystem::path& log)
         entries[cells[1]]
             = {{letter(place == 'U' || place == 'Z'), letter(place == 'V' || place == 'Z'), letter(cells[4][8] == 'L')},
                cells[5],
-               cells[6]};
+               cells[6],
+               cells[2] == "1"};
     }
     return entries;
 }
@@ -140,14 +142,27 @@ void addSurfaceFractions(Dataset& dataset)
 {
     for (const std::string name : {"hFacC", "hFacW", "hFacS"}) {
         const Variable* whole = dataset.find(name);
-        if (!whole || whole->dims.size() != 3)
+        if (!whole)
             continue;
         Variable top = *whole;
         top.name = top.path = name + "_top";
-        top.dims[0] = {.name = "z", .role = Role::Z};
+        if (top.dims[0].role == Role::Z)
+            top.dims[0] = {.name = "z", .role = Role::Z};
         top.source = windowSource(whole->source, wholeBox(top.shape()));
         dataset.variables.push_back(std::move(top));
     }
+}
+
+/// A flat diagnostic may be any one level of a deep field.
+bool hasUnknownLevel(const Variable& field, const Entry& entry, const Dataset& dataset)
+{
+    const Variable* cells = dataset.find("hFacC");
+    const std::string name = lowerCase(split(field.path, "/").back());
+    const bool usual = std::ranges::any_of(
+        Names{"eta", "deta", "oce", "si", "exf", "mxldepth", "phibot", "phi_rlow", "tflux", "sflux"},
+        [&](const std::string& start) { return name.starts_with(start); });
+    return cells && cells->locationCode()[2] != '-' && cells->dims[0].size > 1 && field.locationCode()[2] == '-'
+           && field.path.find('/') != std::string::npos && !entry.surface && !usual;
 }
 
 /// A face of the water's surface or floor takes the mask of its cells, and no fraction.
@@ -164,7 +179,8 @@ void weigh(Variable& field, const Dataset& dataset)
     const bool hasOwn = dataset.find("hFac" + side + level) != nullptr;
     if (hasOwn || dataset.find("hFacC" + level))
         field.landMask = "hFac" + (hasOwn ? side : "C") + level;
-    if (hasOwn && code[2] == 'c')
+    const Variable* cells = dataset.find("hFacC");
+    if (hasOwn && (code[2] == 'c' || (cells && cells->locationCode()[2] == '-')))
         field.weights.push_back({field.landMask, {Role::X, Role::Y, Role::Z}});
 }
 
@@ -188,6 +204,8 @@ void applyMitgcmGrid(Dataset& dataset, const std::filesystem::path& folder)
     Names unplaced;
     for (Variable& field : dataset.variables) {
         const Entry& entry = entries[split(field.path, "/").back()];
+        if (hasUnknownLevel(field, entry, dataset))
+            unplaced.push_back(field.name);
         field.units = entry.units;
         field.description = entry.description;
         for (Dimension& dim : field.dims) {

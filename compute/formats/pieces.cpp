@@ -1,9 +1,11 @@
 #include "compute/formats/pieces.h"
 
 #include "compute/core/error.h"
+#include "compute/formats/gzip.h"
 #include "compute/formats/sources.h"
 
 #include <algorithm>
+#include <span>
 #include <tbb/parallel_for.h>
 
 namespace halocline {
@@ -62,6 +64,21 @@ Scalar commonType(const std::vector<Piece>& pieces)
     for (const Piece& piece : pieces)
         type = widerOf(type, piece.source->type());
     return type;
+}
+
+bool sameValues(const ArraySource& a, const ArraySource& b)
+{
+    if (a.shape() != b.shape() || a.type() != b.type())
+        return false;
+    Shape plane = a.shape();
+    std::fill_n(plane.begin(), std::max<Index>(std::ssize(plane) - 2, 0), 1);
+    std::vector<std::byte> first(product(plane) * bytesOf(a.type()));
+    std::vector<std::byte> second(first.size());
+    return first.empty() || std::ranges::all_of(tiles(wholeBox(a.shape()), plane), [&](const Box& box) {
+               a.read(box, first.data());
+               b.read(box, second.data());
+               return first == second;
+           });
 }
 
 class MosaicSource final : public ArraySource {
@@ -142,6 +159,18 @@ private:
 SourcePtr mosaicSource(Shape shape, std::vector<Piece> pieces)
 {
     return std::make_shared<MosaicSource>(std::move(shape), std::move(pieces));
+}
+
+SourcePtr agreedSource(std::string what, std::vector<std::pair<std::string, SourcePtr>> copies)
+{
+    const SourcePtr first = copies.at(0).second;
+    return lazySource(first->type(), first->shape(), [what = std::move(what), copies = std::move(copies)] {
+        for (const auto& [file, copy] : std::span(copies).subspan(1))
+            if (!sameValues(*copies[0].second, *copy))
+                throw Error("'{}' differs between {} and {}, and has no time axis to join them along.", what,
+                            copies[0].first, file);
+        return copies[0].second;
+    });
 }
 
 SourcePtr windowSource(SourcePtr source, const Box& box)

@@ -16,6 +16,10 @@ struct Piece {
 /// One array of pieces that do not overlap. What none covers is missing.
 SourcePtr mosaicSource(Shape shape, std::vector<Piece> pieces);
 
+/// The first of some copies of an array, each with the name of its file. When it is first read, it throws Error
+/// unless they are all the same.
+SourcePtr agreedSource(std::string what, std::vector<std::pair<std::string, SourcePtr>> copies);
+
 SourcePtr windowSource(SourcePtr source, const Box& box);
 
 /// An array stored as a regular grid of chunks, which are decoded side by side.

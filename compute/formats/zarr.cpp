@@ -140,8 +140,12 @@ std::string metadataIn(const fs::path& file)
     return readFile(file);
 }
 
+struct Store : LabelledFile {
+    Names withDoubtfulZeros;
+};
+
 /// Returns the folders within a group.
-std::set<fs::path> addNode(const fs::path& folder, const std::string& path, LabelledFile& file)
+std::set<fs::path> addNode(const fs::path& folder, const std::string& path, Store& file)
 {
     const ZarrNode node = fs::exists(folder / "zarr.json")
                               ? parseZarr3(metadataIn(folder / "zarr.json"))
@@ -153,6 +157,8 @@ std::set<fs::path> addNode(const fs::path& folder, const std::string& path, Labe
                                chunkedSource({element.scalar(), node.array->shape, store->chunk(), store->isCoded(),
                                               std::bind_front(&ChunkStore::fetch, store)})});
     }
+    if (node.zeroIsDoubtful)
+        file.withDoubtfulZeros.push_back(file.arrays.back().path);
     std::set<fs::path> children;
     if (!node.isGroup)
         return children;
@@ -164,7 +170,7 @@ std::set<fs::path> addNode(const fs::path& folder, const std::string& path, Labe
     return children;
 }
 
-void addTree(const fs::path& folder, const fs::path& path, LabelledFile& file)
+void addTree(const fs::path& folder, const fs::path& path, Store& file)
 {
     std::set<fs::path> children;
     try {
@@ -197,10 +203,15 @@ bool isZarr(const fs::path& path, std::string_view)
 Dataset readZarr(const fs::path& path)
 {
     const fs::path folder = fs::is_directory(path) ? path : fs::absolute(path).parent_path();
-    LabelledFile file{.format = fs::exists(folder / "zarr.json") ? "Zarr 3" : "Zarr 2"};
+    Store file{{.format = fs::exists(folder / "zarr.json") ? "Zarr 3" : "Zarr 2"}, {}};
     addTree(folder, {}, file);
     findCoordinates(file);
-    return interpret(file);
+    Dataset dataset = interpret(file);
+    if (!file.withDoubtfulZeros.empty())
+        dataset.warnings.push_back(fmt::format("The fill value of {} is 0, and zeros count as data, unlike in xarray. "
+                                               "If they are gaps, leave them out with --mask.",
+                                               listed(file.withDoubtfulZeros)));
+    return dataset;
 }
 
 } // namespace halocline

@@ -222,8 +222,12 @@ ZarrNode parseZarr2(const std::string& array, const std::string& attributes)
         if (const auto element = node.isGroup ? std::nullopt : numericType(json.at("dtype"))) {
             node.array = arrayOf2(json, *element);
             node.array->dimensions = given.value("_ARRAY_DIMENSIONS", Names());
-            // With xarray's names comes its use of the fill value for gaps. 0 is only Zarr's default.
-            if (!node.array->dimensions.empty() && node.array->fill != 0.0)
+            // With xarray's names comes its use of the fill value for gaps. 0 is also Zarr's default, so it
+            // counts only for packed numbers.
+            const bool packed = node.attributes.contains("scale_factor") || node.attributes.contains("add_offset");
+            node.zeroIsDoubtful = node.array->dimensions.size() > 1 && node.array->fill == 0.0 && !packed
+                                  && !node.attributes.contains("_FillValue");
+            if (!node.array->dimensions.empty() && (node.array->fill != 0.0 || packed))
                 node.attributes.try_emplace("_FillValue", Attribute{.numbers = {node.array->fill.real()}});
         }
         return node;

@@ -29,6 +29,7 @@ struct ZarrNode {
     Attributes attributes;
     bool isGroup = false;
     std::optional<ZarrArray> array; ///< Absent for a group, and for an array of anything but numbers.
+    bool zeroIsDoubtful = false; ///< xarray would take its zeros for gaps.
 };
 
 /// From the texts of .zarray and .zattrs, which are empty where there is no such file. Throws Error.

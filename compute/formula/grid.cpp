@@ -34,6 +34,9 @@ bool needsMove(const Dimension& from, const Dimension& to)
     const bool sameCells = from.size == to.size && from.first == to.first && from.location == to.location;
     if (sameCells && (from.nodes.empty() || to.nodes.empty()))
         return false;
+    if (const auto [own, other] = std::ranges::mismatch(to.nodes, from.nodes); sameCells && own != to.nodes.end())
+        throw UsageError("The operands lie on different {} axes: one has {} where the other has {}.{}", to.key(), *own,
+                         *other, to.isSpatial() ? " If one of them is staggered, say so with --location." : "");
     const Index shift = lowNeighbourShift(from, to);
     if (from.location == to.location || shift < -1 || to.size + shift > from.size)
         throw UsageError("The operands lie on different {} axes: '{}' with {} {}s, and '{}' with {} {}s. If one of "

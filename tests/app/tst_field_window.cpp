@@ -74,6 +74,9 @@ private slots:
         QCOMPARE(driver.plot(3).panel().curves.at(0).x, (Values{41, 141, 241, 341}));
         driver.clickAt(1, 7, -12);
         QCOMPARE(driver.plot(0).panel().title + ", " + driver.plot(2).panel().title, "z = -8, x = 7");
+        // Now through the land, in a panel whose size has not changed.
+        driver.clickAt(0, 6, 4);
+        QCOMPARE(driver.colourAt(2, 1, -20), QColor(Qt::white));
     }
 
     void theRimFollowsTheHalo()

@@ -102,7 +102,7 @@ private slots:
         WindowDriver driver;
         driver.open(files);
         driver.click("run");
-        QCOMPARE(csvOf(*driver.window.page().result()), "time,data\n0,1\n1,2\n2,7\n3,9\n");
+        QCOMPARE(csvOf(*driver.window.page().result()), "time,data\n1,1\n2,2\n7,7\n9,9\n");
         driver.showTab(Analysis::Fmap);
         driver.type("groups", m_scratch.write("groups.csv", "id,group\ns9,b\ns1,a\ns7,b\ns2,a\n").c_str());
         driver.click("run");

@@ -99,7 +99,9 @@ QPoint WindowDriver::pixel(std::size_t panel, double x, double y) const
 
 QColor WindowDriver::colourAt(std::size_t panel, double x, double y) const
 {
-    return plot(panel).canvas()->grab().toImage().pixelColor(pixel(panel, x, y));
+    // What was really painted. A grab would paint afresh, and so hide a stale figure.
+    const auto* painted = static_cast<const QImage*>(window.backingStore()->paintDevice());
+    return painted->pixelColor(plot(panel).canvas()->mapTo(&window, pixel(panel, x, y)) * window.devicePixelRatio());
 }
 
 void WindowDriver::clickAt(std::size_t panel, double x, double y)

@@ -54,6 +54,19 @@ private slots:
         }
     }
 
+    void takesTheOrderOfAxesFromTheLengthsOfTheirVectors()
+    {
+        const auto vector
+            = [](Index size) { return npyBytes("<f8", fmt::format("{},", size), false, test::bytesOf(ramp(size))); };
+        const std::string path = writeZip(m_scratch / "xyz.npz",
+                                          {{"T.npy", npyBytes("<f8", "3, 3, 2", false, test::bytesOf(ramp(18)))},
+                                           {"x.npy", vector(3)},
+                                           {"y.npy", vector(3)},
+                                           {"z.npy", vector(2)}},
+                                          ZIP_CM_STORE);
+        QCOMPARE(csvOf(run(openFile(path), {})), "z,T\n0,8\n1,9\n");
+    }
+
     void readsRawBinary()
     {
         const std::string values("\0\1\0\2\0\3\0\4\0\5\0\6", 12);
@@ -115,6 +128,18 @@ private slots:
             const Request request{.quantities = {"T*ddz(T)"}, .halo = "x=1,y=2,z=1:0", .over = "y", .memory = memory};
             VERIFY_CLOSE(run(stored, request).columns[0].values, run(plain, request).columns[0].values, 1e-14);
         }
+    }
+
+    /// The threads that inflate them need the lock that opening takes.
+    void opensAFileWhoseCoordinateHasManyDeflatedChunks()
+    {
+        {
+            const Hdf5Sample file(m_scratch / "long.h5");
+            file.put("z", {4000}, ramp(4000), {4});
+            file.put("T", {4000}, ramp(4000));
+            file.attach("T", 0, "z", "z");
+        }
+        QCOMPARE(openFile(m_scratch / "long.h5").find("T")->dims[0].nodes, ramp(4000));
     }
 
     void neverReadsACutFile()

@@ -58,12 +58,25 @@ private slots:
         QCOMPARE(tableOf(files, {"w*T"}), "time,w*T\n0,10\n1,21\n");
     }
 
+    void pairsSeparateVariablesByInstantAndNotByNumber()
+    {
+        const std::string early = series("zT.nc", "T", {0, 24}, {2, 3});
+        QCOMPARE(tableOf({early, series("w1.nc", "w", {-1, 0}, {5, 7}, 1, "days since 2000-01-02")}, {"w*T"}),
+                 "time,w*T\n-1,10\n0,21\n");
+        const Names apart{early, series("w2.nc", "w", {0, 24}, {5, 7}, 1, "hours since 2000-01-11")};
+        VERIFY_ERROR(tableOf(apart, {"w*T"}), "one has 240 where the other has 0");
+        QCOMPARE(tableOf(apart, {"w"}), "time,w\n240,5\n264,7\n");
+    }
+
     void namesBareArraysAfterTheirFiles()
     {
         QCOMPARE(
             tableOf({array("T_10.npy", 3), array("T_9.npy", 2), array("w_9.npy", 5), array("w_10.npy", 7)}, {"w*T"}),
-            "time,w*T\n0,10\n1,21\n");
-        QCOMPARE(tableOf({array("s10.npy", 3), array("s9.npy", 2)}, {}), "time,data\n0,2\n1,3\n");
+            "time,w*T\n9,10\n10,21\n");
+        QCOMPARE(tableOf({array("s0.5.npy", 3), array("s0.25.npy", 2)}, {}), "time,data\n0.25,2\n0.5,3\n");
+        VERIFY_ERROR(
+            tableOf({array("T_1.npy", 1), array("T_2.npy", 1), array("w_2.npy", 1), array("w_3.npy", 1)}, {"w*T"}),
+            "one has 2 where the other has 1");
     }
 
     void ordersSnapshotsByTheTimeThatTheyState()
@@ -80,6 +93,11 @@ private slots:
         VERIFY_ERROR(tableOf({first, series("2.nc", "T", {1}, {1}, 1, "hours since 2000-01-01", 9)}),
                      "2.nc lies on another grid");
         VERIFY_ERROR(tableOf({first, series("3.nc", "T", {1}, {1}, 1, "s")}), "cannot be put in order");
+        const std::string deeper
+            = NetcdfSample{{{"time", 1}, {"x", 1}},
+                           {{"time", {"time"}, {5}, {{"units", "hours since 2000-01-01"}}}, {"depth", {"x"}, {60}}, {"S", {"time", "x"}, {1}}}}
+                  .write(m_scratch / "4.nc");
+        VERIFY_ERROR(tableOf({first, deeper}, {"depth"}), "'depth' differs between");
         VERIFY_ERROR(tableOf({first, first}), "given twice");
     }
 };

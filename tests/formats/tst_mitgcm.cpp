@@ -86,6 +86,28 @@ private slots:
         QCOMPARE(csvOf(run(dataset, {.quantities = {"ADVr_TH"}})), "time,z,ADVr_TH\n5,0,4\n5,-10,6\n");
     }
 
+    void masksARunOfOneLevel()
+    {
+        put("hFacC", "3,1,3, 1,1,1", {1, 0, 0.5});
+        QCOMPARE(run(openFile(put("T.0000000001", "3,1,3, 1,1,1", {20, 0, 26})), {}).columns[0].values, Values{22});
+    }
+
+    void warnsOfADiagnosticOnOneUnknownLevel()
+    {
+        putGrid();
+        const Dataset dataset
+            = openFile(put("deep.0000000001", "2,1,2, 1,1,1", {0, 20}, "nrecords = [ 1 ]; fldList = { 'THETA' };"));
+        VERIFY_CONTAINS(join(dataset.warnings), "Only some levels of THETA");
+    }
+
+    void refusesFoldersWithDifferentGrids()
+    {
+        put("a/hFacC", "2,1,2, 1,1,1", {1, 0});
+        put("b/hFacC", "2,1,2, 1,1,1", {1, 1});
+        const Names files{put("a/T.0000000001", "2,1,2, 1,1,1", {1, 0}), put("b/T.0000000002", "2,1,2, 1,1,1", {1, 2})};
+        VERIFY_ERROR(run(openFiles({.files = files}), {}), "'hFacC' differs between");
+    }
+
     void refusesCutFilesAndImpossibleHeaders()
     {
         VERIFY_ERROR(openFile(put("a", "2,1,2, 2,1,2", {1, 2, 3})), "a: It is cut short");

@@ -99,6 +99,10 @@ private slots:
         m_scratch.write("zero/.zattrs", R"({"_ARRAY_DIMENSIONS":["y","x"],"valid_max":NaN})");
         m_scratch.write("zero/0.0", chunk(0, 0));
         VERIFY_CLOSE(valuesIn(m_scratch / "zero"), {0, 1, 0, 10, 11, 0, 0, 0, 0}, 0);
+        VERIFY_CONTAINS(join(openFile(m_scratch / "zero").warnings), "zeros count as data");
+        m_scratch.write("zero/.zattrs", R"({"_ARRAY_DIMENSIONS":["y","x"],"add_offset":1})");
+        VERIFY_CLOSE(valuesIn(m_scratch / "zero"), {gap, 2, gap, 11, 12, gap, gap, gap, gap}, 0);
+        m_scratch.write("zero/.zattrs", R"({"_ARRAY_DIMENSIONS":["y","x"]})");
         m_scratch.write("zero/.zarray", zarray("", 'C', "10"));
         VERIFY_CLOSE(valuesIn(m_scratch / "zero/.zarray"), {0, 1, gap, gap, 11, gap, gap, gap, gap}, 0);
     }

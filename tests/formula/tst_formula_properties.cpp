@@ -96,14 +96,7 @@ class FormulaProperties : public QObject {
     Q_OBJECT
 
 private slots:
-    void randomFormulasMatchASerialEvaluator_data()
-    {
-        QTest::addColumn<QString>("device");
-        QTest::addColumn<int>("seed");
-        for (const auto& [device, seeds] : {std::pair{"cpu", 400}, {"cuda", 20}})
-            for (int seed = 0; seed < seeds; ++seed)
-                QTest::addRow("%s %d", device, seed) << device << seed;
-    }
+    void randomFormulasMatchASerialEvaluator_data() { addSeedRows(400, 20); }
 
     void randomFormulasMatchASerialEvaluator()
     {
@@ -122,6 +115,35 @@ private slots:
               + firstMismatch(run(generator.dataset, averaged, currentDevice()).columns[0].values,
                               mean(value, cellSizes(value, generator.over()), generator.over()), 1e-11, scale);
         QVERIFY2(fault.empty(), fmt::format("{} over {}: {}", text, over, fault).c_str());
+    }
+
+    /// The CPU fuses curls, splits sums of squares and shares levels between cells; random formulas seldom do all.
+    void squaredCurlsMatchASerialEvaluator_data() { addSeedRows(60, 2); }
+    void squaredCurlsMatchASerialEvaluator()
+    {
+        QFETCH(int, seed);
+        Random random(seed);
+        const Mesh mesh = randomMesh(random, 40);
+        Dataset dataset;
+        std::vector<Field> velocity;
+        for (const std::size_t axis : {3, 2, 1}) {
+            Storage storage = randomStorage(random);
+            storage.columnMajor = seed % 7 == 0;
+            Axes onFaces{};
+            onFaces[axis] = true;
+            velocity.push_back(randomField(mesh, onFaces, random, storage, 1, seed % 5 == 0 ? 0.01 : 0));
+            dataset.variables.push_back(stored({"-wvu"[axis]}, velocity.back(), storage));
+        }
+        const auto squared = [&](std::size_t a, std::size_t b, Real sign) {
+            return combined(derivative(velocity[a], 3 - b), derivative(velocity[b], 3 - a),
+                            [sign](Real first, Real second) { return std::pow(first + sign * second, 2); });
+        };
+        const Field total = combined(combined(squared(1, 0, -1), squared(2, 1, 1), std::plus()), squared(0, 2, -1),
+                                     [](Real sum, Real last) { return sum + 3 * last; });
+        const Axes over{false, false, true, true};
+        const Request request{.quantities = {"(ddx(v) - ddy(u))^2 + (ddy(w) + ddz(v))^2 + 3*(ddz(u) - ddx(w))^2"}};
+        VERIFY_CLOSE(run(dataset, request, currentDevice()).columns[0].values,
+                     mean(total, cellSizes(total, over), over), 1e-12);
     }
 
     void derivativesConvergeAtSecondOrder()

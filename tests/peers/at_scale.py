@@ -72,14 +72,20 @@ def samples(name, levels):
 def memory():
     small, large = samples("tenth.npy", 10), samples("whole.npy", 100)
     (folder / "groups.csv").write_text("".join(f"{i % 3}\n" for i in range(250)))
-    for job in (["profile", "-v", "data'^2"], ["spectrum", "--along", "x"], ["fmap", "--groups", folder / "groups.csv"]):
+    for job in (
+        ["profile", "-v", "data'^2"],
+        ["spectrum", "--along", "x"],
+        ["fmap", "--groups", folder / "groups.csv"],
+    ):
         command = [program, *job, "--device", "cpu", "-o"]
         tenth, _ = timed(*command, folder / "limited.npy", small, "--memory", "256M")
         seconds, peak = timed(*command, folder / "limited.npy", large, "--memory", "256M")
         timed(*command, folder / "free.npy", large, runs=1)
         limited, free = np.load(folder / "limited.npy"), np.load(folder / "free.npy")
         difference = np.abs(limited - free).max() / np.abs(free).max()
-        print(f"{job[0]}: {seconds:.2f} s, {peak:.0f} MB, {seconds / tenth:.1f} times a tenth; differs by {difference:.0e}")
+        print(
+            f"{job[0]}: {seconds:.2f} s, {peak:.0f} MB, {seconds / tenth:.1f} times a tenth; differs by {difference:.0e}"
+        )
 
 
 def cost(array, *job):
@@ -87,46 +93,63 @@ def cost(array, *job):
     np.save(folder / "case.npy", array)
     command = [program, *map(str, job), folder / "case.npy", "--device", "cpu", "--timings", "-o", folder / "out.npy"]
     logs = [subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(3)]
-    return [min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / array.nbytes for stage in ("compute", "total")]
+    return [
+        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / array.nbytes
+        for stage in ("compute", "total")
+    ]
 
 
 def cliff_cases():
     cube = noise((256, 512, 512))
     gaps = np.where(random.random(cube.shape, np.float32) < 0.1, np.nan, cube)
-    yield "P1", [("x,y", cube, "profile")] + [
-        *((f"over {axes}", cube, "profile", "--over", axes) for axes in ("x", "y", "z", "x,z", "y,z", "x,y,z")),
-        ("float64", cube[:128].astype(float), "profile"),
-        ("gaps", gaps, "profile"),
-        ("mask", cube, "profile", "--mask", "data > 20.1"),
-        ("Fortran order", np.asfortranarray(cube), "profile"),
-        ("thin: x of 4", cube.reshape(256, -1, 4), "profile"),
-        ("thin: x of 4 in a halo", cube.reshape(256, -1, 8), "profile", "--halo", "x=2"),
-        ("tiny planes of 8 by 8", cube.reshape(-1, 8, 8), "profile"),
-    ]
+    yield (
+        "P1",
+        [("x,y", cube, "profile")]
+        + [
+            *((f"over {axes}", cube, "profile", "--over", axes) for axes in ("x", "y", "z", "x,z", "y,z", "x,y,z")),
+            ("float64", cube[:128].astype(float), "profile"),
+            ("gaps", gaps, "profile"),
+            ("mask", cube, "profile", "--mask", "data > 20.1"),
+            ("Fortran order", np.asfortranarray(cube), "profile"),
+            ("thin: x of 4", cube.reshape(256, -1, 4), "profile"),
+            ("thin: x of 4 in a halo", cube.reshape(256, -1, 8), "profile", "--halo", "x=2"),
+            ("tiny planes of 8 by 8", cube.reshape(-1, 8, 8), "profile"),
+        ],
+    )
     along_x = ("spectrum", "--along", "x")
-    yield "S2x", [("512", cube, *along_x)] + [
-        *((f"length {n}", cube[:, :, :n], *along_x) for n in (250, 384, 509)),
-        ("float64", cube[:128].astype(float), *along_x),
-        ("along z", cube, "spectrum", "--along", "z"),
-        ("Fortran order", np.asfortranarray(cube), *along_x),
-    ]
+    yield (
+        "S2x",
+        [("512", cube, *along_x)]
+        + [
+            *((f"length {n}", cube[:, :, :n], *along_x) for n in (250, 384, 509)),
+            ("float64", cube[:128].astype(float), *along_x),
+            ("along z", cube, "spectrum", "--along", "z"),
+            ("Fortran order", np.asfortranarray(cube), *along_x),
+        ],
+    )
     for count in (3, 50):
         (folder / f"{count}.csv").write_text("".join(f"{i % count}\n" for i in range(300)))
     images, three = noise((300, 256, 256)), ("fmap", "--groups", folder / "3.csv")
-    yield "F1", [
-        ("3 groups", images, *three),
-        ("50 groups", images, "fmap", "--groups", folder / "50.csv"),
-        ("float64", images.astype(float), *three),
-        ("gaps", gaps.reshape(-1, 256, 256)[:300], *three),
-        ("Fortran order", np.asfortranarray(images), *three),
-    ]
+    yield (
+        "F1",
+        [
+            ("3 groups", images, *three),
+            ("50 groups", images, "fmap", "--groups", folder / "50.csv"),
+            ("float64", images.astype(float), *three),
+            ("gaps", gaps.reshape(-1, 256, 256)[:300], *three),
+            ("Fortran order", np.asfortranarray(images), *three),
+        ],
+    )
 
 
 def cliffs():
     for workload, cases in cliff_cases():
         costs = [(name, cost(*case)) for name, *case in cases]
         for name, (kernels, whole) in costs:
-            print(f"{workload} {name}: kernels {kernels / costs[0][1][0]:.1f}, whole {whole / costs[0][1][1]:.1f}", flush=True)
+            print(
+                f"{workload} {name}: kernels {kernels / costs[0][1][0]:.1f}, whole {whole / costs[0][1][1]:.1f}",
+                flush=True,
+            )
 
 
 folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """Profiles of the sample files by NumPy, with each file's halos and grid typed in by hand.
 
-Usage: python ocean_answers.py SAMPLE_FOLDER > ocean_answers.json    (needs numpy, h5py and netCDF4)
+Usage: python ocean_answers.py SAMPLE_FOLDER > ocean_answers.json    (needs numpy, h5py, netCDF4 and zarr)
 """
 
 import json
@@ -10,6 +10,7 @@ from pathlib import Path
 import h5py
 import netCDF4
 import numpy as np
+import zarr
 
 folder = Path(sys.argv[1]) / "ocean"
 answers = []
@@ -123,6 +124,30 @@ def wrf():
         add(file, "W", (w * areas).sum((1, 2)) / areas.sum(), np.arange(15))
 
 
+def mitgcm():
+    def read(name, *shape):
+        return np.fromfile(folder / f"{name}.data", ">f8").reshape(shape)
+
+    run = "mitgcm_internal_wave"
+    for field, area, fraction in (("T", "RAC", "hFacC"), ("U", "RAW", "hFacW")):
+        weights = read(f"{run}/{area}", 30) * read(f"{run}/{fraction}", 20, 30)
+        means = (read(f"{run}/{field}.0000000200", 20, 30) * weights).sum(1) / weights.sum(1)
+        add(run, field, means, read(f"{run}/RC", 20))
+    salt = read("mitgcm_lab_sea/pickup.0000000001", 187, 320)[3 * 23 : 4 * 23]
+    add("mitgcm_lab_sea", "Salt", salt.mean(1), np.arange(23))
+
+
+def forecast():
+    file = "ecmwf_forecast_v2.zarr"
+    data = zarr.open_group(folder / file, mode="r")
+    latitudes = data["latitude"][:]
+    edges = np.radians([latitudes[0], *(latitudes[1:] + latitudes[:-1]) / 2, latitudes[-1]])
+    means = np.average(data["r"][-1].mean(-1), -1, np.abs(np.diff(np.sin(edges))))
+    add(file, "r", means, data["level"][:])
+
+
 for case in (checkpoint, slice_without_grid_group, lat_lon, bickley, reduced_profiles, bubble, roms, wrf):
     case()
+mitgcm()
+forecast()
 print("[\n" + ",\n".join(json.dumps(answer, ensure_ascii=False) for answer in answers) + "\n]")

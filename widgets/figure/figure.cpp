@@ -12,7 +12,8 @@ namespace {
 
 constexpr auto options = std::to_array<FigureOption>({
     {"title", "TEXT", "The figure's title"},
-    {"view", "curves|map", "Draws curves or a colour map (default: whichever suits the axes)"},
+    {"view", "curves|map|separate",
+     "Draws curves, a colour map, or each profile in a panel of its own (default: whichever suits the axes)"},
     {"at", "AXIS=VALUES", "The coordinates to draw, such as z=-8,-30 or \"time=3600 z=-8\""},
     {"slope", "SLOPE", "Draws a power law, such as -5/3; in the window, drag it", Analysis::Spectrum},
     {"premultiplied", "", "Draws wavenumber × density, so that equal areas are equal variance", Analysis::Spectrum},
@@ -29,8 +30,11 @@ constexpr auto options = std::to_array<FigureOption>({
     {"dpi", "N", "The resolution of a PNG (default: 150)"},
 });
 
-/// Indexed by Analysis.
-constexpr std::array builders{profileFigure, spectrumFigure, transformFigure, fmapFigure, histogramFigure, fieldFigure};
+/// Any other result is drawn as profiles are.
+const std::map<Analysis, Figure (*)(const Result&, const FigureSettings&)> builders{
+    {Analysis::Spectrum, spectrumFigure},   {Analysis::Fft, transformFigure}, {Analysis::Fmap, fmapFigure},
+    {Analysis::Histogram, histogramFigure}, {Analysis::Field, fieldFigure},
+};
 
 /// A list between semicolons has an entry for each panel. A single entry serves them all.
 std::string entryFor(const FigureSettings& settings, const std::string& name, std::size_t panel)
@@ -79,7 +83,8 @@ std::string setting(const FigureSettings& settings, const std::string& name)
 
 Figure figureOf(const Result& result, const FigureSettings& settings)
 {
-    Figure figure = builders[static_cast<std::size_t>(result.analysis)](result, settings);
+    Figure figure
+        = (builders.contains(result.analysis) ? builders.at(result.analysis) : profileFigure)(result, settings);
     const std::string source = std::filesystem::path(result.source).filename().string();
     const std::string usual = result.caption().empty() ? source : result.caption() + " · " + source;
     figure.title = setting(settings, "title").empty() ? usual : setting(settings, "title");

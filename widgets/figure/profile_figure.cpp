@@ -163,7 +163,7 @@ Figure profileFigure(const Result& result, const FigureSettings& settings)
     }
     shareHeights(panels);
     keepOneLegend(panels);
-    return {.panels = joinedByUnits(std::move(panels))};
+    return {.panels = lowerCase(setting(settings, "view")) == "separate" ? panels : joinedByUnits(panels)};
 }
 
 } // namespace halocline

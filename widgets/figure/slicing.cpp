@@ -160,8 +160,8 @@ std::string typeset(std::string quantity)
 
 bool wantsMap(const FigureSettings& settings, bool usual)
 {
-    const std::string view = oneOf("view", setting(settings, "view"), {"auto", "curves", "map"});
-    return view == "auto" ? usual : view == "map";
+    const std::string view = oneOf("view", setting(settings, "view"), {"auto", "curves", "map", "separate"});
+    return view == "auto" || view == "separate" ? usual : view == "map";
 }
 
 } // namespace halocline

@@ -8,7 +8,10 @@ namespace {
 
 void addViewControls(AnalysisPage& page, const QString& example)
 {
-    page.figureControls()->addChoice("view", "View", {"auto", "curves", "map"});
+    QStringList views{"auto", "curves", "map"};
+    if (page.analysis() == Analysis::Profile)
+        views << "separate";
+    page.figureControls()->addChoice("view", "View", views);
     page.figureControls()->addText("at", "At", example);
     page.offerPins();
 }

@@ -57,6 +57,7 @@ DatasetPanel::DatasetPanel(FormulaBox::Explainer explain)
     m_fields->headerItem()->setToolTip(LocationColumn,
                                        "Centre (c) or face (f) along x, y and z. Double-click to change it.");
     m_fields->setRootIsDecorated(false);
+    m_fields->setTextElideMode(Qt::ElideMiddle);
     m_fields->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_fields->header()->setStretchLastSection(false);
     m_fields->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -119,6 +120,12 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
         item->setFont(NameColumn, italic);
         item->setData(NameColumn, definitionRole, qt(trimmed(definition.description + "\n" + definition.text) + "\n"));
         completions.push_back(definition.name);
+    }
+    // The grid's own arrays and the lesser twins go last.
+    for (const Variable& field : dataset.variables) {
+        QTreeWidgetItem* item = m_fields->findItems(qt(field.name), Qt::MatchExactly | Qt::MatchCaseSensitive).first();
+        if (field.auxiliary)
+            m_fields->addTopLevelItem(m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
     }
     for (const std::string& function : Quantities::functionNames())
         completions.push_back(function + "(");

@@ -82,7 +82,7 @@ QPushButton* button(const QString& name, const QString& text, const QString& tip
 
 TimingsPanel::TimingsPanel()
     : m_table(new QTableWidget(0, barColumn + 1))
-    , m_summary(plainLabel("timingsSummary"))
+    , m_summary(plainLabel("timingsSummary", false))
     , m_sweepDialog(new QDialog(this))
     , m_sweepView(new FigureView({}))
 {
@@ -132,7 +132,8 @@ void TimingsPanel::makeTable()
     m_table->verticalHeader()->setDefaultSectionSize(20);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setShowGrid(false);
-    m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_table->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_table->setItemDelegateForColumn(barColumn, new BarDelegate(this));
     scaleBars();
 }

@@ -26,7 +26,8 @@ public:
 
     [[nodiscard]] QRgb rgb(const QwtInterval&, double value) const override
     {
-        return std::isnan(value) ? 0
+        // Where white means zero, a gap needs another blank.
+        return std::isnan(value) ? (m_scale.diverges ? 0xffd2d2d2 : 0)
                                  : m_table[qRound(m_scale.fraction(value) * static_cast<double>(m_table.size() - 1))];
     }
 

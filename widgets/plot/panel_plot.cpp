@@ -151,8 +151,7 @@ void PanelPlot::setPanel(FigurePanel panel, bool withColourBar, bool dark)
     attachFurniture();
     fitScales(canvas()->size());
     updateAxes();
-    static_cast<QwtPlotCanvas*>(canvas())->invalidateBackingStore();
-    update();
+    static_cast<QwtPlotCanvas*>(canvas())->replot();
 }
 
 // The items read from the panel, which goes before the base class does.

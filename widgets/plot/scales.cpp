@@ -49,10 +49,8 @@ protected:
     void drawLabel(QPainter* painter, double value) const override
     {
         const QList<double> ticks = scaleDiv().ticks(QwtScaleDiv::MajorTick);
-        const double scale = painter->device()->logicalDpiX() / 96.0;
-        const double needed = scale
-                              * (orientation() == Qt::Horizontal ? maxLabelWidth(painter->font()) + 6
-                                                                 : maxLabelHeight(painter->font()));
+        const double needed
+            = orientation() == Qt::Horizontal ? maxLabelWidth(painter->font()) + 6 : maxLabelHeight(painter->font());
         const double room
             = ticks.size() < 2 ? needed : std::abs(scaleMap().transform(ticks[1]) - scaleMap().transform(ticks[0]));
         const auto every = static_cast<qsizetype>(std::ceil(needed / std::max(room, 1.0)));
@@ -101,13 +99,24 @@ void setDateScale(QwtPlot& plot, QwtAxis::Position position, const std::string& 
     plot.setAxisScaleDiv(position, QwtScaleDiv(span.low, span.high, {}, {}, ticks));
 }
 
-/// Returns the units of the ticks' numbers.
+/// A short log axis holds too few powers of ten.
+void labelWithinDecades(QwtPlot& plot, QwtAxis::Position position, Span span, bool inverted)
+{
+    QList<double> major;
+    QList<double> minor;
+    for (int power = static_cast<int>(std::floor(std::log10(span.low))); std::pow(10.0, power) <= span.high; ++power)
+        for (int digit = 1; digit < 10; ++digit)
+            (digit == 1 || digit == 2 || digit == 5 ? major : minor) << digit * std::pow(10.0, power);
+    const QwtScaleDiv ticks = QwtScaleDiv(span.low, span.high, minor, {}, major).bounded(span.low, span.high);
+    plot.setAxisScaleDiv(position, inverted ? ticks.inverted() : ticks);
+}
+
+/// Returns the units of the ticks' numbers, or only their factor for an axis with the user's label.
 std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
 {
     const double largest = std::max(std::abs(span.low), std::abs(span.high));
-    const bool plain = axis.log || !axis.label.empty();
-    const bool inHours = axis.tight && !plain && axis.units == "s" && largest >= 7200;
-    const int power = plain || inHours || (largest >= 0.01 && largest < 1e5)
+    const bool inHours = axis.tight && !axis.log && axis.label.empty() && axis.units == "s" && largest >= 7200;
+    const int power = axis.log || inHours || (largest >= 0.01 && largest < 1e5)
                           ? 0
                           : static_cast<int>(std::floor(std::log10(largest)));
     const double unit = inHours ? 3600 : std::pow(10.0, power);
@@ -121,8 +130,10 @@ std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const Figu
                         : axis.categories.empty() ? 0
                                                   : 1;
     plot.setAxisScale(position, axis.inverted ? span.high : span.low, axis.inverted ? span.low : span.high, step);
-    return trimmed((power == 0 ? "" : "10" + superscript(std::to_string(power)) + " ")
-                   + (inHours ? "h" : Units(axis.units).pretty()));
+    if (axis.log && span.high < 50 * span.low)
+        labelWithinDecades(plot, position, span, axis.inverted);
+    const std::string factor = power == 0 ? "" : "10" + superscript(std::to_string(power)) + " ";
+    return trimmed(factor + (!axis.label.empty() ? "" : inHours ? "h" : Units(axis.units).pretty()));
 }
 
 } // namespace
@@ -144,7 +155,9 @@ void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis
     else
         units = setNumberScale(plot, position, axis, span);
     const std::string usual = units.empty() ? axis.name : fmt::format("{} ({})", axis.name, units);
-    plot.setAxisTitle(position, plainText(axis.label.empty() ? usual : axis.label, plot.font()));
+    plot.setAxisTitle(
+        position,
+        plainText(axis.label.empty() ? usual : axis.label + (units.empty() ? "" : "  ×" + units), plot.font()));
     plot.setAxisFont(position, plot.font());
     // Room for a label at either end, whether or not there is one, so that neighbouring frames line up.
     const int overhang = QwtAxis::isXAxis(position) ? 14 : 9;

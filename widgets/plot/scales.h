@@ -10,8 +10,8 @@ class QwtPlot;
 
 namespace halocline {
 
-/// Sets an axis's scale, ticks and title. Very large or small numbers put a power of ten into the title, unless
-/// the user has set that. CF times show as dates.
+/// Sets an axis's scale, ticks and title. Very large or small numbers put a power of ten into the title. CF times show
+/// as dates.
 void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span);
 
 QwtText plainText(std::string_view text, const QFont& font);
