@@ -6,9 +6,10 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
 
 if(HALOCLINE_SANITIZE)
-  # Optimising instrumented tests takes longer than running them.
-  add_compile_options(-O0)
-  set(kernel_flags "-O1 -fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
+  # Optimising instrumented tests and kernels takes longer than running them.
+  # The emulator's fibres fill the fake stack that finds uses after return, and every call then searches all of it.
+  add_compile_options(-O0 --param=asan-use-after-return=0)
+  set(kernel_flags "-O0 --param=asan-use-after-return=0 -fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp)

@@ -60,6 +60,8 @@ public:
     {
         findExtents();
         Result result = m_study.result(m_quantities);
+        // The second quantity is moved to where the first is.
+        result.selections = m_study.result({m_quantities[0]}).selections;
         result.method = fmt::format("{}histogram over {}{}", m_quantities.size() > 1 ? "joint " : "", listed(m_over),
                                     m_request.where.empty() ? "" : " where " + m_request.where);
         std::vector<ResultAxis> axes = m_study.keptAxes(m_patch, m_over);

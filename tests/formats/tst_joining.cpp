@@ -93,10 +93,11 @@ private slots:
         VERIFY_ERROR(tableOf({first, series("2.nc", "T", {1}, {1}, 1, "hours since 2000-01-01", 9)}),
                      "2.nc lies on another grid");
         VERIFY_ERROR(tableOf({first, series("3.nc", "T", {1}, {1}, 1, "s")}), "cannot be put in order");
-        const std::string deeper
-            = NetcdfSample{{{"time", 1}, {"x", 1}},
-                           {{"time", {"time"}, {5}, {{"units", "hours since 2000-01-01"}}}, {"depth", {"x"}, {60}}, {"S", {"time", "x"}, {1}}}}
-                  .write(m_scratch / "4.nc");
+        const std::string deeper = NetcdfSample{{{"time", 1}, {"x", 1}},
+                                                {{"time", {"time"}, {5}, {{"units", "hours since 2000-01-01"}}},
+                                                 {"depth", {"x"}, {60}},
+                                                 {"S", {"time", "x"}, {1}}}}
+                                       .write(m_scratch / "4.nc");
         VERIFY_ERROR(tableOf({first, deeper}, {"depth"}), "'depth' differs between");
         VERIFY_ERROR(tableOf({first, first}), "given twice");
     }

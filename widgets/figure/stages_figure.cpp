@@ -12,7 +12,7 @@ Figure stagesFigure(const Result& table)
     const auto count = static_cast<double>(runs.size());
     FigurePanel panel{
         .x = {.name = "Time", .units = "ms", .covers = {0}},
-        .y = {.name = " ", .inverted = true, .tight = true, .covers = {-0.6, count + 0.4}, .categories = runs}};
+        .y = {.name = " ", .inverted = true, .tight = true, .covers = {-0.6, count - 0.4}, .categories = runs}};
     std::vector<double> reached(runs.size());
     for (int colour = 0; const std::string stage : {"read", "upload", "compile", "compute", "download"}) {
         Curve& bars = panel.curves.emplace_back(Curve{.label = stage, .colour = colour++, .style = Curve::Style::Bars});

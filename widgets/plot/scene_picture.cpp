@@ -27,7 +27,8 @@ QImage withColourBar(const QImage& scene, const Figure& figure)
     painter.drawText(QRectF(0, 0, room.width() + barWidth, titleHeight), Qt::AlignCenter, qt(figure.title));
     const QRectF bar(room.width(), titleHeight + 0.1 * room.height(),
                      plot.axisWidget(QwtAxis::YRight)->sizeHint().width(), 0.8 * room.height());
-    QwtPlotRenderer().renderScale(&plot, &painter, QwtAxis::YRight, 9, 9, 0, bar);
+    QwtPlotRenderer().renderScale(&plot, &painter, QwtAxis::YRight, 9, 9, plot.axisWidget(QwtAxis::YRight)->margin(),
+                                  bar);
     painter.end();
     return image;
 }
