@@ -37,6 +37,10 @@ function(halocline_test_program program)
     cmake_path(GET suite STEM name)
     string(REPLACE tst_ "" name ${name})
     add_test(NAME ${name} COMMAND ${program} ${name})
+    # Windows on one display take each other's focus and close each other's menus.
+    if(name MATCHES "window$")
+      set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
+    endif()
   endforeach()
 endfunction()
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 namespace halocline {
@@ -131,9 +132,9 @@ public:
         result.columns.push_back(std::move(column));
         result.method = "field " + m_quantity.heading;
         Names thinned;
-        for (auto sampling = m_samplings.rbegin(); sampling != m_samplings.rend(); ++sampling)
-            if (sampling->stride > 1)
-                thinned.push_back(fmt::format("1 point in {} along {}", sampling->stride, sampling->dim.key()));
+        for (const Sampling& sampling : std::views::reverse(m_samplings))
+            if (sampling.stride > 1)
+                thinned.push_back(fmt::format("1 point in {} along {}", sampling.stride, sampling.dim.key()));
         if (!thinned.empty())
             result.notes.push_back(fmt::format("Thinned for drawing only: {}.", join(thinned)));
         return result;

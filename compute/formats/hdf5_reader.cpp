@@ -7,7 +7,9 @@
 
 #include <hdf5_hl.h>
 
+#include <algorithm>
 #include <array>
+#include <fmt/format.h>
 
 namespace halocline {
 namespace {

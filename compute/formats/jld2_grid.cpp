@@ -73,11 +73,11 @@ void readCoordinates(const std::vector<Record>& forms, Dimension& centres, Dimen
 }
 
 /// The numbers inside a Field or an OffsetArray.
-const Record& arrayIn(const Record& record)
+const Record* arrayIn(const Record* record)
 {
     for (const char* wrapper : {"data", "parent"})
-        if (!record[wrapper].empty())
-            return arrayIn(record[wrapper]);
+        if (!(*record)[wrapper].empty())
+            return arrayIn(&(*record)[wrapper]);
     return record;
 }
 
@@ -130,7 +130,7 @@ void Jld2Grid::readBoundary(const Record& boundary)
 {
     m_partialCells = m_partialCells || !boundary["minimum_fractional_cell_height"].empty();
     const bool isMask = !boundary["mask"].empty();
-    const Record& array = arrayIn(boundary[isMask ? "mask" : "bottom_height"]);
+    const Record& array = *arrayIn(&boundary[isMask ? "mask" : "bottom_height"]);
     Shape shape = array.shape;
     if (!isMask && shape.size() == 3 && shape[0] == 1)
         shape.erase(shape.begin());

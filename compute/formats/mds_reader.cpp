@@ -7,6 +7,8 @@
 #include "compute/formats/pieces.h"
 #include "compute/formats/sources.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace halocline {

@@ -3,6 +3,7 @@
 #include "compute/formats/models.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace halocline {
 namespace {

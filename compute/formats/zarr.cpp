@@ -6,6 +6,7 @@
 #include "compute/formats/sources.h"
 #include "compute/formats/zarr_metadata.h"
 
+#include <algorithm>
 #include <boost/crc.hpp>
 #include <cstring>
 #include <mutex>

@@ -196,7 +196,7 @@ void AnalysisPage::redraw()
         if (m_scene)
             m_scene->showReason(qt(error.what()));
     }
-    m_view->setFigure(std::move(figure));
+    m_view->setFigure(figure);
     m_notes->setText(qt(join(notes, " ")));
     m_notes->setHidden(notes.empty());
 }

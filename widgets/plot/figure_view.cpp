@@ -33,7 +33,7 @@ void FigureView::setCompanion(QWidget* widget, Companion place)
         widget->setParent(this);
 }
 
-void FigureView::setFigure(Figure figure)
+void FigureView::setFigure(const Figure& figure)
 {
     setPalette(figurePalette(isDarkTheme()));
     m_title->setText(figure.panels.empty() ? m_hint : qt(figure.title));

@@ -21,7 +21,7 @@ public:
     explicit FigureView(const QString& hint);
 
     /// A panel that the user has zoomed keeps its zoom, if its axes stay the same.
-    void setFigure(Figure figure);
+    void setFigure(const Figure& figure);
     /// Shows another widget beside the first panel, or in place of them all, from the next figure on.
     void setCompanion(QWidget* widget, Companion place);
     [[nodiscard]] bool showsCompanionAlone() const { return m_place == Companion::Alone; }
