@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <future>
 #include <tbb/info.h>
+#include <tbb/parallel_for_each.h>
+#include <tbb/task_arena.h>
 
 namespace halocline {
 namespace {
@@ -196,10 +198,14 @@ private:
     static double read(std::span<const Fetch> fetches, const std::stop_token& stop)
     {
         double seconds = 0;
-        for (const Fetch& fetch : fetches) {
+        {
             const Stopwatch watch(seconds);
-            if (fetch.target && !stop.stop_requested())
-                readFootprint(*fetch.variable->source, fetch.footprint, fetch.target);
+            // Isolated, so that a thread which waits inside one source never starts on another that shares its lock.
+            tbb::parallel_for_each(fetches.begin(), fetches.end(), [&](const Fetch& fetch) {
+                if (fetch.target && !stop.stop_requested())
+                    tbb::this_task_arena::isolate(
+                        [&] { readFootprint(*fetch.variable->source, fetch.footprint, fetch.target); });
+            });
         }
         return seconds;
     }

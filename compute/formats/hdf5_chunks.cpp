@@ -4,6 +4,7 @@
 #include "compute/formats/compression.h"
 #include "compute/formats/library_lock.h"
 #include "compute/formats/pieces.h"
+#include "compute/formats/sources.h"
 
 #include <algorithm>
 
@@ -51,10 +52,17 @@ std::filesystem::path fileOf(hid_t object)
 
 } // namespace
 
-SourcePtr withParallelInflation(const Hdf5Id& dataset, SourcePtr plain)
+SourcePtr withParallelReads(const Hdf5Id& dataset, SourcePtr plain)
 {
+    if (shapeOfSpace(Hdf5Id(H5Dget_space(dataset))) != plain->shape())
+        return plain;
+    const Hdf5Id type(H5Dget_type(dataset));
+    const bool isFloat = H5Tequal(type, H5T_NATIVE_FLOAT) > 0 || H5Tequal(type, H5T_NATIVE_DOUBLE) > 0;
+    if (const haddr_t offset = H5Dget_offset(dataset);
+        isFloat && offset != HADDR_UNDEF && H5Dget_storage_size(dataset) > 0)
+        return rawSource(fileBytes(fileOf(dataset)), static_cast<Index>(offset), *elementOf(type), plain->shape());
     const auto coding = codingOf(dataset, plain->granule());
-    if (!coding || shapeOfSpace(Hdf5Id(H5Dget_space(dataset))) != plain->shape())
+    if (!coding)
         return plain;
     const auto fetch = [dataset, plain, coding = *coding, file = fileOf(dataset)](const Shape& index) {
         std::vector<hsize_t> corner;

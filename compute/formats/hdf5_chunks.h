@@ -4,9 +4,9 @@
 
 namespace halocline {
 
-/// The same values as `plain`, with deflated chunks inflated side by side, which HDF5 cannot do. Any other storage
-/// gives `plain` itself. Needs a LibraryLock.
-SourcePtr withParallelInflation(const Hdf5Id& dataset, SourcePtr plain);
+/// The same values as `plain`, for several threads at once, which HDF5 cannot serve: contiguous floats come straight
+/// from the file, and deflated chunks are inflated side by side. Any other storage gives `plain`. Needs a LibraryLock.
+SourcePtr withParallelReads(const Hdf5Id& dataset, SourcePtr plain);
 
 /// Throws Error if a virtual dataset draws on a file that is gone, whose part HDF5 would read as zeros.
 void requireVirtualSources(hid_t dataset, hid_t creation);

@@ -79,11 +79,8 @@ LabelledFile labelled(const Hdf5Id& file)
         const auto stored = Hdf5Array::of(dataset);
         if (!stored)
             continue;
-        LabelledArray array{path,
-                            {},
-                            attributesOf(dataset),
-                            stored->element,
-                            withParallelInflation(dataset, stored->source(file, path))};
+        LabelledArray array{
+            path, {}, attributesOf(dataset), stored->element, withParallelReads(dataset, stored->source(file, path))};
         // Old NetCDF-4 files mark a dimension that has no coordinates with an empty scale.
         if (array.attributes.text("NAME").starts_with("This is a netCDF dimension"))
             continue;

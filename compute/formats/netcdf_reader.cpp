@@ -198,17 +198,17 @@ private:
         array.source = std::make_shared<NetcdfSource>(
             Place{m_handle, group, variable, fmt::format("'{}' of {}", array.path, m_path.string())},
             array.element.scalar(), shape);
-        if (product(array.source->granule()) > 1)
-            array.source = inflatedSideBySide(array);
+        if (m_file.format == "NetCDF-4" && rank > 1)
+            array.source = readSideBySide(array);
         m_file.arrays.push_back(std::move(array));
     }
 
     /// A variable that is named as a dimension is stored under another name.
-    SourcePtr inflatedSideBySide(const LabelledArray& array)
+    SourcePtr readSideBySide(const LabelledArray& array)
     {
         if (!m_hdf5)
             m_hdf5.emplace(openHdf5(std::filesystem::absolute(m_path)));
-        return hasObject(*m_hdf5, array.path) ? withParallelInflation(openObject(*m_hdf5, array.path), array.source)
+        return hasObject(*m_hdf5, array.path) ? withParallelReads(openObject(*m_hdf5, array.path), array.source)
                                               : array.source;
     }
 

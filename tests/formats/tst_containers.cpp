@@ -120,6 +120,12 @@ private slots:
         VERIFY_ERROR(openFile(m_scratch / "merged.h5"), "p0.h5, which is missing");
     }
 
+    void findsContiguousDataAfterAUserBlock()
+    {
+        Hdf5Sample(m_scratch / "block.h5", "A banner").put("T", {2, 3, 4}, ramp(24));
+        QCOMPARE(run(openFile(m_scratch / "block.h5"), {}).columns[0].values, (Values{5.5, 17.5}));
+    }
+
     void inflatesChunksThatAHaloCuts()
     {
         const Dataset stored = openFile(writeDeflatedHdf5(m_scratch / "deflated.h5"));

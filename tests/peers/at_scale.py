@@ -34,13 +34,13 @@ def noise(shape, dtype=np.float32):
 
 
 def timed(*command, runs=3):
-    """The median seconds and the peak MB of a process."""
+    """The median seconds and the peak MB of a process, after a run that warms the page cache."""
     seconds = []
-    for _ in range(runs):
+    for _ in range(runs + 1):
         start = time.perf_counter()
         done = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, check=True)
         seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds), int(done.stderr.split()[-1]) * 1024 / 1e6
+    return statistics.median(seconds[1:]), int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
 def e1():
