@@ -1,5 +1,6 @@
 #include "compute/analysis/fourier_axes.h"
 #include "compute/analysis/spectrum.h"
+#include "compute/engine/block_pool.h"
 #include "compute/engine/slab_stream.h"
 
 #include <algorithm>
@@ -43,7 +44,7 @@ public:
         : m_domain(domain)
         , m_strides(denseStrides(domain.shape()))
         , m_scale(scale)
-        , parts{Values(product(domain.shape())), Values(product(domain.shape()))}
+        , parts{largeVector<double>(product(domain.shape())), largeVector<double>(product(domain.shape()))}
     {
     }
 
@@ -55,10 +56,13 @@ public:
         Index corner = 0;
         for (std::size_t axis = 0; axis < box.size(); ++axis)
             corner += box[axis].begin * m_strides[axis];
-        forEachIndex(rows, [&](const Shape& row) {
-            for (Index first = corner + offsetOf(row, m_strides), i = first; i < first + width; ++i)
-                for (Values& part : parts)
-                    part[i] = m_scale * *values++;
+        forEachIndex(rows, [&, scale = m_scale](const Shape& row) {
+            const Index first = corner + offsetOf(row, m_strides);
+            for (Index i = 0; i < width; ++i) {
+                parts[0][first + i] = scale * values[2 * i];
+                parts[1][first + i] = scale * values[2 * i + 1];
+            }
+            values += 2 * width;
         });
     }
 
@@ -91,16 +95,16 @@ void transformSlabs(Engine& engine, const Domain& domain, const AccessTable& acc
     for (const Domain::Axis& axis : domain.axes)
         task.transformed.push_back(axis.use == Use::Whole);
     const Index elementBytes = task.single ? 8 : 16;
-    std::vector<double> block;
+    BlockPool blocks;
     streamSlabs(engine, domain, accesses, {.bytesPerPoint = 2 * elementBytes, .flopsPerPoint = 50},
                 [&](const Slab& slab) {
                     task.kernel = slab.bind(program, slab.box);
-                    block.resize(product(task.kernel.extents) * elementBytes / 8);
-                    engine.device().transform(task, block.data(), engine.job());
+                    const auto block = blocks.take(product(task.kernel.extents) * elementBytes);
+                    engine.device().transform(task, block.get(), engine.job());
                     if (task.single)
-                        collector.add(slab.box, reinterpret_cast<const float*>(block.data()));
+                        collector.add(slab.box, reinterpret_cast<const float*>(block.get()));
                     else
-                        collector.add(slab.box, block.data());
+                        collector.add(slab.box, reinterpret_cast<const double*>(block.get()));
                 });
     for (Values& part : collector.parts)
         engine.job().team->combine(part, Team::Combine::Sum);

@@ -1,9 +1,6 @@
 #include "compute/analysis/permutation_test.h"
 
-#include "compute/statistics/voxel_test.h"
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include "compute/analysis/irregular_voxels.h"
 
 #include <algorithm>
 
@@ -24,13 +21,6 @@ std::vector<int> samplesByGroup(const Grouping& grouping)
             samples.push_back(sample);
     std::ranges::stable_sort(samples, {}, [&](int sample) { return grouping.groupOf[sample]; });
     return samples;
-}
-
-std::vector<int> picked(const std::vector<int>& values, const std::vector<int>& indices)
-{
-    std::vector<int> result(indices.size());
-    std::ranges::transform(indices, result.begin(), [&](int index) { return values[index]; });
-    return result;
 }
 
 /// Samples with the same group and covariates are of one kind.
@@ -84,8 +74,9 @@ void PermutationTest::add(const VoxelSlab& slab, const Vectors& irregular)
 {
     if (!m_welch)
         scan(slab, combinedOffsets({Walk(m_shuffles.count(), 0, 1)}), m_exactScan);
-    if (!irregular.empty())
-        addIrregular(irregular, slab.engine.job());
+    Job& job = slab.engine.job();
+    const Stopwatch watch(job.timings.compute);
+    shuffleOnHost(m_design, m_shuffles, irregular, m_welch, job, m_irregularF);
 }
 
 void PermutationTest::scan(const VoxelSlab& slab, const std::vector<Index>& shuffles, bool exact)
@@ -119,24 +110,6 @@ void PermutationTest::scan(const VoxelSlab& slab, const std::vector<Index>& shuf
         for (Index design = 0; design < task.designs; ++design)
             m_shares[shuffles[first + design]] = std::max(m_shares[shuffles[first + design]], found.peaks[design]);
     }
-}
-
-void PermutationTest::addIrregular(const Vectors& voxels, const Job& job)
-{
-    Vectors residuals;
-    for (const std::vector<double>& values : voxels)
-        residuals.push_back(residualsWithGaps(values, m_design.covariates));
-    tbb::task_arena(job.threads > 0 ? job.threads : tbb::task_arena::automatic).execute([&] {
-        tbb::parallel_for(Index{0}, m_shuffles.count(), [&](Index shuffle) {
-            job.throwIfStopped();
-            const std::vector<int> order = m_shuffles.at(shuffle);
-            const std::vector<int> groupOf = picked(m_design.groupOf, order);
-            const Vectors covariates = atSamples(m_design.covariates, order);
-            for (const std::vector<double>& values : residuals)
-                m_irregularF[shuffle]
-                    = std::fmax(m_irregularF[shuffle], testVoxel(values, groupOf, covariates, m_welch).f);
-        });
-    });
 }
 
 double PermutationTest::fOf(double share) const

@@ -36,7 +36,7 @@ public:
 
 private:
     void scan(const VoxelSlab& slab, const std::vector<Index>& shuffles, bool exact);
-    void addIrregular(const Vectors& voxels, const Job& job);
+
     [[nodiscard]] double fOf(double share) const;
 
     const SortedDesign& m_design;

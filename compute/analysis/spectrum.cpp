@@ -37,6 +37,26 @@ Segments segmentsOf(const Request& request, const FourierAxis& axis)
     return {length, hop, (axis.size - length) / hop + 1};
 }
 
+/// Whether float32 had room for the squares. Those of values such as 1e-24 round to nothing, which in some cells only
+/// is more likely a wall or a constant level.
+bool fitsFloat32(const PowerTask& task, const PowerSums& sums)
+{
+    const auto points = static_cast<double>(task.count(PowerTask::Axis::Transformed));
+    const double least = 1e-25 * points * static_cast<double>(task.count(PowerTask::Axis::Averaged));
+    for (const PowerSums::Total total : {PowerSums::EnergyA, task.cross ? PowerSums::EnergyB : PowerSums::EnergyA}) {
+        double largest = 0;
+        for (std::size_t i = total; i < sums.totals.size(); i += PowerSums::TotalCount) {
+            const double energy = sums.totals[i];
+            if (energy != 0 && !(energy > least && energy * points < 1e36))
+                return false;
+            largest = std::max(largest, energy);
+        }
+        if (largest == 0)
+            return false;
+    }
+    return true;
+}
+
 /// The spectrum of one quantity.
 class Spectrum {
 public:
@@ -146,7 +166,7 @@ private:
             const std::vector<Index> cells = m_domain.cellsIn(slab.box);
             forEachSegment(slab.box, [&](const Box& segment) {
                 task.kernel = slab.bind(program, segment);
-                merge(m_engine.device().power(task, m_engine.job()), cells);
+                merge(powerInRange(task), cells);
                 m_lines
                     += static_cast<double>(task.count(PowerTask::Axis::Kept) * task.count(PowerTask::Axis::Averaged));
             });
@@ -155,6 +175,14 @@ private:
         team.combine(m_sums.power, Team::Combine::Sum);
         team.combine(m_sums.totals, Team::Combine::Sum);
         m_lines = team.sum(m_lines);
+    }
+
+    [[nodiscard]] PowerSums powerInRange(PowerTask task) const
+    {
+        PowerSums sums = m_engine.device().power(task, m_engine.job());
+        if (!std::exchange(task.single, false) || fitsFloat32(task, sums))
+            return sums;
+        return m_engine.device().power(task, m_engine.job());
     }
 
     static Detrend detrendOf(const Request& request)

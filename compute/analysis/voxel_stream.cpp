@@ -81,11 +81,10 @@ std::vector<double> flattened(const Vectors& vectors)
 
 Vectors atSamples(const Vectors& vectors, const std::vector<int>& samples)
 {
-    Vectors picked(vectors.size());
-    for (std::size_t i = 0; i < vectors.size(); ++i)
-        for (const int sample : samples)
-            picked[i].push_back(vectors[i][sample]);
-    return picked;
+    Vectors result;
+    for (const std::vector<double>& vector : vectors)
+        result.push_back(picked(vector, samples));
+    return result;
 }
 
 } // namespace halocline

@@ -53,7 +53,16 @@ private:
 /// Vectors one after another.
 std::vector<double> flattened(const Vectors& vectors);
 
-/// The entries of each vector at the listed samples.
+/// The entries at the listed samples.
+template <class T>
+std::vector<T> picked(const std::vector<T>& entries, const std::vector<int>& samples)
+{
+    std::vector<T> result(samples.size());
+    std::ranges::transform(samples, result.begin(), [&](int sample) { return entries[sample]; });
+    return result;
+}
+
+/// Those of each vector.
 Vectors atSamples(const Vectors& vectors, const std::vector<int>& samples);
 
 } // namespace halocline

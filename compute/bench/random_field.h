@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/huge_pages.h"
 #include "compute/core/random.h"
 #include "compute/field/dataset.h"
 
@@ -12,7 +13,7 @@ template <class Real>
 std::vector<Real> randomValues(Index count, std::uint64_t seed)
 {
     constexpr Index block = 65536;
-    std::vector<Real> values(count);
+    std::vector<Real> values = largeVector<Real>(count);
     tbb::parallel_for(Index{0}, ceilDiv(count, block), [&](Index index) {
         Random random(seed, index);
         for (Index i = index * block; i < std::min(count, (index + 1) * block); ++i)

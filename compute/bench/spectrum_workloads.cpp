@@ -82,7 +82,7 @@ Trial middleAxisTransform(Index shrink)
 {
     const Shape shape{13, 256 / shrink, 1024 / shrink};
     const std::vector<float> parts = randomValues<float>(2 * product(shape), 1);
-    std::vector<std::complex<float>> values(product(shape));
+    auto values = largeVector<std::complex<float>>(product(shape));
     for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = {parts[2 * i], parts[2 * i + 1]};
     const Walk checked(shape[1], 12 * shape[1] * shape[2] + 5, shape[2]);

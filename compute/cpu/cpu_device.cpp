@@ -1,5 +1,6 @@
 #include "compute/cpu/cpu_device.h"
 
+#include "compute/core/huge_pages.h"
 #include "compute/cpu/cpu_bin.h"
 #include "compute/cpu/cpu_fourier.h"
 #include "compute/cpu/cpu_reduce.h"
@@ -74,7 +75,7 @@ public:
 
     double measureBandwidth(Job& job) override
     {
-        const std::vector<double> data(Index{64} << 20, 1.5);
+        const std::vector<double> data = largeVector(Index{64} << 20, 1.5);
         std::vector<double> seconds(7);
         for (double& time : seconds) {
             const Stopwatch watch(time);

@@ -1,5 +1,6 @@
 #include "compute/cpu/cpu_reduce.h"
 
+#include "compute/cpu/folds.h"
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/row_evaluator.h"
 #include "compute/cpu/shared_levels.h"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace halocline {
@@ -32,14 +34,12 @@ double combine(Reduction reduction, double total, double next)
     }
 }
 
-std::vector<RowPlan::Form> formsOf(const std::vector<Reduction>& reductions)
+double combineLanes(Reduction reduction, const double* lanes)
 {
-    using enum RowPlan::Form;
-    std::vector<RowPlan::Form> forms;
-    forms.reserve(reductions.size());
-    for (const Reduction reduction : reductions)
-        forms.push_back(reduction == Reduction::Sum ? Factors : reduction == Reduction::Any ? AnyKind : Doubles);
-    return forms;
+    static_assert(maxLanes == 8);
+    if (reduction == Reduction::Sum)
+        return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
+    return std::accumulate(lanes + 1, lanes + maxLanes, lanes[0], std::bind_front(combine, reduction));
 }
 
 /// An item takes a run of the reduced rows of one cell or, where the row's own axis is kept, of one block of cells.
@@ -47,7 +47,8 @@ class Reducer {
 public:
     explicit Reducer(const ReduceTask& original)
         : m_task(original.simplified())
-        , m_plan(m_task.kernel, m_task.kernel.rowAxis(), formsOf(m_task.reductions))
+        , m_folds(m_task)
+        , m_plan(m_folds.plan())
         , m_keepRow(!m_task.reduced[m_plan.axis])
         , m_kept(m_task.kernel.extents, [&](std::size_t axis) { return axis != m_plan.axis && !m_task.reduced[axis]; })
         , m_reduced(m_task.kernel.extents,
@@ -61,18 +62,14 @@ public:
         const Index least = std::max<Index>(pointsPerItem / m_plan.block, 1);
         m_perItem = m_keepRow ? std::max(least, std::min(m_segments * m_groups / fewestItems, longestChain)) : least;
         m_splits = ceilDiv(m_segments, m_perItem);
-        for (std::size_t output = 0; output < m_task.reductions.size(); ++output) {
-            const auto& [a, b] = m_plan.outputs[output];
-            const auto second = b < 0 ? std::nullopt : std::optional(m_plan.slots[b].kind);
-            const bool any = m_task.reductions[output] == Reduction::Any;
-            m_folds.push_back(any ? mapFunction(Op::Load, m_plan.slots[a].kind, {})
-                                  : foldFunction(m_task.reductions[output], m_keepRow, m_plan.slots[a].kind, second));
-        }
-        partials.resize(m_splits * std::ssize(m_folds) * m_cells);
+        m_identities.resize(m_folds.totals() * maxLanes);
+        for (const Folds::Call& call : m_folds.calls())
+            std::fill_n(&m_identities[call.firstTotal * maxLanes], maxLanes, identityOf(call.reduction));
+        partials.resize(m_splits * std::ssize(m_task.reductions) * m_cells);
         for (int thread = 0; thread < tbb::this_task_arena::max_concurrency(); ++thread)
             m_states.push_back({{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
                                 Shape(m_task.reduced.size() + padding),
-                                std::vector<double>(m_folds.size() * maxLanes + padding)});
+                                std::vector<double>(m_identities.size() + padding)});
     }
 
     /// Leaves the result at the front of `partials`, and allocates nothing.
@@ -80,15 +77,22 @@ public:
     {
         tbb::parallel_for(tbb::blocked_range<Index>(0, m_groups * m_splits), [&](const auto& range) {
             State& state = m_states[tbb::this_task_arena::current_thread_index()];
-            for (Index item = range.begin(); item < range.end() && !job.stop.stop_requested(); ++item)
-                (this->*(m_keepRow ? &Reducer::reduceColumns : &Reducer::reduceCell))(state, item / m_splits,
-                                                                                      item % m_splits);
+            auto [group, split] = std::div(range.begin(), m_splits);
+            m_kept.set(state.index, m_keepRow ? 0 : group);
+            for (Index left = range.size(); left > 0 && !job.stop.stop_requested(); --left) {
+                m_keepRow ? reduceColumns(state, group, split) : reduceCell(state, group, split);
+                if (++split == m_splits) {
+                    split = 0;
+                    ++group;
+                    m_kept.advance(state.index);
+                }
+            }
         });
         job.throwIfStopped();
-        const Index size = std::ssize(m_folds) * m_cells;
         for (Index split = 1; split < m_splits; ++split)
-            for (Index i = 0; i < size; ++i)
-                partials[i] = combine(m_task.reductions[i / m_cells], partials[i], partials[split * size + i]);
+            for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
+                std::transform(partial(0, output, 0), partial(0, output, 0) + m_cells, partial(split, output, 0),
+                               partial(0, output, 0), std::bind_front(combine, m_task.reductions[output]));
     }
 
     std::vector<double> partials;
@@ -102,26 +106,29 @@ private:
 
     double* partial(Index split, std::size_t output, Index cell)
     {
-        return &partials[(split * m_folds.size() + output) * m_cells + cell];
+        return &partials[(split * m_task.reductions.size() + output) * m_cells + cell];
     }
 
+    /// The kept part of the index is that of the cell already. Where cells are small, a division would cost as much
+    /// as their sums.
     void reduceCell(State& state, Index cell, Index split)
     {
-        for (std::size_t output = 0; output < m_folds.size(); ++output)
-            std::fill_n(&state.lanes[output * maxLanes], maxLanes, identityOf(m_task.reductions[output]));
+        for (std::size_t lane = 0; lane < m_identities.size(); lane += maxLanes)
+            std::memcpy(&state.lanes[lane], &m_identities[lane], maxLanes * sizeof(double));
         const Index first = split * m_perItem;
-        m_kept.set(state.index, cell);
-        m_reduced.set(state.index, first / m_blocks);
-        Index begin = first % m_blocks * m_plan.block;
+        const auto [row, block] = first == 0 ? std::ldiv_t() : std::div(first, m_blocks);
+        m_reduced.set(state.index, row);
+        Index begin = block * m_plan.block;
         for (Index segment = first; segment < std::min(first + m_perItem, m_segments); ++segment) {
             if (begin == 0 || segment == first)
                 state.rows.seek(state.index);
             state.rows.evaluate(begin, std::min(m_plan.block, m_extent - begin));
-            for (std::size_t output = 0; output < m_folds.size(); ++output) {
-                RowCall call = state.rows.call(output, &state.lanes[output * maxLanes]);
-                if (m_task.reductions[output] == Reduction::Any)
-                    call.count = 1;
-                m_folds[output](call);
+            for (std::size_t index = 0; const Folds::Call& fold : m_folds.calls()) {
+                if (fold.reduction != Reduction::Any)
+                    fold.function(state.rows.call(index, &state.lanes[fold.firstTotal * maxLanes]));
+                else if (segment == first)
+                    state.lanes[fold.firstTotal * maxLanes] = state.rows.value(index, 0);
+                ++index;
             }
             begin += m_plan.block;
             if (begin >= m_extent) {
@@ -129,11 +136,9 @@ private:
                 m_reduced.advance(state.index);
             }
         }
-        for (std::size_t output = 0; output < m_folds.size(); ++output) {
-            const double* lanes = &state.lanes[output * maxLanes];
-            *partial(split, output, cell) = std::accumulate(lanes + 1, lanes + maxLanes, lanes[0],
-                                                            std::bind_front(combine, m_task.reductions[output]));
-        }
+        for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
+            *partial(split, output, cell)
+                = combineLanes(m_task.reductions[output], &state.lanes[m_folds.totalOf(output) * maxLanes]);
     }
 
     void reduceColumns(State& state, Index group, Index split)
@@ -141,7 +146,7 @@ private:
         const Index begin = group % m_blocks * m_plan.block;
         const Index count = std::min(m_plan.block, m_extent - begin);
         const Index cell = group / m_blocks * m_extent + begin;
-        for (std::size_t output = 0; output < m_folds.size(); ++output)
+        for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
             std::fill_n(partial(split, output, cell), count, identityOf(m_task.reductions[output]));
         const Index first = split * m_perItem;
         m_kept.set(state.index, group / m_blocks);
@@ -149,15 +154,16 @@ private:
         for (Index segment = first; segment < std::min(first + m_perItem, m_segments); ++segment) {
             state.rows.seek(state.index);
             state.rows.evaluate(begin, count);
-            for (std::size_t output = 0; output < m_folds.size(); ++output)
+            for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
                 if (segment == first || m_task.reductions[output] != Reduction::Any)
-                    m_folds[output](state.rows.call(output, partial(split, output, cell)));
+                    m_folds.calls()[output].function(state.rows.call(output, partial(split, output, cell)));
             m_reduced.advance(state.index);
         }
     }
 
     ReduceTask m_task;
-    RowPlan m_plan;
+    Folds m_folds;
+    const RowPlan& m_plan;
     bool m_keepRow;
     AxisCounter m_kept;
     AxisCounter m_reduced;
@@ -168,7 +174,7 @@ private:
     Index m_groups;
     Index m_perItem = 1;
     Index m_splits = 1;
-    std::vector<RowFunction> m_folds;
+    std::vector<double> m_identities; ///< What each lane of each total starts from.
     std::vector<State> m_states; ///< One for each thread.
 };
 

@@ -1,15 +1,28 @@
+#include "compute/cpu/bundle_fft.h"
+#include "compute/cpu/bundle_ops.h"
 #include "compute/cpu/cpu_fourier.h"
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/row_evaluator.h"
 #include "compute/device/fft_planner.h"
 
-#include <cstring>
+#include <hwy/cache_control.h>
 
 namespace halocline {
 namespace {
 
-/// Half of an L2 cache. Smaller tiles read memory in runs too short for the hardware's prefetcher.
-constexpr Index tileBytes = Index{256} << 10;
+/// A quarter of an L2 cache, through which the rows that are read and written pass too.
+constexpr Index tileBytes = Index{128} << 10;
+constexpr Index rowsAhead = 6;
+
+/// An output of this size would leave the cache before it is read.
+constexpr Index streamedBytes = Index{16} << 20;
+
+template <class Complex>
+void fetchAhead(const Complex* row, Index count)
+{
+    for (Index i = 0; i < count; i += 64 / sizeof(Complex))
+        __builtin_prefetch(row + i, 0, 2);
+}
 
 template <class Real>
 void pack(const Kernel& kernel, std::complex<Real>* out, const Job& job)
@@ -34,62 +47,77 @@ void pack(const Kernel& kernel, std::complex<Real>* out, const Job& job)
     });
 }
 
-/// Copies a block of points by lines. Two points of two lines move together, which halves the scattered accesses.
-template <class Complex>
-void copyBlock(const Complex* from, Index fromOuter, Index fromInner, Complex* to, Index toOuter, Index toInner,
-               Index outers, Index inners)
+/// Calls `work(state, from, to, lines)` for each tile of a pass's batch.
+template <class Complex, class MakeState, class Work>
+void forEachTile(const FftPass& pass, Index tile, const Complex* in, Complex* out, const Job& job, MakeState makeState,
+                 Work work)
 {
-    Index outer = 0;
-    for (; fromInner == 1 && toOuter == 1 && inners % 2 == 0 && outer + 1 < outers; outer += 2) {
-        const Complex* const first = from + outer * fromOuter;
-        for (Index inner = 0; inner < inners; inner += 2) {
-            using Two __attribute__((vector_size(2 * sizeof(Complex)))) = typename Complex::value_type;
-            Two upper;
-            Two lower;
-            std::memcpy(&upper, first + inner, sizeof upper);
-            std::memcpy(&lower, first + fromOuter + inner, sizeof lower);
-            const Two left = __builtin_shufflevector(upper, lower, 0, 1, 4, 5);
-            const Two right = __builtin_shufflevector(upper, lower, 2, 3, 6, 7);
-            std::memcpy(static_cast<void*>(to + outer + inner * toInner), &left, sizeof left);
-            std::memcpy(static_cast<void*>(to + outer + (inner + 1) * toInner), &right, sizeof right);
-        }
-    }
-    for (; outer < outers; ++outer)
-        for (Index inner = 0; inner < inners; ++inner)
-            to[outer * toOuter + inner * toInner] = from[outer * fromOuter + inner * fromInner];
+    const Index tiles = ceilDiv(pass.batch.size, tile);
+    const auto offsets = pass.loopOffsets();
+    forEachItem(std::ssize(offsets) * tiles, job, makeState, [&](auto& state, Index item) {
+        const Index first = item % tiles * tile;
+        const auto [from, to] = offsets[item / tiles];
+        work(state, in + from + first * pass.batch.inStride, out + to + first * pass.batch.outStride,
+             std::min(tile, pass.batch.size - first));
+    });
 }
 
-/// FFTW is twice as fast on dense, aligned lines as on strided ones, so tiles of lines go through a buffer in cache.
+/// For lines that lie side by side.
 template <class Real>
-void runPass(const FftPass& pass, const FftwPlan<Real>& plan, const std::complex<Real>* in, std::complex<Real>* out,
-             const Job& job)
+void runInBundles(const FftPass& pass, bool inverse, const std::complex<Real>* in, std::complex<Real>* out,
+                  const Job& job)
+{
+    constexpr Index lanes = laneCount<Real>;
+    const FftAxis& axis = pass.axes[0];
+    const BundleFft<Real> fft(axis.size);
+    const BundleOps<Real> ops = BundleOps<Real>::best();
+    // An odd number of cache lines apart, lines fall into different cache sets.
+    const Index stride = fft.room() | 1;
+    const Index bundles
+        = std::clamp<Index>(tileBytes / (axis.size * Index{sizeof(Bundle<Real>)}), 1, ceilDiv(pass.batch.size, lanes));
+    const bool large
+        = in != out
+          && std::ssize(pass.loopOffsets()) * pass.batch.size * axis.size * Index{sizeof *out} >= streamedBytes;
+    const auto makeTile = [&] { return std::vector<Bundle<Real>>(bundles * stride); };
+    forEachTile(pass, bundles * lanes, in, out, job, makeTile,
+                [&](auto& tile, const auto* from, auto* to, Index lines) {
+                    for (Index point = 0; point < axis.size; ++point) {
+                        fetchAhead(from + (point + rowsAhead) * axis.inStride, lines);
+                        ops.unzip(from + point * axis.inStride, lines, inverse, &tile[point], stride);
+                    }
+                    for (Index bundle = 0; bundle * lanes < lines; ++bundle)
+                        fft.run(&tile[bundle * stride]);
+                    for (Index bin = 0; bin < axis.size; ++bin) {
+                        auto* const row = to + bin * axis.outStride;
+                        const bool streamed = large && reinterpret_cast<std::uintptr_t>(row) % 16 == 0;
+                        if (!streamed)
+                            fetchAhead(row + rowsAhead * axis.outStride, lines);
+
+                        ops.zip[streamed ? 1 : 0](&tile[fft.places()[bin]], stride, lines, inverse, row);
+                    }
+                    hwy::FlushStream();
+                });
+}
+
+/// FFTW is twice as fast on dense, aligned lines as on others, so they go through a buffer in cache.
+template <class Real>
+void runLineByLine(const FftPass& pass, const FftwPlan<Real>& plan, const std::complex<Real>* in,
+                   std::complex<Real>* out, const Job& job)
 {
     using Complex = std::complex<Real>;
     const FftAxis& axis = pass.axes[0];
-    const FftAxis& batch = pass.batch;
     const Index stride = paddedLength(axis.size);
-    const Index tile = std::min(batch.size, std::clamp<Index>(tileBytes / (axis.size * Index{sizeof(Complex)}) / 4 * 4,
-                                                              axis.inStride == 1 ? 1 : 4, 256));
-    const Index tiles = ceilDiv(batch.size, tile);
-    const auto offsets = pass.loopOffsets();
-    forEachItem(
-        std::ssize(offsets) * tiles, job, [&] { return AlignedVector<Complex>((tile + 1) * stride); },
-        [&](auto& buffer, Index item) {
-            const Index first = item % tiles * tile;
-            const Index lines = std::min(tile, batch.size - first);
-            const Complex* const from = in + offsets[item / tiles].first + first * batch.inStride;
-            Complex* const to = out + offsets[item / tiles].second + first * batch.outStride;
-            // Each line's spectrum goes to the place before its own, which is free by then.
-            const Index step = axis.inStride == 1 ? axis.size : 8;
-            for (Index point = 0; point < axis.size; point += step)
-                copyBlock(from + point * axis.inStride, axis.inStride, batch.inStride, &buffer[stride + point], 1,
-                          stride, std::min(step, axis.size - point), lines);
-            for (Index line = 0; line < lines; ++line)
-                plan.run(&buffer[(line + 1) * stride], &buffer[line * stride]);
-            for (Index point = 0; point < axis.size; point += step)
-                copyBlock(&buffer[point], stride, 1, to + point * axis.outStride, batch.outStride, axis.outStride,
-                          lines, std::min(step, axis.size - point));
-        });
+    const Index tile = std::max<Index>(tileBytes / (axis.size * Index{sizeof(Complex)}), 1);
+    const auto makeBuffer = [&] { return AlignedVector<Complex>(2 * stride); };
+    forEachTile(pass, tile, in, out, job, makeBuffer, [&](auto& buffer, const Complex* from, Complex* to, Index lines) {
+        for (; lines > 0; --lines, from += pass.batch.inStride, to += pass.batch.outStride) {
+            for (Index i = 0; i < axis.size; ++i)
+                buffer[i] = from[i * axis.inStride];
+            plan.run(buffer.data(), &buffer[stride]);
+            for (Index i = 0; i < axis.size; ++i)
+                to[i * axis.outStride] = buffer[stride + i];
+        }
+    });
 }
 
 template <class Real>
@@ -100,8 +128,13 @@ void transform(const TransformTask& task, std::complex<Real>* out, FftwCache& pl
     if (!plan.input)
         pack(task.kernel, out, job);
     const auto* in = plan.input ? static_cast<const std::complex<Real>*>(plan.input) : out;
-    for (const FftPass& pass : plan.passes)
-        runPass(pass, plans.plan<Real>({pass.axes[0].size}, task.inverse), std::exchange(in, out), out, job);
+    for (const FftPass& pass : plan.passes) {
+        const Index length = pass.axes[0].size;
+        if (pass.batch.inStride == 1 && pass.batch.outStride == 1 && length <= BundleFft<Real>::longest)
+            runInBundles(pass, task.inverse, std::exchange(in, out), out, job);
+        else
+            runLineByLine(pass, plans.plan<Real>({length}, task.inverse), std::exchange(in, out), out, job);
+    }
 }
 
 } // namespace

@@ -58,14 +58,13 @@ double sum(const Real* values, Index count)
 
 // The plain loops here are vectorised by the compiler, once for each target.
 template <class In, class Real>
-double shift(const RowCall& row, double reference, Real* HWY_RESTRICT out)
+void shift(const RowCall& row, double reference, Real* HWY_RESTRICT out)
 {
     using Wide = std::common_type_t<In, Real>;
     fetchRow(row);
     const In* HWY_RESTRICT in = static_cast<const In*>(row.a);
     for (Index i = 0; i < row.count; ++i)
         out[i] = static_cast<Real>(in[i] - static_cast<Wide>(reference));
-    return sum(out, row.count);
 }
 
 template <class In, class Real>
@@ -78,35 +77,53 @@ void shiftEach(const RowCall& row, const double* HWY_RESTRICT references, Real* 
         out[i] = static_cast<Real>(in[i] - static_cast<Wide>(references[i]));
 }
 
+#if HWY_TARGET != HWY_SCALAR
+/// As many rows as a vector has lanes, by as many columns as 16 bytes hold. Shuffles are cheap only within 16 bytes, so
+/// a wider vector takes the later rows in its upper half.
+template <class Tag, class Real>
+HWY_INLINE void transposeBlock(Tag tag, const Real* in, Index inStride, Real* out, Index outStride)
+{
+    constexpr Index side = 16 / sizeof(Real);
+    const auto at = [&](Index row) HWY_ATTR {
+        const hn::Full128<Real> half;
+        if constexpr (hn::MaxLanes(Tag()) == side)
+            return hn::LoadU(tag, in + row * inStride);
+        else
+            return hn::Combine(tag, hn::LoadU(half, in + (row + side) * inStride),
+                               hn::LoadU(half, in + row * inStride));
+    };
+    const auto put = [&](Index column, auto first, auto second) HWY_ATTR {
+        const hn::Repartition<double, Tag> wide;
+        const auto a = hn::BitCast(wide, first);
+        const auto b = hn::BitCast(wide, second);
+        hn::StoreU(hn::BitCast(tag, hn::InterleaveLower(wide, a, b)), tag, out + column * outStride);
+        hn::StoreU(hn::BitCast(tag, hn::InterleaveUpper(wide, a, b)), tag, out + (column + 1) * outStride);
+    };
+    if constexpr (side == 2) {
+        put(0, at(0), at(1));
+    } else {
+        const std::array rows{at(0), at(1), at(2), at(3)};
+        put(0, hn::InterleaveLower(tag, rows[0], rows[1]), hn::InterleaveLower(tag, rows[2], rows[3]));
+        put(2, hn::InterleaveUpper(tag, rows[0], rows[1]), hn::InterleaveUpper(tag, rows[2], rows[3]));
+    }
+}
+#endif
+
 template <class Real>
 void transpose(const Real* HWY_RESTRICT in, Index rows, Index columns, Index inStride, Real* HWY_RESTRICT out,
                Index outStride)
 {
-    constexpr Index side = HWY_TARGET == HWY_SCALAR || sizeof(Real) == 8 ? 1 : 4;
-    const Index wholeRows = side == 1 ? 0 : rows / side * side;
+    constexpr Index side = 16 / sizeof(Real);
+    constexpr hn::CappedTag<Real, 2 * side> tag;
+    constexpr Index lanes = hn::MaxLanes(tag);
+    const Index wholeRows = lanes < side ? 0 : rows / lanes * lanes;
     const Index wholeColumns = columns / side * side;
 #if HWY_TARGET != HWY_SCALAR
-    if constexpr (side == 4) {
-        const hn::Full128<float> tag;
-        const hn::Full128<double> wide;
-        for (Index column = 0; column < wholeColumns; column += side) {
-            for (Index row = 0; row < wholeRows; row += side) {
-                const auto at = [&](Index k) HWY_ATTR { return hn::LoadU(tag, in + (row + k) * inStride + column); };
-                const auto put = [&](Index k, auto first, auto second) HWY_ATTR {
-                    const auto a = hn::BitCast(wide, first);
-                    const auto b = hn::BitCast(wide, second);
-                    hn::StoreU(hn::BitCast(tag, hn::InterleaveLower(wide, a, b)), tag,
-                               out + (column + k) * outStride + row);
-                    hn::StoreU(hn::BitCast(tag, hn::InterleaveUpper(wide, a, b)), tag,
-                               out + (column + k + 1) * outStride + row);
-                };
-                put(0, hn::InterleaveLower(tag, at(0), at(1)), hn::InterleaveLower(tag, at(2), at(3)));
-                put(2, hn::InterleaveUpper(tag, at(0), at(1)), hn::InterleaveUpper(tag, at(2), at(3)));
-            }
-        }
-    }
+    for (Index column = 0; column < wholeColumns; column += side)
+        for (Index row = 0; row < wholeRows; row += lanes)
+            transposeBlock(tag, in + row * inStride + column, inStride, out + column * outStride + row, outStride);
 #endif
-    for (Index column = 0; column < columns; ++column)
+    for (Index column = wholeRows == rows ? wholeColumns : 0; column < columns; ++column)
         for (Index row = column < wholeColumns ? wholeRows : 0; row < rows; ++row)
             out[column * outStride + row] = in[row * inStride + column];
 }
@@ -139,43 +156,16 @@ double pair(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count,
 }
 
 template <class Real>
-void addSquares(const Real* HWY_RESTRICT values, Index count, Real* HWY_RESTRICT sums)
-{
-    for (Index i = 0; i < count; ++i)
-        sums[i] += values[i] * values[i];
-}
-
-template <class Real>
-void norms(const std::complex<Real>* values, Index count, Real* HWY_RESTRICT out)
-{
-    const Real* HWY_RESTRICT parts = reinterpret_cast<const Real*>(values);
-    for (Index i = 0; i < count; ++i)
-        out[i] = parts[2 * i] * parts[2 * i] + parts[2 * i + 1] * parts[2 * i + 1];
-}
-
-template <class Real>
 LineOps<Real> lineOps()
 {
     return {{shift<float, Real>, shift<double, Real>},
             {shiftEach<float, Real>, shiftEach<double, Real>},
             sum<Real>,
             transpose<Real>,
-            pair<Real>,
-            addSquares<Real>,
-            norms<Real>};
+            pair<Real>};
 }
 
 } // namespace
-
-LineOps<float> floatLineOps()
-{
-    return lineOps<float>();
-}
-
-LineOps<double> doubleLineOps()
-{
-    return lineOps<double>();
-}
 
 } // namespace halocline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -183,19 +173,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace halocline {
 
-HWY_EXPORT(floatLineOps);
-HWY_EXPORT(doubleLineOps);
-
 template <>
 LineOps<float> LineOps<float>::best()
 {
-    return HWY_DYNAMIC_DISPATCH(floatLineOps)();
+    HWY_EXPORT_T(choices, lineOps<float>);
+    return HWY_DYNAMIC_DISPATCH_T(choices)();
 }
 
 template <>
 LineOps<double> LineOps<double>::best()
 {
-    return HWY_DYNAMIC_DISPATCH(doubleLineOps)();
+    HWY_EXPORT_T(choices, lineOps<double>);
+    return HWY_DYNAMIC_DISPATCH_T(choices)();
 }
 
 } // namespace halocline

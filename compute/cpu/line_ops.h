@@ -18,10 +18,10 @@ struct RowShape {
 /// The vector code around an FFT, for the best instruction set of this processor.
 template <class Real>
 struct LineOps {
-    /// out = row − reference, where `row.a` holds floats (first entry) or doubles. Returns the sum of out.
-    std::array<double (*)(const RowCall& row, double reference, Real* out), 2> shift;
+    /// out = row − reference, where `row.a` holds floats (first entry) or doubles.
+    std::array<void (*)(const RowCall& row, double reference, Real* out), 2> shift;
 
-    /// The same, with a reference for each element and no sum.
+    /// The same, with a reference for each element.
     std::array<void (*)(const RowCall& row, const double* references, Real* out), 2> shiftEach;
 
     double (*sum)(const Real* values, Index count);
@@ -31,12 +31,6 @@ struct LineOps {
 
     /// Shapes two real rows into one complex row. Returns its energy.
     double (*pair)(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count, std::complex<Real>* out);
-
-    /// sums += values², for each real and imaginary part.
-    void (*addSquares)(const Real* values, Index count, Real* sums);
-
-    /// out = |values|²
-    void (*norms)(const std::complex<Real>* values, Index count, Real* out);
 
     static LineOps best();
 };

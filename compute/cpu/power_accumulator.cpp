@@ -1,16 +1,13 @@
 #include "compute/cpu/power_accumulator.h"
 
 #include <cmath>
-#include <cstring>
+#include <numeric>
 
 namespace halocline {
 namespace {
 
-/// Pairs summed in the transform's precision, before float64 takes over.
-constexpr int mostPairs = 32;
-
-/// Columns separated together, so that each cache line of the rows is fetched once.
-constexpr Index columnBlock = 8;
+/// Before the first row's spectrum, since a bundle of mirror images may start before a row does.
+constexpr Index margin = 16;
 
 Shape leading(Shape sizes)
 {
@@ -62,36 +59,63 @@ PowerSetup<Real>::PowerSetup(const PowerTask& task, FftwCache& plans)
     , width(sizes.back())
     , rows(product(sizes) / width)
     , half(width / 2 + 1)
-    , entries(task.rings.empty() ? rows * half : task.ringCount)
+
     , window(task.windows.back().begin(), task.windows.back().end())
     , alongRow(plans.plan<Real>({width}))
-    , acrossRows(plans.plan<Real>(leading(sizes)))
+    , places(rows)
 {
     forEachIndex(leading(sizes), [&](const Shape& row) {
         double& factor = rowWindow.emplace_back(1);
         for (std::size_t axis = 0; axis < row.size(); ++axis)
             factor *= task.windows[axis][row[axis]];
     });
-    for (Index column = 0; column < half && !task.rings.empty(); ++column)
-        for (Index row = 0; row < rows; ++row)
-            ringsByColumn.push_back(task.rings[row * half + column]);
+    for (const Index size : leading(sizes))
+        acrossRows.emplace_back(size);
+    std::iota(places.begin(), places.end(), 0);
+    if (acrossRows.size() == 1)
+        std::ranges::copy(acrossRows[0].places(), places.begin());
+    if (!task.rings.empty())
+        layOutRings();
+}
+
+template <class Real>
+void PowerSetup<Real>::layOutRings()
+{
+    constexpr Index lanes = laneCount<Real>;
+    Shape firsts;
+    Index row = 0;
+    forEachIndex(leading(sizes), [&](const Shape& index) {
+        Index opposite = 0;
+        for (std::size_t axis = 0; axis < index.size(); ++axis)
+            opposite = opposite * sizes[axis] + (sizes[axis] - index[axis]) % sizes[axis];
+        if (opposite >= row)
+            opposites.push_back(
+                {places[firsts.emplace_back(row)], opposite == row ? static_cast<int>(rows) : places[opposite]});
+        ++row;
+    });
+    for (Index column = 0; column < half; column += lanes)
+        for (const Index first : firsts)
+            for (Index lane = 0; lane < lanes; ++lane)
+                ringSlots.push_back(
+                    static_cast<int>(task.rings[first * half + std::min(column + lane, half - 1)] * lanes + lane));
 }
 
 template <class Real>
 PowerAccumulator<Real>::PowerAccumulator(const PowerSetup<Real>& setup)
     : m_setup(setup)
-    , m_pairsLines(setup.rows == 1 && !setup.task.cross)
-    , m_rowStride(paddedLength(setup.width))
-    , m_columnStride(paddedLength(setup.rows + 1))
+    , m_rowStride(paddedLength(setup.width + margin))
     , m_row(m_rowStride)
-    , m_squares(m_pairsLines ? 2 * setup.width : setup.rows)
-    , m_power(setup.task.channels() * setup.entries)
+    , m_power(setup.task.channels() * setup.task.entries() * (setup.task.rings.empty() ? 1 : lanes))
 {
+    Index room = 0;
+    for (const BundleFft<Real>& fft : setup.acrossRows)
+        room = std::max(room, fft.room());
+    m_line.resize(setup.acrossRows.size() > 1 ? room : 0);
     for (std::size_t signal = 0; signal < (setup.task.cross ? 2 : 1); ++signal) {
         m_shapes[signal].resize(setup.rows);
-        m_rowSpectra[signal].resize(ceilDiv(setup.rows, 2) * m_rowStride);
-        m_columns[signal].resize(columnBlock * m_columnStride);
-        m_spectrum[signal].resize(m_columnStride);
+        m_rowSpectra[signal].resize(margin + ceilDiv(setup.rows, 2) * m_rowStride);
+        m_columns[signal].resize(std::max(setup.rows + 1, room));
+        m_products[signal].resize((setup.rows + 1) * lanes);
     }
 }
 
@@ -125,153 +149,105 @@ void PowerAccumulator<Real>::shapeRows(const GatheredLine<Real>& line, std::size
 template <class Real>
 void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
 {
-    if (!std::isfinite(line.sums[0] + line.sums[1]) || !(line.weight >= 0)) {
-        ++m_totals[PowerSums::Skipped];
-        // The waiting line's place is about to be reused.
-        if (m_waiting)
-            addPair(*m_waiting, {m_waiting->values, 0, 0, 0});
+    const bool usable = std::isfinite(line.sums[0] + line.sums[1]) && line.weight >= 0;
+    m_totals[usable ? PowerSums::Weight : PowerSums::Skipped] += usable ? line.weight : 1;
+    if (!usable)
         return;
+    const std::size_t signals = m_setup.task.cross ? 2 : 1;
+    for (std::size_t signal = 0; signal < signals; ++signal) {
+        shapeRows(line, signal);
+        transformRows(signal);
     }
-    m_totals[PowerSums::Weight] += line.weight;
-    shapeRows(line, 0);
-    if (!m_pairsLines)
-        addWhole(line);
-    else if (m_waiting)
-        addPair(*m_waiting, m_shapes[0][0]);
-    else
-        m_waiting = m_shapes[0][0];
-}
+    for (Index row = 0; row < m_setup.rows && signals > 1; ++row)
+        m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.window);
 
-template <class Real>
-void PowerAccumulator<Real>::addPair(RowShape<Real> a, RowShape<Real> b)
-{
-    m_waiting.reset();
-    m_totals[PowerSums::EnergyA] += m_setup.ops.pair(a, b, m_setup.window.data(), m_setup.width, m_row.data());
-    m_setup.alongRow.run(m_row.data(), m_rowSpectra[0].data());
-    m_setup.ops.addSquares(reinterpret_cast<const Real*>(m_rowSpectra[0].data()), 2 * m_setup.width, m_squares.data());
-    if (++m_pairs == mostPairs)
-        foldPairs();
-}
-
-/// The powers of two real lines at k add up to (|Z[k]|² + |Z[n − k]|²) / 2.
-template <class Real>
-void PowerAccumulator<Real>::foldPairs()
-{
-    const auto norm = [&](Index k) { return static_cast<double>(m_squares[2 * k]) + m_squares[2 * k + 1]; };
-    for (Index k = 0; k < m_setup.half; ++k)
-        m_power[k] += (norm(k) + norm(k == 0 ? 0 : m_setup.width - k)) / 2;
-    std::ranges::fill(m_squares, 0);
-    m_pairs = 0;
-}
-
-template <class Real>
-void PowerAccumulator<Real>::addWhole(const GatheredLine<Real>& line)
-{
-    const std::size_t count = m_setup.task.cross ? 2 : 1;
-    if (m_setup.task.cross) {
-        shapeRows(line, 1);
-        for (Index row = 0; row < m_setup.rows; ++row)
-            m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.window);
-    }
-    for (std::size_t signal = 0; signal < count; ++signal) {
-        for (Index row = 0; row < m_setup.rows; row += 2) {
-            const RowShape<Real>& first = m_shapes[signal][row];
-            const RowShape<Real> second
-                = row + 1 < m_setup.rows ? m_shapes[signal][row + 1] : RowShape<Real>{first.values, 0, 0, 0};
-            m_totals[PowerSums::EnergyA + signal]
-                += m_setup.ops.pair(first, second, m_setup.window.data(), m_setup.width, m_row.data());
-            m_setup.alongRow.run(m_row.data(), &m_rowSpectra[signal][row / 2 * m_rowStride]);
+    const auto addChannel
+        = std::bind_front(m_setup.task.rings.empty() ? &PowerAccumulator::addBins : &PowerAccumulator::addRings, this);
+    for (Index column = 0; column < m_setup.half; column += lanes) {
+        for (std::size_t signal = 0; signal < signals; ++signal) {
+            transformColumns(signal, column);
+            m_ops.products(m_columns[signal].data(), m_columns[signal].data(), m_setup.rows, m_products[0].data(),
+                           nullptr);
+            addChannel(signal, column, m_products[0].data());
         }
-    }
-    for (Index column = 0; column < m_setup.half; ++column) {
-        for (std::size_t signal = 0; signal < count; ++signal) {
-            if (column % columnBlock == 0)
-                separateColumns(m_rowSpectra[signal].data(), column, std::min(columnBlock, m_setup.half - column),
-                                m_columns[signal].data());
-            m_setup.acrossRows.run(&m_columns[signal][column % columnBlock * m_columnStride],
-                                   m_spectrum[signal].data());
-        }
-        addColumn(column, m_spectrum[0].data(), m_spectrum[1].data());
+        if (signals == 1)
+            continue;
+        m_ops.products(m_columns[0].data(), m_columns[1].data(), m_setup.rows, m_products[0].data(),
+                       m_products[1].data());
+        addChannel(2, column, m_products[0].data());
+        addChannel(3, column, m_products[1].data());
     }
 }
 
-/// Gives twice the spectrum of each row, from that of each pair.
 template <class Real>
-void PowerAccumulator<Real>::separateColumns(const Complex* pairs, Index first, Index count, Complex* columns) const
+void PowerAccumulator<Real>::transformRows(std::size_t signal)
 {
-    using Four __attribute__((vector_size(4 * sizeof(Real)))) = Real;
-    using Two __attribute__((vector_size(2 * sizeof(Real)))) = Real;
-    const auto partsOf = [](const Complex& value) {
-        Two parts;
-        std::memcpy(&parts, &value, sizeof parts);
-        return parts;
-    };
-    const Index rows = m_setup.rows;
-    const Index width = m_setup.width;
-    const Index rowStride = m_rowStride;
-    const Index stride = m_columnStride;
-    for (Index row = 0; row < rows; row += 2, pairs += rowStride) {
-        __builtin_prefetch(pairs + first + columnBlock, 0, 2);
-        __builtin_prefetch(pairs + width - first - 2 * columnBlock, 0, 2);
-        const Complex* mirror = first == 0 ? pairs : pairs + width - first;
-        for (Index i = 0; i < count; mirror = pairs + width - first - ++i) {
-            const Two z = partsOf(pairs[first + i]);
-            const Two m = partsOf(*mirror);
-            const Four both = __builtin_shufflevector(z + m, z - m, 0, 3, 1, 2) * Four{1, 1, 1, -1};
-            std::memcpy(static_cast<void*>(columns + i * stride + row), &both, sizeof both);
+    for (Index row = 0; row < m_setup.rows; row += 2) {
+        const RowShape<Real>& first = m_shapes[signal][row];
+        const RowShape<Real> second
+            = row + 1 < m_setup.rows ? m_shapes[signal][row + 1] : RowShape<Real>{first.values, 0, 0, 0};
+        m_totals[PowerSums::EnergyA + signal]
+            += m_setup.ops.pair(first, second, m_setup.window.data(), m_setup.width, m_row.data());
+        Complex* const spectrum = &m_rowSpectra[signal][margin + row / 2 * m_rowStride];
+        m_setup.alongRow.run(m_row.data(), spectrum);
+        // Bin 0 is its own mirror image.
+        spectrum[m_setup.width] = spectrum[0];
+    }
+}
+
+/// Leaves twice the spectrum of one bundle of columns.
+template <class Real>
+void PowerAccumulator<Real>::transformColumns(std::size_t signal, Index firstColumn)
+{
+    Bundle<Real>* const columns = m_columns[signal].data();
+    const Complex* const spectra = &m_rowSpectra[signal][margin];
+    m_ops.separate(spectra + firstColumn, spectra + m_setup.width - firstColumn, m_rowStride, ceilDiv(m_setup.rows, 2),
+                   columns);
+    if (m_setup.acrossRows.size() == 1)
+        return m_setup.acrossRows[0].run(columns);
+    for (Index stride = m_setup.rows; const BundleFft<Real>& fft : m_setup.acrossRows) {
+        const Index length = std::ssize(fft.places());
+        stride /= length;
+        for (Index line = 0; line < m_setup.rows / length; ++line) {
+            Bundle<Real>* const first = columns + line / stride * stride * length + line % stride;
+            for (Index i = 0; i < length; ++i)
+                m_line[i] = first[i * stride];
+            fft.run(m_line.data());
+            for (Index i = 0; i < length; ++i)
+                first[i * stride] = m_line[fft.places()[i]];
         }
     }
 }
 
 template <class Real>
-void PowerAccumulator<Real>::addColumn(Index column, const Complex* a, const Complex* b)
+void PowerAccumulator<Real>::addBins(Index channel, Index firstColumn, const Real* values)
 {
-    const Index rows = m_setup.rows;
-    const auto addChannel = [&](Index channel) {
-        double* const sums = &m_power[channel * m_setup.entries];
-        if (m_setup.ringsByColumn.empty()) {
-            for (Index row = 0; row < rows; ++row)
-                sums[column * rows + row] += 0.25 * m_squares[row];
-            return;
-        }
-        // In a plane, opposite rows share their ring.
-        const Index count = m_setup.sizes.size() == 2 ? rows / 2 + 1 : rows;
-        Real* const squares = m_squares.data();
-        for (Index row = count; row < rows; ++row)
-            squares[rows - row] += squares[row];
-        // Rows half a column apart lie in other rings, so their additions do not wait for each other.
-        const int* const rings = &m_setup.ringsByColumn[column * rows];
-        const double factor = 0.25 * mirrorCount(column, m_setup.width);
-        const Index middle = count / 2;
-        for (Index row = 0; row < middle; ++row) {
-            sums[rings[row]] += factor * squares[row];
-            sums[rings[row + middle]] += factor * squares[row + middle];
-        }
-        sums[rings[count - 1]] += count % 2 == 1 ? factor * squares[count - 1] : 0;
-    };
-    for (Index channel = 0; channel < m_setup.task.channels(); ++channel) {
-        if (channel < 2)
-            m_setup.ops.norms(channel == 0 ? a : b, rows, m_squares.data());
-        for (Index row = 0; channel >= 2 && row < rows; ++row)
-            m_squares[row] = channel == 2 ? a[row].real() * b[row].real() + a[row].imag() * b[row].imag()
-                                          : a[row].real() * b[row].imag() - a[row].imag() * b[row].real();
-        addChannel(channel);
+    const Index count = std::min(lanes, m_setup.half - firstColumn);
+    double* sums = &m_power[channel * m_setup.rows * m_setup.half + firstColumn];
+    for (const int place : m_setup.places) {
+        for (Index lane = 0; lane < count; ++lane)
+            sums[lane] += 0.25 * values[place * lanes + lane];
+        sums += m_setup.half;
     }
+}
+
+template <class Real>
+void PowerAccumulator<Real>::addRings(Index channel, Index firstColumn, const Real* values)
+{
+    std::array<Real, lanes> factors{};
+    for (Index lane = 0; lane < std::min(lanes, m_setup.half - firstColumn); ++lane)
+        factors[lane] = static_cast<Real>(mirrorCount(firstColumn + lane, m_setup.width)) / 4;
+    m_ops.scatterPairs(values, m_setup.opposites, factors, &m_setup.ringSlots[firstColumn * m_setup.opposites.size()],
+                       &m_power[channel * m_setup.task.ringCount * lanes]);
 }
 
 template <class Real>
 void PowerAccumulator<Real>::flush(double* power, double* totals)
 {
-    if (m_waiting)
-        addPair(*m_waiting, {m_waiting->values, 0, 0, 0});
-    if (m_pairs > 0)
-        foldPairs();
-    const Index rows = m_setup.ringsByColumn.empty() ? m_setup.rows : 1;
-    const Index columns = m_setup.entries / rows;
-    for (Index channel = 0; channel < m_setup.task.channels(); ++channel)
-        for (Index row = 0; row < rows; ++row)
-            for (Index column = 0; column < columns; ++column)
-                *power++ += std::exchange(m_power[channel * m_setup.entries + column * rows + row], 0);
+    const Index each = m_setup.task.rings.empty() ? 1 : lanes;
+    for (auto first = m_power.begin(); first != m_power.end(); first += each)
+        *power++ += std::accumulate(first, first + each, 0.0);
+    std::ranges::fill(m_power, 0);
     for (double& total : m_totals)
         *totals++ += std::exchange(total, 0);
 }

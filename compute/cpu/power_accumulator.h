@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/cpu/bundle_fft.h"
+#include "compute/cpu/bundle_ops.h"
 #include "compute/cpu/fftw_cache.h"
 #include "compute/cpu/line_ops.h"
 #include "compute/device/fourier_tasks.h"
@@ -23,22 +25,28 @@ struct PowerSetup {
     const PowerTask& task;
     LineOps<Real> ops = LineOps<Real>::best();
     Shape sizes;
-    Index width, rows, half, entries; ///< `entries` counts the bins or rings of one channel.
+    Index width, rows, half;
     std::vector<Real> window; ///< Along a row.
     std::vector<double> rowWindow; ///< The product of the other axes' windows, for each row.
-    std::vector<int> ringsByColumn;
     FftwPlan<Real> alongRow;
-    FftwPlan<Real> acrossRows;
+    std::vector<BundleFft<Real>> acrossRows; ///< For each of the other axes.
+    std::vector<int> places; ///< Where those leave each row.
+    /// For rings: the places of each row and of that of the negated wavenumbers, or `rows` if that is the same.
+    std::vector<std::array<int, 2>> opposites;
+    /// By bundle of columns, pair of opposites and lane: ring · lanes + lane.
+    std::vector<int> ringSlots;
+
+private:
+    void layOutRings();
 };
 
-/// Detrends, windows and transforms lines, and sums their power, for one thread. Two real rows always go through
-/// one complex transform: those of two lines where a line is one row, and otherwise neighbours within a line.
+/// Detrends, windows and transforms lines, and sums their power, for one thread. Two real rows go through one complex
+/// transform, and then the columns in bundles.
 template <class Real>
 class PowerAccumulator {
 public:
     explicit PowerAccumulator(const PowerSetup<Real>& setup);
 
-    /// The line must stay in place until the next `add` or `flush` returns.
     void add(const GatheredLine<Real>& line);
 
     /// Adds all that has been summed to one cell, and starts afresh.
@@ -49,23 +57,24 @@ private:
 
     /// How to shape each row of one signal.
     void shapeRows(const GatheredLine<Real>& line, std::size_t signal);
-    void addPair(RowShape<Real> a, RowShape<Real> b);
-    void foldPairs();
-    void addWhole(const GatheredLine<Real>& line);
-    void separateColumns(const Complex* pairs, Index first, Index count, Complex* columns) const;
-    void addColumn(Index column, const Complex* a, const Complex* b);
+    void transformRows(std::size_t signal);
+    void transformColumns(std::size_t signal, Index firstColumn);
+    void addBins(Index channel, Index firstColumn, const Real* values);
+    void addRings(Index channel, Index firstColumn, const Real* values);
+
+    static constexpr Index lanes = laneCount<Real>;
 
     const PowerSetup<Real>& m_setup;
-    bool m_pairsLines;
+    BundleOps<Real> m_ops = BundleOps<Real>::best();
     Index m_rowStride;
-    Index m_columnStride;
     std::array<std::vector<RowShape<Real>>, 2> m_shapes;
-    std::optional<RowShape<Real>> m_waiting;
-    int m_pairs = 0;
     AlignedVector<Complex> m_row;
-    std::array<AlignedVector<Complex>, 2> m_rowSpectra, m_columns, m_spectrum;
-    AlignedVector<Real> m_squares;
-    std::vector<double> m_power; ///< By channel, then by ring or by column and row.
+    std::array<AlignedVector<Complex>, 2> m_rowSpectra;
+    std::array<std::vector<Bundle<Real>>, 2> m_columns;
+    std::vector<Bundle<Real>> m_line;
+    std::array<AlignedVector<Real>, 2> m_products;
+    /// By channel, and then by bin, or by ring and lane: neighbours share rings, and would wait for each other's sums.
+    std::vector<double> m_power;
     std::array<double, PowerSums::TotalCount> m_totals{};
 };
 

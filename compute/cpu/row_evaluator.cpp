@@ -46,7 +46,32 @@ RowEvaluator::RowEvaluator(const RowPlan& plan, std::size_t nextAxis, bool downC
             m_pointers[slot + 1] = &m_uniforms[slot + 1];
         }
     }
+    planSeeks();
     planFetches(nextAxis);
+}
+
+void RowEvaluator::planSeeks()
+{
+    for (const Operand& operand : m_kernel.operands) {
+        for (std::size_t axis = 0; axis < operand.walks.size(); ++axis) {
+            const std::vector<Walk::Run>& runs = operand.walks[axis].runs();
+            if (axis != m_plan.axis && runs.size() > 1)
+                m_brokenWalks.push_back({m_origins.size(), axis, elementBytes(operand)});
+            else if (axis != m_plan.axis && runs[0].step != 0)
+                m_strides.push_back({m_origins.size(), axis, runs[0].step * elementBytes(operand)});
+        }
+        m_origins.push_back(static_cast<const char*>(operand.data));
+    }
+}
+
+bool RowEvaluator::isFetchedByReader(int operand) const
+{
+    const auto loadsIt = [&](int slot) {
+        return std::ranges::count(m_plan.inPlace, slot) > 0 && m_kernel.program->code[slot].slot == operand;
+    };
+    return std::ranges::any_of(m_plan.outputs, [&](const RowPlan::Reading& output) {
+        return output.fetchesItself && std::ranges::any_of(output.in, loadsIt);
+    });
 }
 
 void RowEvaluator::planFetches(std::size_t nextAxis)
@@ -56,19 +81,19 @@ void RowEvaluator::planFetches(std::size_t nextAxis)
         const Operand& operand = m_kernel.operands[index];
         const auto longest = [](const Walk& walk) { return std::ranges::max(walk.runs(), {}, &Walk::Run::count); };
         m_nextRow.push_back(longest(operand.walks[nextAxis]).step);
-        if (longest(operand.walks[m_plan.axis]).step == 1 && m_nextRow.back() != 0)
+        if (longest(operand.walks[m_plan.axis]).step == 1 && m_nextRow.back() != 0 && !isFetchedByReader(index))
             streams.push_back(index);
     }
     m_fetches.resize(m_plan.steps.size() + m_plan.outputs.size());
     // Only calls that run along the whole row can fetch.
     std::vector<std::size_t> calls;
-    for (std::size_t call = 0; call < m_fetches.size(); ++call) {
-        const bool isStep = call < m_plan.steps.size();
-        const RowPlan::Output output = isStep ? RowPlan::Output() : m_plan.outputs[call - m_plan.steps.size()];
-        if (isStep ? m_plan.steps[call].function != nullptr
-                   : output.b >= 0 || m_plan.slots[output.a].kind != RowKind::Uniform)
-            calls.push_back(call);
-    }
+    for (std::size_t step = 0; step < m_plan.steps.size(); ++step)
+        if (m_plan.steps[step].function)
+            calls.push_back(step);
+    for (std::size_t output = 0; output < m_plan.outputs.size(); ++output)
+        if (const RowPlan::Reading& reading = m_plan.outputs[output];
+            !reading.fetchesItself && (reading.in[1] >= 0 || m_plan.kindOf(output) != RowKind::Uniform))
+            calls.push_back(m_plan.steps.size() + output);
     if (streams.empty())
         return;
     const Index spread = std::max<Index>(std::ssize(calls) / std::ssize(streams), 1);
@@ -83,13 +108,12 @@ void RowEvaluator::planFetches(std::size_t nextAxis)
 
 void RowEvaluator::seek(const Shape& index)
 {
-    for (std::size_t slot = 0; slot < m_rows.size(); ++slot) {
-        const Operand& operand = m_kernel.operands[slot];
-        Index offset = 0;
-        for (std::size_t axis = 0; axis < operand.walks.size(); ++axis)
-            offset += axis == m_plan.axis ? 0 : operand.walks[axis].at(index[axis]);
-        m_rows[slot] = static_cast<const char*>(operand.data) + offset * elementBytes(operand);
-    }
+    for (std::size_t operand = 0; operand < m_rows.size(); ++operand)
+        m_rows[operand] = m_origins[operand];
+    for (const auto& [operand, axis, bytes] : m_strides)
+        m_rows[operand] += index[axis] * bytes;
+    for (const auto& [operand, axis, bytes] : m_brokenWalks)
+        m_rows[operand] += m_kernel.operands[operand].walks[axis].at(index[axis]) * bytes;
     for (const ValueId value : m_plan.uniforms) {
         const auto& [op, args, slot, bits] = m_kernel.program->code[value];
         m_uniforms[value + 1]

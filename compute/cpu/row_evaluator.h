@@ -22,12 +22,20 @@ public:
     /// The arguments for a function that reads an output of the last evaluation into `target`.
     [[nodiscard]] RowCall call(std::size_t output, double* target) const
     {
-        const RowPlan::Output& slots = m_plan.outputs[output];
-        return callFor(m_plan.steps.size() + output, {slots.a, slots.b, -1, -1, -1, -1}, target);
+        return callFor(m_plan.steps.size() + output, m_plan.outputs[output].in, target);
     }
 
     /// An output of the last evaluation, held as its slot's kind says.
-    [[nodiscard]] const void* output(std::size_t index) const { return m_pointers[m_plan.outputs[index].a + 1]; }
+    [[nodiscard]] const void* output(std::size_t index) const { return m_pointers[m_plan.outputs[index].in[0] + 1]; }
+
+    [[nodiscard]] bool holdsFloats(std::size_t index) const { return m_plan.kindOf(index) == RowKind::Floats; }
+    /// Element i of an output, of whatever kind.
+    [[nodiscard]] double value(std::size_t index, Index i) const
+    {
+        const Index place = m_plan.kindOf(index) == RowKind::Uniform ? 0 : i;
+        return holdsFloats(index) ? static_cast<const float*>(output(index))[place]
+                                  : static_cast<const double*>(output(index))[place];
+    }
 
 private:
     /// A block of a row passes in less time than memory takes to answer.
@@ -65,7 +73,16 @@ private:
         return call;
     }
 
+    /// A walk of one run, which moves a row by `bytes` for each step along `axis`.
+    struct Stride {
+        std::size_t operand = 0;
+        std::size_t axis = 0;
+        Index bytes = 0;
+    };
+
+    void planSeeks();
     void planFetches(std::size_t nextAxis);
+    [[nodiscard]] bool isFetchedByReader(int operand) const;
     void gather(int operand, double* out) const;
     [[nodiscard]] double* registerOf(int slot) const
     {
@@ -79,7 +96,9 @@ private:
     hwy::AlignedFreeUniquePtr<double[]> m_registers;
     std::vector<double> m_uniforms;
     std::vector<const void*> m_pointers; ///< By slot + 1, so that an absent operand finds null.
-    std::vector<const char*> m_rows;
+    std::vector<const char*> m_origins, m_rows;
+    std::vector<Stride> m_strides;
+    std::vector<Stride> m_brokenWalks; ///< Those of several runs, with the bytes of an element.
     std::vector<Index> m_nextRow;
     std::vector<Fetch> m_fetches;
     std::array<RowFunction, 2> m_copy; ///< From doubles, and from floats.

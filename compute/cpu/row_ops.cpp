@@ -141,6 +141,13 @@ struct Fold {
     }
 };
 
+struct ValidSum {
+    HWY_INLINE Vec operator()(Vec a, Vec b, Vec total) const
+    {
+        return hn::Add(total, hn::IfThenZeroElse(hn::IsNaN(b), a));
+    }
+};
+
 template <Op op, class A, class B = Absent, class C = Absent>
 void map(const RowCall& call)
 {
@@ -154,23 +161,24 @@ void curl(const RowCall& call)
            Absent(nullptr), Compute<Op::Subtract>());
 }
 
-template <Reduction reduction, class A, class B>
+template <class Step, class A, class B>
 void foldElementwise(const RowCall& call)
 {
-    mapRow(call, A(call.a), B(call.b), Doubles(call.out), Fold<reduction>());
+    mapRow(call, A(call.a), B(call.b), Doubles(call.out), Step());
 }
 
 /// Four independent totals hide the latency of addition.
-template <Reduction reduction, class A, class B>
+template <class Step, class A, class B>
 void foldAcross(const RowCall& call)
 {
     const A a(call.a);
     const B b(call.b);
-    const Fold<reduction> fold;
+    const Step fold;
     const auto lanes = static_cast<Index>(hn::Lanes(tag));
     const char* ahead = call.ahead;
     const Vec before = hn::LoadU(tag, call.out);
-    Vec t0 = reduction == Reduction::Sum ? hn::Zero(tag) : before;
+    Vec t0 = std::is_same_v<Step, Fold<Reduction::Min>> || std::is_same_v<Step, Fold<Reduction::Max>> ? before
+                                                                                                      : hn::Zero(tag);
     Vec t1 = t0;
     Vec t2 = t0;
     Vec t3 = t0;
@@ -188,6 +196,60 @@ void foldAcross(const RowCall& call)
         t1 = hn::IfThenElse(hn::FirstN(tag, rest), fold(a.last(i, rest), b.last(i, rest), t1), t1);
     const Vec one = Absent::at(0);
     hn::StoreU(fold(fold(fold(t0, one, t1), one, fold(t2, one, t3)), one, before), tag, call.out);
+}
+
+template <std::size_t rows>
+struct MomentTotals {
+    std::array<Vec, rows*(rows + 5) / 2> totals{};
+
+    HWY_INLINE void add(std::array<Vec, rows> values, const std::array<Vec, rows>& references)
+    {
+        std::size_t next = 0;
+        HWY_UNROLL(3)
+        for (std::size_t i = 0; i < rows; ++i) {
+            totals[next] = hn::Add(totals[next], values[i]);
+            values[i] = hn::Sub(values[i], references[i]);
+            totals[next + 1] = hn::Add(totals[next + 1], values[i]);
+            next += 2;
+            HWY_UNROLL(3)
+            for (std::size_t j = 0; j <= i; ++j, ++next)
+                totals[next] = hn::MulAdd(values[j], values[i], totals[next]);
+        }
+    }
+};
+
+template <class... Rows, std::size_t... row>
+HWY_INLINE void sumMoments(const RowCall& call, std::index_sequence<row...>)
+{
+    // A row is read once for all its totals, so there is no other call to do its fetching.
+    constexpr Index bytesAhead = 1024;
+    const std::tuple rows{Rows(std::array{call.a, call.b, call.c}[row])...};
+    const std::array references{Uniform(std::array{call.d, call.s, call.t}[row]).at(0)...};
+    const auto lanes = static_cast<Index>(hn::Lanes(tag));
+    // The few totals of a single row would wait for each other.
+    std::array<MomentTotals<sizeof...(Rows)>, sizeof...(Rows) == 1 ? 2 : 1> sums;
+    Index i = 0;
+    for (; i + 2 * lanes <= call.count; i += 2 * lanes) {
+        (__builtin_prefetch(reinterpret_cast<const char*>(std::get<row>(rows).data + i) + bytesAhead, 0, 3), ...);
+        sums.front().add({std::get<row>(rows).at(i)...}, references);
+        sums.back().add({std::get<row>(rows).at(i + lanes)...}, references);
+    }
+    for (; i < call.count; i += lanes) {
+        const Index rest = std::min(lanes, call.count - i);
+        sums[0].add({std::get<row>(rows).last(i, rest)...},
+                    {hn::IfThenElseZero(hn::FirstN(tag, rest), references[row])...});
+    }
+    for (const auto& part : sums) {
+        HWY_UNROLL(12)
+        for (std::size_t k = 0; k < part.totals.size(); ++k)
+            hn::StoreU(hn::Add(hn::LoadU(tag, call.out + k * maxLanes), part.totals[k]), tag, call.out + k * maxLanes);
+    }
+}
+
+template <class... Rows>
+void moments(const RowCall& call)
+{
+    sumMoments<Rows...>(call, std::index_sequence_for<Rows...>());
 }
 
 /// Calls `choose` with a value of the reader type for `kind`.
@@ -209,10 +271,18 @@ RowFunction arithmetic(RowKind a, RowKind b)
     });
 }
 
-template <Reduction reduction, class A, class B>
+template <class Step, class A, class B>
 RowFunction foldFor(bool keepRow)
 {
-    return keepRow ? foldElementwise<reduction, A, B> : foldAcross<reduction, A, B>;
+    return keepRow ? foldElementwise<Step, A, B> : foldAcross<Step, A, B>;
+}
+
+template <class Step>
+RowFunction foldOfTwo(bool keepRow, RowKind a, RowKind b)
+{
+    return withReader(a, [=]<class A>(std::type_identity<A>) {
+        return withReader(b, [=]<class B>(std::type_identity<B>) { return foldFor<Step, A, B>(keepRow); });
+    });
 }
 
 } // namespace
@@ -227,8 +297,8 @@ RowFunction chooseMap(Op op, RowKind a, RowKind b)
     case Op::Divide: return arithmetic<Op::Divide>(a, b);
     case Op::Less: return arithmetic<Op::Less>(a, b);
     case Op::Keep: return arithmetic<Op::Keep>(a, b);
-    case Op::LessEqual: return map<Op::LessEqual, Doubles, Doubles>;
-    case Op::Equal: return map<Op::Equal, Doubles, Doubles>;
+    case Op::LessEqual: return arithmetic<Op::LessEqual>(a, b);
+    case Op::Equal: return arithmetic<Op::Equal>(a, b);
     case Op::Where: return map<Op::Where, Doubles, Doubles, Doubles>;
     case Op::IfValid: return map<Op::IfValid, Doubles, Doubles, Doubles>;
     case Op::Abs: return map<Op::Abs, Doubles>;
@@ -257,14 +327,34 @@ RowFunction chooseCurl(const std::array<RowKind, 4>& kinds)
 RowFunction chooseFold(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b)
 {
     if (reduction == Reduction::Min)
-        return foldFor<Reduction::Min, Doubles, Absent>(keepRow);
+        return foldFor<Fold<Reduction::Min>, Doubles, Absent>(keepRow);
     if (reduction == Reduction::Max)
-        return foldFor<Reduction::Max, Doubles, Absent>(keepRow);
-    return withReader(a, [=]<class A>(std::type_identity<A>) {
-        if (!b)
-            return foldFor<Reduction::Sum, A, Absent>(keepRow);
-        return withReader(*b, [=]<class B>(std::type_identity<B>) { return foldFor<Reduction::Sum, A, B>(keepRow); });
-    });
+        return foldFor<Fold<Reduction::Max>, Doubles, Absent>(keepRow);
+    using Sum = Fold<Reduction::Sum>;
+    return b ? foldOfTwo<Sum>(keepRow, a, *b)
+             : withReader(a, [=]<class A>(std::type_identity<A>) { return foldFor<Sum, A, Absent>(keepRow); });
+}
+
+RowFunction chooseValidSum(bool keepRow, RowKind a, RowKind b)
+{
+    return foldOfTwo<ValidSum>(keepRow, a, b);
+}
+
+template <class... Rows>
+RowFunction momentsFor(std::span<const RowKind> kinds)
+{
+    if constexpr (sizeof...(Rows) < mostMomentRows)
+        if (sizeof...(Rows) < kinds.size())
+            return kinds[sizeof...(Rows)] == RowKind::Floats ? momentsFor<Rows..., Floats>(kinds)
+                                                             : momentsFor<Rows..., Doubles>(kinds);
+    if constexpr (sizeof...(Rows) > 0)
+        return moments<Rows...>;
+    return nullptr;
+}
+
+RowFunction chooseMoments(std::span<const RowKind> kinds)
+{
+    return momentsFor<>(kinds);
 }
 
 } // namespace halocline::HWY_NAMESPACE
@@ -276,10 +366,12 @@ namespace halocline {
 HWY_EXPORT(chooseMap);
 HWY_EXPORT(chooseCurl);
 HWY_EXPORT(chooseFold);
+HWY_EXPORT(chooseValidSum);
+HWY_EXPORT(chooseMoments);
 
 bool takesAnyKind(Op op)
 {
-    return (op >= Op::Add && op <= Op::Less) || op == Op::Keep;
+    return (op >= Op::Add && op <= Op::Equal) || op == Op::Keep;
 }
 
 RowFunction mapFunction(Op op, RowKind a, RowKind b)
@@ -295,6 +387,16 @@ RowFunction curlFunction(const std::array<RowKind, 4>& kinds)
 RowFunction foldFunction(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b)
 {
     return HWY_DYNAMIC_DISPATCH(chooseFold)(reduction, keepRow, a, b);
+}
+
+RowFunction validSumFunction(bool keepRow, RowKind a, RowKind b)
+{
+    return HWY_DYNAMIC_DISPATCH(chooseValidSum)(keepRow, a, b);
+}
+
+RowFunction momentsFunction(std::span<const RowKind> kinds)
+{
+    return HWY_DYNAMIC_DISPATCH(chooseMoments)(kinds);
 }
 
 } // namespace halocline

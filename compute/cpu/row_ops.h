@@ -7,8 +7,8 @@ namespace halocline {
 /// How the values of a row are held. Fields are read in place, in their own precision.
 enum class RowKind { Doubles, Floats, Uniform };
 
-/// The most doubles in a vector register of any target.
-constexpr Index maxLanes = 32;
+/// The most doubles in a vector, on any target.
+constexpr Index maxLanes = 8;
 
 struct RowCall {
     const void* a = nullptr;
@@ -18,7 +18,7 @@ struct RowCall {
     Index count = 0;
     const char* ahead = nullptr; ///< Fetched toward the cache meanwhile, so that memory is busy during arithmetic.
     Index aheadBytes = 0; ///< For every 8 elements.
-    const void* d = nullptr; ///< For `curlFunction`, as are its two uniform factors.
+    const void* d = nullptr; ///< With `s` and `t`, for the functions that take more than three inputs.
     const void* s = nullptr;
     const void* t = nullptr;
 };
@@ -38,5 +38,14 @@ RowFunction curlFunction(const std::array<RowKind, 4>& kinds);
 /// Folds a, or for a sum the product a·b, into `out`: elementwise if `keepRow`, or else into `maxLanes` partial
 /// results. Min and Max take Doubles.
 RowFunction foldFunction(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b);
+/// Likewise sums a, where b is no gap.
+RowFunction validSumFunction(bool keepRow, RowKind a, RowKind b);
+
+/// The totals of three rows fill the registers of AVX2.
+constexpr std::size_t mostMomentRows = 3;
+
+/// For the rows a, b and c, less the uniforms d, s and t. Each row adds to totals of `maxLanes` partial results: its
+/// sum, its sum as shifted, and its shifted product with each earlier row and itself. No kind may be Uniform.
+RowFunction momentsFunction(std::span<const RowKind> kinds);
 
 } // namespace halocline

@@ -8,6 +8,15 @@ namespace {
 constexpr Index cacheBytes = Index{32} << 10;
 constexpr Index shortestBlock = 256;
 constexpr Index longestBlock = 2048;
+constexpr Index blockMultiple = 4 * maxLanes;
+
+std::vector<RowPlan::Reading> readingsOf(const Program& program, const std::vector<RowPlan::Form>& forms)
+{
+    std::vector<RowPlan::Reading> readings;
+    for (const ValueId output : program.outputs)
+        readings.push_back({{output, -1, -1, -1, -1, -1}, forms[readings.size()] == RowPlan::Form::Doubles});
+    return readings;
+}
 
 class Planner {
 public:
@@ -20,30 +29,25 @@ public:
         plan.slots.resize(m_code.size());
     }
 
-    void plan(const std::vector<RowPlan::Form>& forms)
+    void plan()
     {
-        const std::vector<ValueId>& outputs = m_plan.kernel.program->outputs;
-        for (std::size_t i = 0; i < outputs.size(); ++i) {
-            // A product that is only summed is never stored.
-            const Instruction& last = m_code[outputs[i]];
-            const bool fused = forms[i] == RowPlan::Form::Factors && last.op == Op::Multiply && m_varies[outputs[i]];
-            m_plan.outputs.push_back(fused ? RowPlan::Output{last.args[0], last.args[1]} : RowPlan::Output{outputs[i]});
-        }
         markNeeded();
         for (ValueId value = 0; value < std::ssize(m_code); ++value)
             if (m_needed[value])
                 place(value);
-        for (std::size_t i = 0; i < outputs.size(); ++i)
-            if (forms[i] == RowPlan::Form::Doubles)
-                m_plan.outputs[i].a = asDoubles(m_plan.outputs[i].a);
+        for (RowPlan::Reading& output : m_plan.outputs)
+            if (output.asDoubles)
+                output.in[0] = asDoubles(output.in[0]);
         assignRegisters();
     }
 
 private:
     void markNeeded()
     {
-        for (const RowPlan::Output& output : m_plan.outputs)
-            m_needed[output.a] = m_needed[output.b < 0 ? output.a : output.b] = true;
+        for (const RowPlan::Reading& output : m_plan.outputs)
+            for (const ValueId value : output.in)
+                if (value != noValue)
+                    m_needed[value] = true;
         for (auto value = static_cast<ValueId>(m_code.size()); value-- > 0;) {
             const auto curl = curlAt(value);
             for (const ValueId arg : curl ? std::span<const ValueId>(*curl) : m_code[value].operands())
@@ -135,8 +139,9 @@ private:
         for (std::size_t index = 0; index < end; ++index)
             for (const int slot : m_plan.steps[index].in)
                 lastUse[slot] = index;
-        for (const RowPlan::Output& output : m_plan.outputs)
-            lastUse[output.a] = lastUse[output.b] = end;
+        for (const RowPlan::Reading& output : m_plan.outputs)
+            for (const int slot : output.in)
+                lastUse[slot] = end;
         std::vector<int> idle;
         for (std::size_t index = 0; index < end; ++index) {
             for (const int slot : m_plan.steps[index].in)
@@ -163,16 +168,22 @@ private:
 } // namespace
 
 RowPlan::RowPlan(const Kernel& kernel, std::size_t axis, const std::vector<Form>& forms)
+    : RowPlan(kernel, axis, readingsOf(*kernel.program, forms))
+{
+}
+
+RowPlan::RowPlan(const Kernel& kernel, std::size_t axis, std::vector<Reading> readings)
     : kernel(kernel)
     , axis(axis)
+    , outputs(std::move(readings))
 {
-    Planner(*this).plan(forms);
+    Planner(*this).plan();
     const Index fitting = cacheBytes / (8 * std::max<Index>(registers + std::ssize(inPlace), 1));
     const Index extent = kernel.extents[axis];
     // Equal blocks, which may run a little over rather than leave a short last one.
     const Index blocks
         = std::max<Index>((extent + shortestBlock / 2) / std::clamp(fitting, shortestBlock, longestBlock), 1);
-    block = std::min(extent, ceilDiv(ceilDiv(extent, blocks), maxLanes) * maxLanes);
+    block = std::min(extent, ceilDiv(ceilDiv(extent, blocks), blockMultiple) * blockMultiple);
 }
 
 } // namespace halocline

@@ -8,7 +8,7 @@ namespace halocline {
 /// along a row are computed once for it. Immutable, so threads share one.
 struct RowPlan {
     /// What an output is read as.
-    enum class Form { AnyKind, Doubles, Factors };
+    enum class Form { AnyKind, Doubles };
 
     /// Where a value is found. The first slots are the program's values; converted copies follow.
     struct Slot {
@@ -27,13 +27,18 @@ struct RowPlan {
         int gathered = -1; ///< The operand, if its row is not contiguous.
     };
 
-    /// The value of slot `a`, times that of `b` if the form is Factors and the output is a product.
-    struct Output {
-        int a = -1;
-        int b = -1;
+    /// What one call of the caller's reads: values when it is asked for, and their slots once it is planned.
+    struct Reading {
+        Inputs in{-1, -1, -1, -1, -1, -1};
+        bool asDoubles = false; ///< For the first input.
+        bool fetchesItself = false; ///< The call brings its own rows toward the cache.
     };
 
+    RowPlan(const Kernel& kernel, std::size_t axis, std::vector<Reading> readings);
+    /// A reading of each output of the program.
     RowPlan(const Kernel& kernel, std::size_t axis, const std::vector<Form>& forms);
+
+    [[nodiscard]] RowKind kindOf(std::size_t output) const { return slots[outputs[output].in[0]].kind; }
 
     const Kernel& kernel;
     std::size_t axis;
@@ -41,7 +46,7 @@ struct RowPlan {
     std::vector<ValueId> uniforms; ///< Computed for each row, in order.
     std::vector<ValueId> inPlace; ///< Loads of contiguous rows.
     std::vector<Step> steps;
-    std::vector<Output> outputs;
+    std::vector<Reading> outputs;
     int registers = 0;
     Index block = 0; ///< The most elements of one evaluation.
 };

@@ -84,6 +84,33 @@ struct Strip {
     }
 };
 
+template <class Real>
+HWY_INLINE Strip<Real> sumOfRows(const Real* panel, const int* positions, Index count)
+{
+    using S = Strip<Real>;
+    std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
+    const int* const end = positions + count;
+    for (; positions + 4 <= end; positions += 4) {
+        HWY_UNROLL(4)
+        for (std::size_t k = 0; k < 4; ++k)
+            sums[k].add(S::load(panel + positions[k] * S::width));
+    }
+    for (; positions < end; ++positions)
+        sums[0].add(S::load(panel + *positions * S::width));
+    sums[0].add(sums[1]);
+    sums[2].add(sums[3]);
+    sums[0].add(sums[2]);
+    return sums[0];
+}
+
+void sumGroups(const double* panel, const int* positions, std::span<const int> starts, double* sums)
+{
+    using S = Strip<double>;
+    for (std::size_t group = 0; group + 1 < starts.size(); ++group, sums += S::width)
+        for (Index strip = 0; strip < S::width; strip += 3 * S::lanes)
+            sumOfRows(panel + strip, positions + starts[group], starts[group + 1] - starts[group]).store(sums + strip);
+}
+
 /// The share is Σ (group sum)² / size. The residuals sum to 0, which gives the last group's sum for nothing.
 template <class Real>
 HWY_INLINE void shareByGroups(const ScanTask& task, const int* positions, const Real* panel, Real* share)
@@ -92,20 +119,9 @@ HWY_INLINE void shareByGroups(const ScanTask& task, const int* positions, const 
     S squares = S::zero();
     S others = S::zero();
     for (const Index size : std::span(task.groupSizes).first(task.groupSizes.size() - 1)) {
-        std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
-        const int* const end = positions + size;
-        for (; positions + 4 <= end; positions += 4) {
-            HWY_UNROLL(4)
-            for (std::size_t k = 0; k < 4; ++k)
-                sums[k].add(S::load(panel + positions[k] * S::width));
-        }
-        for (; positions < end; ++positions)
-            sums[0].add(S::load(panel + *positions * S::width));
-        sums[0].add(sums[1]);
-        sums[2].add(sums[3]);
-        sums[0].add(sums[2]);
-        squares.addScaled(sums[0].squared(), 1 / static_cast<Real>(size));
-        others.add(sums[0]);
+        const S sum = sumOfRows(panel, std::exchange(positions, positions + size), size);
+        squares.addScaled(sum.squared(), 1 / static_cast<Real>(size));
+        others.add(sum);
     }
     squares.addScaled(others.squared(), 1 / static_cast<Real>(task.groupSizes.back()));
     squares.store(share);
@@ -165,7 +181,7 @@ void sharesOf(const ScanTask& task, const Real* coefficients, const Real* panel,
 
 SampleOps sampleOps()
 {
-    return {{addFour<float>, addFour<double>}, sharesOf<float>, sharesOf<double>, addValid};
+    return {{addFour<float>, addFour<double>}, sharesOf<float>, sharesOf<double>, addValid, sumGroups};
 }
 
 } // namespace halocline::HWY_NAMESPACE

@@ -22,7 +22,7 @@ public:
 
     [[nodiscard]] Index count() const { return m_rows.count() * ceilDiv(m_extent, m_length); }
     [[nodiscard]] Index length() const { return m_length; }
-    [[nodiscard]] bool holdsFloats() const { return m_plan.slots[m_plan.outputs[0].a].kind == RowKind::Floats; }
+    [[nodiscard]] bool holdsFloats() const { return m_plan.kindOf(0) == RowKind::Floats; }
 
     /// For one thread. A row stays valid until its next call.
     class Reader {

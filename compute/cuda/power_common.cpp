@@ -13,7 +13,7 @@ PowerLaunch::PowerLaunch(Gpu& gpu, const PowerTask& task, Job& job)
     , cells(task.count(Axis::Kept))
     , members(task.count(Axis::Averaged))
     , realBytes(task.single ? 4 : 8)
-    , m_powerCount(cells * task.channels() * (task.rings.empty() ? task.bins() : task.ringCount))
+    , m_powerCount(cells * task.channels() * task.entries())
     , m_power(gpu.allocate<double>(m_powerCount))
     , m_totals(gpu.allocate<double>(cells * PowerSums::TotalCount))
 {

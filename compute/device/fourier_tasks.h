@@ -29,6 +29,8 @@ struct PowerTask {
 
     /// The bins of a real transform: its last axis stops at the Nyquist wavenumber.
     [[nodiscard]] Index bins() const;
+    /// The sums of one channel of one cell: bins or rings.
+    [[nodiscard]] Index entries() const { return rings.empty() ? bins() : ringCount; }
 
     /// 1 for |A|²; or 4 for |A|², |B|², and the real and imaginary parts of conj(A)·B.
     [[nodiscard]] Index channels() const { return cross ? 4 : 1; }

@@ -25,6 +25,11 @@ ValueId ProgramBuilder::apply(Op op, ValueId a, ValueId b, ValueId c)
 {
     if ((op == Op::Add || op == Op::Multiply) && a > b)
         std::swap(a, b);
+    // Keep tests for non-zero itself.
+    const auto isNegation
+        = [&](ValueId value) { return at(value).op == Op::Equal && constantOf(at(value).args[1]) == 0.0; };
+    if (op == Op::Keep && isNegation(b) && isNegation(at(b).args[0]))
+        b = at(at(b).args[0]).args[0];
     const Instruction instruction{.op = op, .args = {a, b, c}};
     if (std::ranges::all_of(instruction.operands(), [&](ValueId value) { return constantOf(value).has_value(); }))
         return constant(operation(op).evaluate(*constantOf(a), constantOf(b).value_or(0), constantOf(c).value_or(0)));

@@ -56,11 +56,27 @@ private:
         });
     }
 
+    /// A valid value for each symbol and cell. A thin part of the slab usually has them all.
+    std::vector<double> findReferences(const Slab& slab)
+    {
+        constexpr Index thinning = 16;
+        Slab part = slab;
+        for (std::size_t axis = 0; axis < slab.box.size() && part.box == slab.box; ++axis) {
+            const Index size = slab.box[axis].size();
+            if (m_context.domain.axes[axis].use == Use::Reduce && size >= 4 * thinning)
+                part.box[axis] = {slab.box[axis].begin + size / 2, slab.box[axis].begin + size / 2 + size / thinning};
+        }
+        const std::vector<Reduction> largest(m_context.symbols.size(), Reduction::Max);
+        std::vector<double> references = reduce(task(part, m_gaps.probe(), largest));
+        if (part.box != slab.box && std::ranges::count(references, -HUGE_VAL) > 0)
+            references = reduce(task(slab, m_gaps.probe(), largest));
+        std::ranges::replace(references, -HUGE_VAL, gap);
+        return references;
+    }
+
     Moments sumWithGaps(const Slab& slab)
     {
-        const std::vector<Reduction> largest(m_context.symbols.size(), Reduction::Max);
-        std::vector<double> references = reduce(task(slab, m_gaps.probe(), largest));
-        std::ranges::replace(references, -HUGE_VAL, gap);
+        const std::vector<double> references = findReferences(slab);
         const Buffer onDevice = references.empty()
                                     ? nullptr
                                     : m_engine.device().upload(Buffer(Buffer(), references.data()),

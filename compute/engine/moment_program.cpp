@@ -14,7 +14,8 @@ const Variable& oneAndZero()
 
 ValueId finiteOrGap(ProgramBuilder& builder, ValueId value)
 {
-    return builder.apply(Op::IfValid, builder.apply(Op::Subtract, value, value), value, builder.constant(gap));
+    // An infinity less itself is NaN.
+    return builder.apply(Op::Add, value, builder.apply(Op::Subtract, value, value));
 }
 
 } // namespace

@@ -6,7 +6,7 @@ namespace halocline {
 namespace {
 
 /// With fewer points for each cell, merging a slab's sums costs more than making them.
-constexpr Index leastPointsPerCell = 16;
+constexpr Index leastPointsPerCell = 64;
 
 /// Shrinks the slowest axes of the given uses until their extents multiply to at most `limit`.
 void cut(Shape& slab, const Domain& domain, bool keptOnly, Index limit, const Shape& granules)

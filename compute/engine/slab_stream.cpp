@@ -1,5 +1,6 @@
 #include "compute/engine/slab_stream.h"
 
+#include "compute/engine/block_pool.h"
 #include "compute/engine/planner.h"
 
 #include <algorithm>
@@ -16,6 +17,7 @@ constexpr Index mostKernelPoints = (Index{1} << 31) - 1;
 
 /// Two slabs are in flight, and readers and partial results need room of their own.
 constexpr Index memoryShares = 4;
+constexpr Index shortestRow = 1024;
 
 Index bytesIn(const Variable& variable, const Footprint& footprint)
 {
@@ -33,23 +35,6 @@ Index widestStep(const Walk& walk)
 {
     return std::max<Index>(std::ranges::max(walk.runs(), {}, &Walk::Run::step).step, 1);
 }
-
-/// Reuses host blocks, since the first touch of fresh pages costs as much as reading into them.
-class BlockPool {
-public:
-    std::shared_ptr<std::byte[]> take(Index bytes)
-    {
-        for (const auto& [block, size] : m_blocks)
-            if (block.use_count() == 1 && size >= bytes && size <= 2 * bytes)
-                return block;
-        std::erase_if(m_blocks,
-                      [&](const auto& entry) { return entry.first.use_count() == 1 && entry.second <= 2 * bytes; });
-        return m_blocks.emplace_back(std::make_unique_for_overwrite<std::byte[]>(bytes), bytes).first;
-    }
-
-private:
-    std::vector<std::pair<std::shared_ptr<std::byte[]>, Index>> m_blocks;
-};
 
 class Stream {
 public:
@@ -163,6 +148,8 @@ private:
                                                    * std::min(product(limits.granules), limits.mostPoints));
         const Index cellBytes = std::min(memory / memoryShares, Index{64} << 20);
         limits.mostCells = std::max<Index>(cellBytes / std::max<Index>(m_cost.bytesPerCell, 1), 1);
+        // A file gives a short piece of each row at the price of the whole row.
+        limits.granules.back() *= inPlace ? 1 : ceilDiv(shortestRow, limits.granules.back());
         Shape shape = planSlabShape(m_domain, limits);
         if (product(shape) > std::min(points(memory / 2), mostKernelPoints) && product(shape) > limits.mostPoints)
             throw Error(

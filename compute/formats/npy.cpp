@@ -49,10 +49,14 @@ Shape shapeIn(const std::string& header)
 template <class Real>
 void writeInterleaved(const Result& result, std::ostream& out)
 {
-    for (std::size_t i = 0; i < result.columns[0].values.size(); ++i) {
-        const std::array parts{static_cast<Real>(result.columns[0].values[i]),
-                               static_cast<Real>(result.columns[1].values[i])};
-        out.write(reinterpret_cast<const char*>(parts.data()), sizeof parts);
+    const Values& real = result.columns[0].values;
+    const Values& imaginary = result.columns[1].values;
+    std::vector<std::complex<Real>> block;
+    for (const Box& part : tiles({{0, std::ssize(real)}}, {65536})) {
+        block.clear();
+        for (Index i = part[0].begin; i < part[0].end; ++i)
+            block.emplace_back(real[i], imaginary[i]);
+        out.write(reinterpret_cast<const char*>(block.data()), block.size() * sizeof block[0]);
     }
 }
 

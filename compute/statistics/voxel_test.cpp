@@ -31,13 +31,23 @@ VoxelTest withoutCovariates(const std::vector<double>& values, const std::vector
 
 } // namespace
 
-VoxelTest testVoxel(const std::vector<double>& values, std::vector<int> groupOf, const Vectors& covariates, bool welch)
+std::vector<int> wherePresent(std::vector<int> groupOf, const std::vector<double>& values)
 {
     std::ranges::transform(values, groupOf, groupOf.begin(),
                            [](double value, int group) { return std::isnan(value) ? -1 : group; });
+    return groupOf;
+}
+
+VoxelTest testVoxel(const std::vector<double>& values, std::vector<int> groupOf, const Vectors& covariates, bool welch)
+{
+    groupOf = wherePresent(std::move(groupOf), values);
     if (covariates.empty())
         return (welch ? withoutCovariates<true> : withoutCovariates<false>)(values, groupOf);
-    const Model model(groupOf, covariates);
+    return testVoxel(values, Model(groupOf, covariates));
+}
+
+VoxelTest testVoxel(const std::vector<double>& values, const Model& model)
+{
     const double explained = model.explained(values);
     const auto df1 = static_cast<double>(model.contrasts.size());
     const auto df2 = static_cast<double>(model.residualFreedom);
@@ -48,9 +58,8 @@ std::vector<double> residualsWithGaps(const std::vector<double>& values, const V
 {
     if (covariates.empty())
         return values;
-    std::vector<int> present(values.size());
-    std::ranges::transform(values, present.begin(), [](double value) { return std::isnan(value) ? -1 : 0; });
-    std::vector<double> rest = Model(present, covariates).residuals(values);
+    std::vector<double> rest
+        = Model(wherePresent(std::vector<int>(values.size()), values), covariates).residuals(values);
     std::ranges::transform(rest, values, rest.begin(),
                            [](double residual, double value) { return std::isnan(value) ? gap : residual; });
     return rest;

@@ -16,6 +16,12 @@ struct VoxelTest {
 VoxelTest testVoxel(const std::vector<double>& values, std::vector<int> groupOf, const Vectors& covariates,
                     bool welch = false);
 
+/// With a model that leaves out the voxel's gaps.
+VoxelTest testVoxel(const std::vector<double>& values, const Model& model);
+
+/// The groups, with none for the samples whose value is a gap.
+std::vector<int> wherePresent(std::vector<int> groupOf, const std::vector<double>& values);
+
 /// What the covariates leave of the values that are there; gaps stay gaps.
 std::vector<double> residualsWithGaps(const std::vector<double>& values, const Vectors& covariates);
 

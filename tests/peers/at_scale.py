@@ -89,61 +89,100 @@ def memory():
 
 
 def cost(array, *job):
-    """The kernels' and the whole analysis's nanoseconds for each byte, at the best of three runs."""
-    np.save(folder / "case.npy", array)
-    command = [program, *map(str, job), folder / "case.npy", "--device", "cpu", "--timings", "-o", folder / "out.npy"]
-    logs = [subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(3)]
+    """The kernels' and the whole analysis's nanoseconds for each byte, at the best of five runs."""
+    path = folder / ("case.npz" if isinstance(array, dict) else "case.npy")
+    np.savez(path, **array) if isinstance(array, dict) else np.save(path, array)
+    command = [program, *map(str, job), path, "--device", "cpu", "--timings", "-o", folder / "out.npy"]
+    logs = [subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(5)]
     return [
-        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / array.nbytes
+        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / path.stat().st_size
         for stage in ("compute", "total")
     ]
 
 
-def cliff_cases():
-    cube = noise((256, 512, 512))
-    gaps = np.where(random.random(cube.shape, np.float32) < 0.1, np.nan, cube)
-    yield (
-        "P1",
-        [("x,y", cube, "profile")]
-        + [
-            *((f"over {axes}", cube, "profile", "--over", axes) for axes in ("x", "y", "z", "x,z", "y,z", "x,y,z")),
-            ("float64", cube[:128].astype(float), "profile"),
-            ("gaps", gaps, "profile"),
-            ("mask", cube, "profile", "--mask", "data > 20.1"),
-            ("Fortran order", np.asfortranarray(cube), "profile"),
-            ("thin: x of 4", cube.reshape(256, -1, 4), "profile"),
-            ("thin: x of 4 in a halo", cube.reshape(256, -1, 8), "profile", "--halo", "x=2"),
-            ("tiny planes of 8 by 8", cube.reshape(-1, 8, 8), "profile"),
-        ],
-    )
+def with_gaps(array, share=0.1):
+    return np.where(random.random(array.shape, np.float32) < share, np.nan, array)
+
+
+def profile_cases(cube):
+    yield "x,y", cube, "profile"
+    for axes in ("x", "y", "z", "x,z", "y,z", "x,y,z"):
+        yield f"over {axes}", cube, "profile", "--over", axes
+    yield "float64", cube[:128].astype(float), "profile"
+    yield "gaps", with_gaps(cube), "profile"
+    yield "mask", {"T": cube, "wet": np.float32(cube > 20.1)}, "profile", "-v", "T", "--mask", "wet"
+    yield "condition", cube, "profile", "--mask", "data > 20.1"
+    yield "Fortran order", np.asfortranarray(cube), "profile"
+    yield "thin: x of 4", cube.reshape(256, -1, 4), "profile"
+    yield "thin: x of 4 in a halo", cube.reshape(256, -1, 8), "profile", "--halo", "x=2"
+    yield "tiny planes of 8 by 8", cube.reshape(-1, 8, 8), "profile"
+
+
+def flux_cases(cube):
+    fields = {"w": cube[:64].astype(float), "T": cube[64:128].astype(float)}
+    flux = ("profile", "-v", "w", "-v", "T", "-v", "w'w'", "-v", "w'T'")
+    yield "x,y", fields, *flux
+    yield "over y,z", fields, *flux, "--over", "y,z"
+    yield "gaps", {name: with_gaps(field) for name, field in fields.items()}, *flux
+    yield "Fortran order", {name: np.asfortranarray(field) for name, field in fields.items()}, *flux
+
+
+def transform_cases(cube):
+    data = (cube[:52] + 1j * cube[52:104]).reshape(-1, 256, 1024)
+    yield "along y", data, "fft", "--along", "y"
+    yield "along x", data, "fft", "--along", "x"
+    yield "length 251", data[:, :251], "fft", "--along", "y"
+    yield "float64", data[:26].astype(complex), "fft", "--along", "y"
+
+
+def line_cases(cube):
     along_x = ("spectrum", "--along", "x")
-    yield (
-        "S2x",
-        [("512", cube, *along_x)]
-        + [
-            *((f"length {n}", cube[:, :, :n], *along_x) for n in (250, 384, 509)),
-            ("float64", cube[:128].astype(float), *along_x),
-            ("along z", cube, "spectrum", "--along", "z"),
-            ("Fortran order", np.asfortranarray(cube), *along_x),
-        ],
-    )
+    yield "512", cube, *along_x
+    for length in (16, 250, 384, 509):
+        yield f"length {length}", cube.reshape(256, -1, 16) if length == 16 else cube[:, :, :length], *along_x
+    yield "float64", cube[:128].astype(float), *along_x
+    yield "gaps", with_gaps(cube, 1e-3), *along_x, "--gaps", "skip"
+    yield "along z", cube, "spectrum", "--along", "z"
+    yield "Fortran order", np.asfortranarray(cube), *along_x
+
+
+def plane_cases(cube):
+    radial = ("spectrum", "--along", "x,y", "--radial")
+    yield "512", cube, *radial
+    for side in (250, 384, 509):
+        yield f"side {side}", cube[:, :side, :side], *radial
+    yield "float64", cube[:128].astype(float), *radial
+    yield "Fortran order", np.asfortranarray(cube), *radial
+
+
+def fmap_cases(images, *options):
     for count in (3, 50):
-        (folder / f"{count}.csv").write_text("".join(f"{i % count}\n" for i in range(300)))
-    images, three = noise((300, 256, 256)), ("fmap", "--groups", folder / "3.csv")
-    yield (
-        "F1",
-        [
-            ("3 groups", images, *three),
-            ("50 groups", images, "fmap", "--groups", folder / "50.csv"),
-            ("float64", images.astype(float), *three),
-            ("gaps", gaps.reshape(-1, 256, 256)[:300], *three),
-            ("Fortran order", np.asfortranarray(images), *three),
-        ],
-    )
+        (folder / f"{count}.csv").write_text("".join(f"{i % count}\n" for i in range(len(images))))
+    three = ("fmap", *options, "--groups", folder / "3.csv")
+    yield "3 groups", images, *three
+    yield "50 groups", images, "fmap", *options, "--groups", folder / "50.csv"
+    yield "float64", images.astype(float), *three
+    yield "gaps in every voxel", with_gaps(images), *three
+    yield "Welch", images, *three, "--welch"
+    yield "Fortran order", np.asfortranarray(images), *three
+
+
+def cliff_cases():
+    """The first case of each workload is its standard one."""
+    cube, images = noise((256, 512, 512)), noise((300, 256, 256))
+    return {
+        "P1": profile_cases(cube),
+        "P2": flux_cases(cube),
+        "S1": transform_cases(cube),
+        "S2x": line_cases(cube),
+        "S3": plane_cases(cube),
+        "F1": fmap_cases(images),
+        "F2": fmap_cases(images[:, :64], "--permutations", 1000),
+    }
 
 
 def cliffs():
-    for workload, cases in cliff_cases():
+    for workload, cases in cliff_cases().items():
         costs = [(name, cost(*case)) for name, *case in cases]
         for name, (kernels, whole) in costs:
             print(

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/cpu/row_plan.h"
+
+namespace halocline {
+
+/// The calls that turn each evaluated row of a reduction into totals. The last step of a sum is never stored: it is
+/// taken as the sum is. Where rows are reduced, one call may also serve several outputs.
+class Folds {
+public:
+    /// `task` must outlive this.
+    explicit Folds(const ReduceTask& task);
+
+    /// Its outputs are the calls' arguments.
+    [[nodiscard]] const RowPlan& plan() const { return m_plan; }
+
+    struct Call {
+        RowFunction function = nullptr;
+        Reduction reduction = Reduction::Sum;
+        std::size_t firstTotal = 0;
+    };
+
+    [[nodiscard]] const std::vector<Call>& calls() const { return m_calls; }
+    [[nodiscard]] std::size_t totals() const { return m_totals; }
+    /// Where rows are kept, each output has the call and the total of its own number.
+    [[nodiscard]] std::size_t totalOf(std::size_t output) const { return m_totalOf[output]; }
+
+private:
+    enum class Kind { Plain, WhereValid, Moments };
+
+    std::vector<RowPlan::Reading> choose(const ReduceTask& task);
+    std::size_t add(Kind kind, Reduction reduction, std::size_t totals);
+
+    std::vector<Call> m_calls;
+    std::vector<Kind> m_kinds;
+    std::vector<std::size_t> m_totalOf;
+    std::size_t m_totals = 0;
+    RowPlan m_plan;
+};
+
+} // namespace halocline
