@@ -53,12 +53,35 @@ Result compute(const Request& request, const Crew& crew)
                    {.progress = [&](double fraction) { progress.show(fraction); }, .team = crew.team});
 }
 
+void remark(const Names& notes, const Names& warnings)
+{
+    for (const std::string& note : notes)
+        std::cerr << "note: " << note << '\n';
+    for (const std::string& warning : warnings)
+        std::cerr << "warning: " << warning << '\n';
+}
+
+/// Says what of the figure's settings the numbers do not follow.
+Names notesOnNumbers(const Recipe& recipe, const Names& outputs)
+{
+    Names notes;
+    const bool writesNumbers = outputs.empty() || !std::ranges::all_of(outputs, [](const std::string& path) {
+                                   return isFigurePath(path) || lowerCase(path).ends_with(".json");
+                               });
+    if (writesNumbers && recipe.figure.contains("at"))
+        notes.emplace_back(
+            "--at chooses only what is drawn. For the numbers, give a list such as --select z=@-8,@-20.");
+    if (recipe.figure.contains("threshold") && recipe.request.map != thresholdedMapName
+        && std::ranges::any_of(outputs, isArrayPath))
+        notes.emplace_back("The saved map holds every voxel. For only those that pass, give --map thresholded.");
+    return notes;
+}
+
 void report(const Result& result, bool showTimings)
 {
-    for (const std::string& note : result.notes)
-        std::cerr << "note: " << note << '\n';
-    for (const std::string& warning : result.warnings)
-        std::cerr << "warning: " << warning << '\n';
+    if (!result.selections.empty())
+        remark({fmt::format("Selected: {}.", join(result.selections))}, {});
+    remark(result.notes, result.warnings);
     if (const Timings& t = result.timings; showTimings)
         std::cerr << fmt::format("timings on {}, in ms: read {:.3f}, upload {:.3f}, compile {:.3f}, compute {:.3f}, "
                                  "download {:.3f}, total {:.3f}\n",
@@ -83,10 +106,16 @@ void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTiming
         return;
 
     report(result, showTimings);
+    const bool draws = std::ranges::any_of(outputs, isFigurePath);
+    const auto figure
+        = draws || recipe.figure.contains("threshold") ? std::optional(figureOf(result, recipe.figure)) : std::nullopt;
+    if (figure)
+        remark(figure->notes, figure->warnings);
+    remark(notesOnNumbers(recipe, outputs), {});
     if (outputs.empty())
         writeCsv(result, std::cout);
-    const auto application = std::ranges::any_of(outputs, isFigurePath) ? makeApplication(Display::None) : nullptr;
-    writeOutputs(outputs, result, recipe, {}, peaksPath);
+    const auto application = draws ? makeApplication(Display::None) : nullptr;
+    writeOutputs(outputs, result, recipe, figure, peaksPath);
 }
 
 void demoCommand(const std::string& output)

@@ -207,11 +207,8 @@ int runCommandLine(int argc, char** argv, const Crew& crew)
         if (!std::cout.flush())
             throw Error("Standard output cannot be written.");
         return status;
-    } catch (const std::bad_alloc&) {
-        std::cerr << "halocline: There is not enough memory for this result. Select less, or average over more axes.\n";
-        return 1;
     } catch (const std::exception& error) {
-        std::cerr << "halocline: " << error.what() << '\n';
+        std::cerr << "halocline: " << messageOf(error) << '\n';
         return dynamic_cast<const UsageError*>(&error) ? 2 : 1;
     }
 }

@@ -73,8 +73,7 @@ void printText(const Dataset& dataset, const Request& request)
     for (const std::string& name : dataset.fieldNames()) {
         const Variable& field = *dataset.find(name);
         const std::string grid = gridText(dataset, field);
-        if (!contains(grids, grid))
-            grids.push_back(grid);
+        addOnce(grids, grid);
         members[grid]
             += trimmed(fmt::format("{}  ({})  {}  {}  {}", name, fmt::join(dataset.asListed(field.shape()), ", "),
                                    field.storedType, field.units, field.description))

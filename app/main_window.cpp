@@ -6,6 +6,8 @@
 #include "widgets/pages/field_page.h"
 #include "widgets/pages/pages.h"
 #include "widgets/pages/welcome_page.h"
+#include "widgets/panels/axes_table.h"
+#include "widgets/panels/control_names.h"
 #include "widgets/panels/dataset_panel.h"
 #include "widgets/panels/settings_panel.h"
 #include "widgets/panels/time_bar.h"
@@ -13,6 +15,7 @@
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/theme.h"
 
+#include <QScreen>
 #include <QtWidgets>
 
 namespace halocline {
@@ -100,7 +103,7 @@ void MainWindow::layOut()
     addDockWidget(Qt::LeftDockWidgetArea, dataset);
     addDockWidget(Qt::RightDockWidgetArea, settings);
     addDockWidget(Qt::BottomDockWidgetArea, timings);
-    resize(1366, 740);
+    resize(QSize(1366, 740).boundedTo(screen()->availableSize()));
     resizeDocks({dataset, settings}, {225, 365}, Qt::Horizontal);
     resizeDocks({timings}, {70}, Qt::Vertical);
 }
@@ -194,8 +197,8 @@ void MainWindow::showPage()
     m_settings->runButton()->setText(page().title());
     for (AnalysisPage* each : m_pages)
         each->options()->setVisible(each == &page());
-    // Several files are joined for one analysis, and are samples for another. Images are always samples.
-    if (!m_dataset.geometry && !sameInputs(request(), m_opened))
+    m_settings->axes()->showUses(takesOption(page().analysis(), "over") || takesOption(page().analysis(), "along"));
+    if (needsReopening(request()))
         startOpening(request());
     else
         noteChange();
@@ -203,7 +206,7 @@ void MainWindow::showPage()
 
 void MainWindow::showMessage(const QString& message)
 {
-    m_message->setText(message);
+    m_message->setText(withControlNames(message, *this));
     m_message->setVisible(!message.isEmpty());
     m_locate->hide();
 }

@@ -31,7 +31,8 @@ public:
     /// Data files or one recipe. With none, opens the demo and shows its profiles.
     void open(const Names& files);
     /// Writes the current page's result, in the format of the extension. A failure shows as a message.
-    void exportTo(const QString& path);
+    /// `map` names the array of an F map, as --map does.
+    void exportTo(const QString& path, const std::string& map = {});
 
     /// What the controls ask for now.
     [[nodiscard]] Request request() const;
@@ -71,6 +72,8 @@ private:
     void showDataset(const Request& request, const Dataset& dataset, const QStringList& devices);
     void showRecipe(const Recipe& recipe);
     void showLibrary();
+    /// Several files are joined for one analysis, and are samples for another. Images are always samples.
+    [[nodiscard]] bool needsReopening(const Request& request) const;
     void chooseFiles();
     void chooseFolder();
     void chooseRawFile();
@@ -90,7 +93,11 @@ private:
 
     // window_exports.cpp
     [[nodiscard]] Recipe shownRecipe() const;
+    /// Empty if the user cancels. A name with no suffix gets that of the chosen filter.
+    QString chooseOutput(const QString& title, const QString& filters, const QString& subject);
+    void reportWritten(const QString& path);
     void chooseExport();
+    void choosePeaksFile();
     void chooseRecipeFile();
     void chooseSceneFile();
     void chooseFrames();
@@ -120,6 +127,7 @@ private:
     QTimer m_followSoon;
     QTimer m_patience;
     QTimer m_frameTimer;
+    QString m_outputFolder; ///< Where the last export went.
     QString m_framesPath; ///< Set while playback is saved.
 };
 

@@ -4,6 +4,7 @@
 #include "compute/formats/netcdf_writer.h"
 #include "compute/formats/nifti.h"
 #include "compute/formats/npy.h"
+#include "widgets/figure/threshold.h"
 #include "widgets/plot/figure_export.h"
 
 #include <list>
@@ -21,6 +22,10 @@ struct Content {
     /// For the formats that hold one array.
     [[nodiscard]] Column array() const
     {
+        if (recipe.request.map == thresholdedMapName) {
+            const Threshold threshold(result, recipe.figure);
+            return threshold.isSet() ? threshold.passing() : throw UsageError("A thresholded map needs --threshold.");
+        }
         return (recipe.request.map.empty() ? result.columns.front() : result.column(recipe.request.map)).inInputOrder();
     }
 };
@@ -75,6 +80,11 @@ const Writer& writerFor(const std::string& path)
 bool isFigurePath(const std::string& path)
 {
     return writerFor(path).write == writeFigure;
+}
+
+bool isArrayPath(const std::string& path)
+{
+    return writerFor(path).write == writeImage || writerFor(path).extension == ".npy";
 }
 
 void requireNumbers(const Request& request)

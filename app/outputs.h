@@ -12,6 +12,8 @@ void checkOutputs(const Names& paths, const Request& request);
 void requireNumbers(const Request& request);
 
 bool isFigurePath(const std::string& path);
+/// Whether the format holds one array only.
+bool isArrayPath(const std::string& path);
 
 /// Writes each path in the format of its extension. Either all appear, whole, or none does. Figures need a
 /// QApplication; `shown` stands in for the one that the recipe would give. `peaksPath` takes an F map's peaks as CSV.

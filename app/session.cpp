@@ -1,6 +1,7 @@
 #include "app/session.h"
 
 #include "app/inputs.h"
+#include "compute/core/error.h"
 #include "widgets/plot/qt_text.h"
 
 namespace halocline {
@@ -88,10 +89,8 @@ std::function<void()> Session::attempt(const Work& work, const Job& job)
     } catch (const DeviceError& error) {
         m_devices.retireGpus(fmt::format("the GPU failed earlier. {}", error.what()));
         message = qt(error.what()) + " The CPU remains available.";
-    } catch (const std::bad_alloc&) {
-        message = "There is not enough memory for this result. Select less, or average over more axes.";
     } catch (const std::exception& error) {
-        message = qt(error.what());
+        message = qt(messageOf(error));
     }
     return [this, message] { emit failed(message); };
 }

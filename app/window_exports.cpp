@@ -1,5 +1,6 @@
 #include "app/main_window.h"
 #include "app/outputs.h"
+#include "compute/analysis/analyses.h"
 #include "compute/formats/csv_writer.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/panels/time_bar.h"
@@ -7,6 +8,7 @@
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/scene_picture.h"
 
+#include <QInputDialog>
 #include <QtWidgets>
 
 namespace halocline {
@@ -17,19 +19,42 @@ const QString figures = png + ";;SVG figure (*.svg);;PDF figure (*.pdf)";
 const QString table = "CSV table (*.csv)";
 const QString recipe = "Recipe (*.json)";
 
-/// Empty if the user cancels. A name with no suffix gets that of the chosen filter.
-QString chooseOutput(QWidget* parent, const QString& title, const QString& filters)
+/// The arrays of an F map, with the one on the screen first.
+QStringList mapsOf(const Result& result, const Recipe& shown)
 {
-    QFileDialog dialog(parent, title, {}, filters);
-    const auto follow
-        = [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    follow(dialog.selectedNameFilter());
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first() : QString();
+    Names maps;
+    if (shown.figure.contains("threshold"))
+        maps.emplace_back(thresholdedMapName);
+    if (!shown.request.map.empty())
+        addOnce(maps, shown.request.map);
+    for (const Column& column : result.columns)
+        addOnce(maps, column.name);
+    return qt(maps);
 }
 
 } // namespace
+
+QString MainWindow::chooseOutput(const QString& title, const QString& filters, const QString& subject)
+{
+    const QFileInfo input(m_opened.files.empty() ? "demo" : QDir::cleanPath(qt(m_opened.files[0])));
+    QFileDialog dialog(QApplication::activeWindow(), title,
+                       m_outputFolder.isEmpty() ? input.absolutePath() : m_outputFolder, filters);
+    const auto follow
+        = [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.selectFile(input.baseName() + "-" + subject);
+    follow(dialog.selectedNameFilter());
+    connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    m_outputFolder = QFileInfo(dialog.selectedFiles().first()).absolutePath();
+    return dialog.selectedFiles().first();
+}
+
+void MainWindow::reportWritten(const QString& path)
+{
+    statusBar()->showMessage("Wrote " + path, 8000);
+}
 
 Recipe MainWindow::shownRecipe() const
 {
@@ -38,15 +63,16 @@ Recipe MainWindow::shownRecipe() const
     return {page().request(), page().figureSettings()};
 }
 
-void MainWindow::exportTo(const QString& path)
+void MainWindow::exportTo(const QString& path, const std::string& map)
 {
     attempt([&] {
-        const Recipe shown = shownRecipe();
+        Recipe shown = shownRecipe();
+        shown.request.map = map.empty() ? shown.request.map : map;
         const Names paths{path.toStdString()};
         const Figure figure = page().view()->figure();
         checkOutputs(paths, shown.request);
         writeOutputs(paths, *page().result(), shown, figure.panels.empty() ? std::nullopt : std::optional(figure));
-        statusBar()->showMessage("Wrote " + path, 8000);
+        reportWritten(path);
     });
 }
 
@@ -54,8 +80,33 @@ void MainWindow::chooseExport()
 {
     const QString numbers = table + ";;NetCDF (*.nc);;NumPy array (*.npy);;NIfTI image (*.nii.gz);;";
     const QString filters = figures + ";;" + (page().analysis() == Analysis::Field ? "" : numbers) + recipe;
-    if (const QString path = chooseOutput(this, "Export", filters); !path.isEmpty())
-        exportTo(path);
+    attempt([&] {
+        const Recipe shown = shownRecipe();
+        const QString path = chooseOutput("Export", filters, qt(nameOf(page().analysis())));
+        bool accepted = !path.isEmpty();
+        const bool asks = accepted && page().analysis() == Analysis::Fmap && isArrayPath(path.toStdString());
+        const QString map = asks ? QInputDialog::getItem(
+                                       this, "Export", "This format holds one map. “thresholded” is F where it passes.",
+                                       mapsOf(*page().result(), shown), 0, false, &accepted)
+                                 : QString();
+        if (accepted)
+            exportTo(path, map.toStdString());
+    });
+}
+
+void MainWindow::choosePeaksFile()
+{
+    attempt([this] {
+        const Recipe shown = shownRecipe();
+        if (!page().result()->peaks)
+            throw Error("Only an F map has peaks.");
+        const QString path = chooseOutput("Export peaks", table, "peaks");
+        if (path.isEmpty())
+            return;
+        checkOutputs({path.toStdString()}, shown.request);
+        writeOutputs({}, *page().result(), shown, {}, path.toStdString());
+        reportWritten(path);
+    });
 }
 
 /// Of the controls, so that long work can be saved here and run elsewhere.
@@ -64,14 +115,14 @@ void MainWindow::chooseRecipeFile()
     attempt([this] {
         if (m_dataset.variables.empty())
             throw Error("Open a file first.");
-        const QString path = chooseOutput(this, "Save recipe", recipe);
+        const QString path = chooseOutput("Save recipe", recipe, qt(nameOf(page().analysis())));
         if (path.isEmpty())
             return;
         if (!path.endsWith(".json", Qt::CaseInsensitive))
             throw UsageError("The name of a recipe must end in .json.");
         checkOutputs({path.toStdString()}, request());
         writeOutputs({path.toStdString()}, {}, {request(), page().figureSettings()});
-        statusBar()->showMessage("Wrote " + path, 8000);
+        reportWritten(path);
     });
 }
 
@@ -86,12 +137,12 @@ void MainWindow::exportScene(const QString& path)
     const Figure figure = page().view()->figure();
     exportImage(withColourBar(page().scenePane()->picture(), figure), recipeText(shownRecipe(), {}), file);
     file.commit();
-    statusBar()->showMessage("Wrote " + path, 8000);
+    reportWritten(path);
 }
 
 void MainWindow::chooseSceneFile()
 {
-    if (const QString path = chooseOutput(this, "Export the 3D view", png); !path.isEmpty())
+    if (const QString path = chooseOutput("Export the 3D view", png, "3d"); !path.isEmpty())
         attempt([&] { exportScene(path); });
 }
 
@@ -100,7 +151,7 @@ void MainWindow::chooseFrames()
     if (m_timeBar->isHidden())
         return showMessage("Playback needs a dataset with several times.");
     m_timeBar->setPlaying(false);
-    m_framesPath = chooseOutput(this, "Export frames as NAME-0000, NAME-0001 …", figures);
+    m_framesPath = chooseOutput("Export frames as NAME-0000, NAME-0001 …", figures, "frame");
     m_timeBar->setPlaying(!m_framesPath.isEmpty());
 }
 
@@ -118,7 +169,7 @@ void MainWindow::exportFrame()
 
 void MainWindow::exportTimings(const Result& numbers, const Figure& figure)
 {
-    const QString path = chooseOutput(QApplication::activeWindow(), "Export timings", table + ";;" + figures);
+    const QString path = chooseOutput("Export timings", table + ";;" + figures, "timings");
     attempt([&] {
         if (path.isEmpty())
             return;
@@ -134,7 +185,7 @@ void MainWindow::exportTimings(const Result& numbers, const Figure& figure)
         else
             exportFigure(figure, {}, {}, file);
         file.commit();
-        statusBar()->showMessage("Wrote " + path, 8000);
+        reportWritten(path);
     });
 }
 

@@ -26,6 +26,7 @@ void MainWindow::makeFileMenu()
     file->addSeparator();
     file->addAction("&Save Recipe…", QKeySequence::Save, this, &MainWindow::chooseRecipeFile);
     file->addAction("&Export…", QKeySequence("Ctrl+E"), this, &MainWindow::chooseExport);
+    file->addAction("Export Pea&ks…", this, &MainWindow::choosePeaksFile);
     file->addAction("Export &3D View…", this, &MainWindow::chooseSceneFile);
     file->addAction("Export &Playback as Frames…", this, &MainWindow::chooseFrames);
     file->addSeparator();

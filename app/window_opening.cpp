@@ -5,6 +5,7 @@
 #include "widgets/panels/dataset_panel.h"
 #include "widgets/panels/settings_panel.h"
 #include "widgets/panels/time_bar.h"
+#include "widgets/panels/timings_panel.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QtWidgets>
@@ -49,6 +50,11 @@ void MainWindow::open(const Names& files)
         preferences::addRecentFiles(files);
         m_welcome->setRecent(preferences::recentFiles());
     });
+}
+
+bool MainWindow::needsReopening(const Request& request) const
+{
+    return !m_dataset.geometry && !sameInputs(request, m_opened);
 }
 
 void MainWindow::startOpening(const Request& request, const std::optional<Recipe>& recipe)
@@ -99,6 +105,7 @@ void MainWindow::showDataset(const Request& request, const Dataset& dataset, con
     m_opened = request;
     m_dataset = dataset;
     m_tried.reset();
+    m_timings->clear();
     setWindowTitle(qt(fs::path(dataset.name).filename().string()) + " – Halocline");
     m_centre->setCurrentIndex(1);
     m_settings->setDataset(dataset, devices);

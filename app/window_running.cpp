@@ -68,7 +68,7 @@ void MainWindow::start(void (Session::*action)(const Dataset&, const Request&), 
     showMessage(m_dataset.variables.empty() ? "Open a file first." : whatIsLacking(wanted));
     if (!m_message->isHidden())
         return m_timeBar->setPlaying(false);
-    if (!m_dataset.geometry && !sameInputs(wanted, m_opened))
+    if (needsReopening(wanted))
         return startOpening(wanted);
     m_errand = errand;
     m_tried = wanted;

@@ -1,42 +1,11 @@
 #include "compute/analysis/analyses.h"
 
-#include "compute/analysis/field_view.h"
-#include "compute/analysis/fmap.h"
-#include "compute/analysis/histogram.h"
 #include "compute/analysis/overrides.h"
-#include "compute/analysis/profile.h"
 #include "compute/analysis/recipe.h"
-#include "compute/analysis/spectrum.h"
 #include "compute/analysis/study.h"
 
 namespace halocline {
 namespace {
-
-constexpr auto entries = std::to_array<AnalysisEntry>({
-    {Analysis::Profile, "profile", profile, "Means over any axes, of fields, products and formulas",
-     "halocline profile les.jld2 -v T -v \"w'T'\"\n"
-     "halocline profile les.jld2 -v tke --select time=-1 -o tke.pdf -o tke.csv\n"
-     "halocline profile cube.npy --halo 3 --stats std,min,max"},
-    {Analysis::Spectrum, "spectrum", spectrum, "Power densities and cross-spectra along any axes",
-     "halocline spectrum les.jld2 -v w --along x --at z=-8,-30 --slope=-5/3 -o w.pdf\n"
-     "halocline spectrum les.jld2 -v w --along x,y --radial --cross T\n"
-     "halocline spectrum mooring.nc -v u --along time --segment 256 --detrend linear"},
-    {Analysis::Fft, "fft", fourierTransform, "The complex Fourier transform along any axes, as NumPy's fftn",
-     "halocline fft field.npy --along y -o spectrum.npy\n"
-     "halocline fft spectrum.npy --along y --inverse -o restored.npy"},
-    {Analysis::Fmap, "fmap", fmap, "One-way ANOVA at every voxel, with corrected p values",
-     "halocline fmap sub-*.nii.gz --groups participants.tsv --column group -o F.nii.gz\n"
-     "halocline fmap sub-*.nii.gz --groups participants.tsv --column group --covariate age --permutations 5000 "
-     "--threshold \"p_fwe<0.05\" -o F.png\n"
-     "halocline fmap sub-*.nii.gz --groups study.bed --peaks snps.csv -o best.nc"},
-    {Analysis::Histogram, "histogram", histogram, "Distributions, joint distributions, and means in bins",
-     "halocline histogram les.jld2 -v w --at z=-8 -o w.png\n"
-     "halocline histogram les.jld2 -v \"w'\" -v \"T'\" --select z=@-8 -o joint.pdf\n"
-     "halocline histogram les.jld2 -v w --mean-of \"T'\" --bins 20"},
-    {Analysis::Field, "field", fieldView, "Draws three slices through a field or a formula, with its halo",
-     "halocline field les.jld2 -v w --at z=-8 -o w.png\n"
-     "halocline field cube.npy --halo 3 --limits=-1:1 -o cube.pdf"},
-});
 
 /// The GPU is not asked for less than this before its lack of memory is reported.
 constexpr Index leastMemory = Index{64} << 10;
@@ -72,6 +41,8 @@ Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& e
 
 std::span<const AnalysisEntry> analyses()
 {
+#define HALOCLINE_ENTRY(name) describe##name(),
+    static const std::array entries{HALOCLINE_ANALYSES(HALOCLINE_ENTRY)};
     return entries;
 }
 
@@ -87,6 +58,8 @@ Result analyse(const Dataset& dataset, const Request& request, DevicePool& devic
         const Stopwatch watch(job.timings.total);
         result = runWithinMemory(withOverrides(dataset, request), request, engine);
     }
+    for (Column& column : result.columns)
+        column.dropUnlisted();
     result.device = engine.device().info().id;
     result.timings = job.timings;
     result.recipe = recipeText({request}, {});

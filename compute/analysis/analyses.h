@@ -14,6 +14,10 @@ struct AnalysisEntry {
     std::string_view examples;
 };
 
+// Each analysis defines its own, such as describeProfile.
+#define HALOCLINE_DECLARE_ANALYSIS(name) AnalysisEntry describe##name();
+HALOCLINE_ANALYSES(HALOCLINE_DECLARE_ANALYSIS)
+
 /// Indexed by Analysis.
 std::span<const AnalysisEntry> analyses();
 

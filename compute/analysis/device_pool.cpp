@@ -9,10 +9,13 @@
 namespace halocline {
 namespace {
 
-// Rough rates. They need only tell the cases apart, which differ by orders of magnitude.
+// Rough rates. The CPU's are those of docs/performance.md; the GPU's are assumed.
 constexpr double bytesPerThread = 12e9;
 constexpr double mostCpuBytes = 80e9;
-constexpr double flopsPerThread = 10e9;
+constexpr double flopsPerThread = 25e9;
+/// Only matrix products take this many operations for each byte, and they run nearer the processor's peak.
+constexpr double productIntensity = 50;
+constexpr double productFlopsPerThread = 80e9;
 constexpr double gpuStartSeconds = 0.6;
 constexpr double gpuCallSeconds = 0.002;
 constexpr double uploadBytes = 20e9;
@@ -79,8 +82,10 @@ Device& DevicePool::choose(const std::string& name, const Workload& workload, in
 
 Device& DevicePool::fastest(const Workload& workload, int threads)
 {
-    const double onCpu = std::max(workload.bytes / std::min(threads * bytesPerThread, mostCpuBytes),
-                                  workload.flops / (threads * flopsPerThread));
+    const double cpuFlops
+        = threads * (workload.flops > productIntensity * workload.bytes ? productFlopsPerThread : flopsPerThread);
+    const double onCpu
+        = std::max(workload.bytes / std::min(threads * bytesPerThread, mostCpuBytes), workload.flops / cpuFlops);
     Device* const gpu = m_gpus.empty() ? nullptr : m_gpus.front().get();
     const bool started = gpu && gpu->cache().capacity() > 0;
     const bool resident

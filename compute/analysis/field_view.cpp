@@ -1,5 +1,4 @@
-#include "compute/analysis/field_view.h"
-
+#include "compute/analysis/analyses.h"
 #include "compute/analysis/study.h"
 #include "compute/engine/slab_stream.h"
 #include "compute/field/dates.h"
@@ -216,11 +215,20 @@ private:
     std::array<bool, 3> m_descends{m_samplings[0].descends(), m_samplings[1].descends(), m_samplings[2].descends()};
 };
 
-} // namespace
-
+/// The first quantity at one time, on the axes z, y and x, for drawing. A large field is thinned, never averaged, so
+/// each value is a true one. The halo of a field holds its stored values, and that of a formula holds gaps.
 Result fieldView(const Dataset& dataset, const Request& request, Engine& engine)
 {
     return FieldSampler(dataset, request, engine).run();
+}
+
+} // namespace
+
+AnalysisEntry describeField()
+{
+    return {Analysis::Field, "field", fieldView, "Draws three slices through a field or a formula, with its halo",
+            "halocline field les.jld2 -v w --at z=-8 -o w.png\n"
+            "halocline field cube.npy --halo 3 --limits=-1:1 -o cube.pdf"};
 }
 
 } // namespace halocline

@@ -1,8 +1,7 @@
-#include "compute/analysis/fmap.h"
-
+#include "compute/analysis/analyses.h"
 #include "compute/analysis/peak_tables.h"
 #include "compute/analysis/permutation_test.h"
-#include "compute/device/anova.h"
+#include "compute/analysis/study.h"
 #include "compute/formats/open.h"
 #include "compute/formats/stack.h"
 #include "compute/statistics/distributions.h"
@@ -122,47 +121,7 @@ void addColumns(VoxelMaps maps, const VoxelStream& stream, const GroupedSamples&
     add("mean", std::move(maps.mean), true);
 }
 
-} // namespace
-
-VoxelMaps::VoxelMaps(Index voxels)
-    : f(voxels, gap)
-    , df1(f)
-    , df2(f)
-    , eta2(f)
-    , mean(f)
-{
-}
-
-void VoxelMaps::set(Index voxel, const VoxelTest& test)
-{
-    f[voxel] = test.f;
-    df1[voxel] = test.df1;
-    df2[voxel] = test.df2;
-    eta2[voxel] = test.eta2;
-}
-
-std::vector<Index> VoxelMaps::take(const VoxelSlab& slab, const GroupTask& task)
-{
-    const std::vector<double> found = slab.engine.device().groupStatistics(task, slab.engine.job());
-    std::vector<Index> some;
-    for (Index voxel = 0; voxel < std::ssize(slab.voxels); ++voxel) {
-        const auto at = [&](AnovaOutput output) { return found[output * slab.voxels.size() + voxel]; };
-        set(slab.voxels[voxel], {at(AnovaF), at(AnovaDf1), at(AnovaDf2), at(AnovaEta2)});
-        mean[slab.voxels[voxel]] = at(AnovaMean);
-        if (at(AnovaCount) > 0 && at(AnovaCount) < static_cast<double>(task.samples.size()))
-            some.push_back(voxel);
-    }
-    partial += std::ssize(some);
-    return some;
-}
-
-void VoxelMaps::share(Team& team)
-{
-    for (Values* map : {&f, &df1, &df2, &eta2, &mean, &best})
-        team.combine(*map, Team::Combine::Largest);
-    partial = static_cast<Index>(team.sum(static_cast<double>(partial)));
-}
-
+/// A one-way analysis of variance at every voxel, for one grouping of the samples or the best of many.
 Result fmap(const Dataset& dataset, const Request& request, Engine& engine)
 {
     Study study(dataset, request, engine);
@@ -196,11 +155,22 @@ Result fmap(const Dataset& dataset, const Request& request, Engine& engine)
         underlay.values = underlayOf(request.underlay, dataset, underlay, result);
         result.columns.push_back(std::move(underlay));
     }
-    if (!request.map.empty())
+    if (!request.map.empty() && request.map != thresholdedMapName)
         result.columns[&result.column(request.map) - result.columns.data()].hidden = false;
     result.peaks = std::make_shared<Result>(
         peaks.empty() ? localPeaks(result) : groupingPeaks(peaks, samples, stream, result.columns[0].axes));
     return result;
+}
+
+} // namespace
+
+AnalysisEntry describeFmap()
+{
+    return {Analysis::Fmap, "fmap", fmap, "One-way ANOVA at every voxel, with corrected p values",
+            "halocline fmap sub-*.nii.gz --groups participants.tsv --column group -o F.nii.gz\n"
+            "halocline fmap sub-*.nii.gz --groups participants.tsv --column group --covariate age --permutations 5000 "
+            "--threshold \"p_fwe<0.05\" -o F.png\n"
+            "halocline fmap sub-*.nii.gz --groups study.bed --peaks snps.csv -o best.nc"};
 }
 
 } // namespace halocline

@@ -10,20 +10,14 @@ namespace {
 
 constexpr double unevenness = 1e-3;
 
-double stepAfter(const Dimension& dim, Index i)
-{
-    const double step = dim.nodes[i + 1] - dim.nodes[i];
-    return dim.metric == Metric::Longitude && std::abs(step) > 180 ? std::remainder(step, 360) : step;
-}
-
 Range longestEvenRun(const Dimension& dim, Range range)
 {
     const double noise = dim.coordinateNoise();
     Range best;
     for (Index begin = range.begin, end = 0; begin + 1 < range.end; begin = std::max(end - 1, begin + 1)) {
-        const double step = stepAfter(dim, begin);
+        const double step = dim.stepAfter(begin);
         for (end = begin + 1; end < range.end && step != 0
-                              && std::abs(stepAfter(dim, end - 1) - step) <= unevenness * std::abs(step) + noise;)
+                              && std::abs(dim.stepAfter(end - 1) - step) <= unevenness * std::abs(step) + noise;)
             ++end;
         best = end - begin > best.size() ? Range{begin, end} : best;
     }
@@ -34,7 +28,7 @@ Range longestEvenRun(const Dimension& dim, Range range)
 {
     std::vector<double> steps;
     for (Index i = range.begin; i + 1 < range.end; ++i)
-        steps.push_back(std::abs(stepAfter(dim, i)));
+        steps.push_back(std::abs(dim.stepAfter(i)));
     const Range even = longestEvenRun(dim, range);
     const std::string way
         = even.size() >= 4 ? fmt::format("Its longest even part is --select {}={}:{}.", dim.key(), even.begin, even.end)
@@ -50,7 +44,7 @@ double meanStep(const Dimension& dim, Range range)
         return dim.spacing;
     long double total = 0;
     for (Index i = range.begin; i + 1 < range.end; ++i)
-        total += stepAfter(dim, i);
+        total += dim.stepAfter(i);
     return static_cast<double>(total / static_cast<long double>(range.size() - 1));
 }
 

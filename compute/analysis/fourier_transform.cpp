@@ -1,5 +1,6 @@
+#include "compute/analysis/analyses.h"
 #include "compute/analysis/fourier_axes.h"
-#include "compute/analysis/spectrum.h"
+#include "compute/analysis/study.h"
 #include "compute/engine/block_pool.h"
 #include "compute/engine/slab_stream.h"
 
@@ -110,8 +111,7 @@ void transformSlabs(Engine& engine, const Domain& domain, const AccessTable& acc
         engine.job().team->combine(part, Team::Combine::Sum);
 }
 
-} // namespace
-
+/// The full complex transform of one quantity, in NumPy's order and scaling.
 Result fourierTransform(const Dataset& dataset, const Request& request, Engine& engine)
 {
     oneOf("gaps", request.gaps, {"refuse", "skip"});
@@ -153,6 +153,15 @@ Result fourierTransform(const Dataset& dataset, const Request& request, Engine& 
                                   graph[patch.node].units.text(), labels,
                                   gathered(std::move(collector.parts[result.columns.size()]), ownOrder)});
     return result;
+}
+
+} // namespace
+
+AnalysisEntry describeFft()
+{
+    return {Analysis::Fft, "fft", fourierTransform, "The complex Fourier transform along any axes, as NumPy's fftn",
+            "halocline fft field.npy --along y -o spectrum.npy\n"
+            "halocline fft spectrum.npy --along y --inverse -o restored.npy"};
 }
 
 } // namespace halocline

@@ -7,9 +7,6 @@
 namespace halocline {
 namespace {
 
-/// Below this, both tests reject far too often unless the noise is exactly normal and equal.
-constexpr Index smallGroup = 5;
-
 const Dimension& sampleDimension(const Dataset& dataset, const Request& request, const Grid& grid)
 {
     const std::string key = !request.samples.empty()       ? dataset.axisKey(request.samples)
@@ -135,16 +132,21 @@ Grouping GroupedSamples::grouping(Index index) const
     return Grouping::of(groupingName(index), cells);
 }
 
+void GroupedSamples::requireIndependentCovariates(const Model& model) const
+{
+    if (!model.dependentCovariates.empty())
+        throw Error(
+            "The design is rank-deficient: covariate '{}' is constant, or follows from the covariates before it.",
+            m_covariates.names[model.dependentCovariates[0]]);
+}
+
 void GroupedSamples::requireTestable(const Grouping& grouping) const
 {
     const Model model(grouping.groupOf, m_covariates.columns);
     if (model.groups < 2)
         throw Error("Column '{}' of {} has {} ({}), and a comparison needs two.", grouping.name, m_table.table.name,
                     model.groups == 0 ? "no group" : "one group only", grouping.summary());
-    if (!model.dependentCovariates.empty())
-        throw Error(
-            "The design is rank-deficient: covariate '{}' is constant, or follows from the covariates before it.",
-            m_covariates.names[model.dependentCovariates[0]]);
+    requireIndependentCovariates(model);
     if (std::ssize(model.contrasts) < model.groups - 1)
         throw Error("The design is rank-deficient: the covariates ({}) already tell groups of '{}' apart.",
                     join(m_covariates.names), grouping.name);

@@ -5,6 +5,9 @@
 
 namespace halocline {
 
+/// Below this, both tests reject far too often unless the noise is exactly normal and equal.
+constexpr Index smallGroup = 5;
+
 /// The samples of an F map with their groups, covariates and blocks. Reads tables, but no field of images.
 class GroupedSamples {
 public:
@@ -30,6 +33,8 @@ public:
 
     /// Throws Error unless there are two groups, a design of full rank, and degrees of freedom left.
     void requireTestable(const Grouping& grouping) const;
+    /// Throws Error if a covariate of the model adds nothing to those before it.
+    void requireIndependentCovariates(const Model& model) const;
 
 private:
     void chooseColumns(const Request& request);

@@ -6,8 +6,6 @@
 namespace halocline {
 namespace {
 
-constexpr Index smallGroup = 5;
-
 /// Groupings with the same rows and degrees of freedom, whose shares can be compared as they are.
 struct Family {
     std::vector<Index> groupings;
@@ -35,10 +33,7 @@ public:
             throw Error("Only {} samples have every covariate.", m_used.size());
         m_covariates = atSamples(samples.covariates().columns, m_used);
         const Model common(std::vector<int>(m_used.size()), m_covariates);
-        if (!common.dependentCovariates.empty())
-            throw Error(
-                "The design is rank-deficient: covariate '{}' is constant, or follows from the covariates before it.",
-                samples.covariates().names[common.dependentCovariates[0]]);
+        samples.requireIndependentCovariates(common);
         m_basis = common.nuisance;
         m_maps.best.assign(maps.f.size(), gap);
     }

@@ -1,5 +1,4 @@
-#include "compute/analysis/histogram.h"
-
+#include "compute/analysis/analyses.h"
 #include "compute/analysis/study.h"
 #include "compute/engine/slab_stream.h"
 
@@ -245,11 +244,21 @@ private:
     Shape m_bins;
 };
 
-} // namespace
-
+/// The distribution of one quantity, or the joint one of two, over the averaged axes; and the mean of another
+/// quantity in each bin, if the request asks.
 Result histogram(const Dataset& dataset, const Request& request, Engine& engine)
 {
     return Histogram(dataset, request, engine).run();
+}
+
+} // namespace
+
+AnalysisEntry describeHistogram()
+{
+    return {Analysis::Histogram, "histogram", histogram, "Distributions, joint distributions, and means in bins",
+            "halocline histogram les.jld2 -v w --at z=-8 -o w.png\n"
+            "halocline histogram les.jld2 -v \"w'\" -v \"T'\" --select z=@-8 -o joint.pdf\n"
+            "halocline histogram les.jld2 -v w --mean-of \"T'\" --bins 20"};
 }
 
 } // namespace halocline

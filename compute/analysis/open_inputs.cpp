@@ -26,7 +26,7 @@ bool takesSamples(const Request& request)
 /// Together, since a field's tiles and its grid are files of their own.
 Dataset openMds(const Names& paths)
 {
-    const std::string name = fmt::format("{} and {} more", paths[0], paths.size() - 1);
+    const std::string name = andMore(paths[0], paths.size());
     try {
         Dataset dataset = readMds({paths.begin(), paths.end()});
         dataset.name = name;

@@ -1,5 +1,4 @@
-#include "compute/analysis/profile.h"
-
+#include "compute/analysis/analyses.h"
 #include "compute/analysis/study.h"
 
 #include <algorithm>
@@ -134,11 +133,20 @@ private:
     std::vector<Output> m_outputs;
 };
 
-} // namespace
-
+/// Weighted means of the request's quantities over its averaged axes, with the statistics that it asks for.
 Result profile(const Dataset& dataset, const Request& request, Engine& engine)
 {
     return Profile(dataset, request, engine).run();
+}
+
+} // namespace
+
+AnalysisEntry describeProfile()
+{
+    return {Analysis::Profile, "profile", profile, "Means over any axes, of fields, products and formulas",
+            "halocline profile les.jld2 -v T -v \"w'T'\"\n"
+            "halocline profile les.jld2 -v tke --select time=-1 -o tke.pdf -o tke.csv\n"
+            "halocline profile cube.npy --halo 3 --stats std,min,max"};
 }
 
 } // namespace halocline

@@ -2,6 +2,7 @@
 
 #include "compute/analysis/analyses.h"
 #include "compute/core/files.h"
+#include "compute/core/json.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
@@ -32,7 +33,7 @@ void readOption(Request& request, const std::string& name, const Json& value)
 {
     const auto option = std::ranges::find(requestOptions(), name, &Option::name);
     if (option == requestOptions().end() || !option->serves(request.analysis))
-        throw Error("'{}' is no option of {}", name, nameOf(request.analysis));
+        throw Error("'{}' is no option of {}.", name, nameOf(request.analysis));
     std::visit(
         [&]<class Value>(Value Request::* member) {
             // People who edit a recipe write 3 for "3", and one text for a list of one.
@@ -46,13 +47,13 @@ void readOption(Request& request, const std::string& name, const Json& value)
 Recipe fromJson(const Json& json)
 {
     if (!json.is_object() || json.value("format", "") != formatName)
-        throw Error("it is not a Halocline recipe");
+        throw Error("It is not a Halocline recipe.");
     if (const int version = json.at("version"); version != formatVersion)
-        throw Error("it has format version {}, and this Halocline reads version {}; a newer release may open it",
+        throw Error("It has format version {}, and this Halocline reads version {}; a newer release may open it.",
                     version, formatVersion);
     const auto entry = std::ranges::find(analyses(), json.at("analysis").get<std::string>(), &AnalysisEntry::name);
     if (entry == analyses().end())
-        throw Error("this Halocline has no analysis {}", json.at("analysis").dump());
+        throw Error("This Halocline has no analysis {}.", json.at("analysis").dump());
     Recipe recipe{{.analysis = entry->analysis, .files = json.at("files")}, json.value("figure", Json::object())};
     const Json options = json.value("options", Json::object());
     for (const auto& [name, value] : options.items())
@@ -103,19 +104,18 @@ std::string recipeText(Recipe recipe, const fs::path& folder)
 
 Recipe parseRecipe(const std::string& text, const fs::path& folder, const std::string& origin)
 {
-    const auto shallow
-        = [](int depth, Json::parse_event_t, Json&) { return depth < 8 ? true : throw Error("it nests too deeply"); };
+
     try {
-        Recipe recipe = fromJson(Json::parse(text, shallow));
+        Recipe recipe = fromJson(parseShallowJson<Json>(text));
         changePaths(recipe.request, [&](const std::string& file) {
             const fs::path path = folder / file;
             return fs::weakly_canonical(path.parent_path()) / path.filename();
         });
         return recipe;
     } catch (const Json::exception& error) {
-        throw Error("The recipe {} is damaged: {}.", origin, split(error.what(), "]").back());
+        throw Error("The recipe {} is damaged: {}.", origin, causeOf(error));
     } catch (const Error& error) {
-        throw Error("The recipe {} cannot be used: {}.", origin, error.what());
+        throw Error("The recipe {} cannot be used. {}", origin, error.what());
     }
 }
 

@@ -30,7 +30,8 @@ constexpr auto options = std::to_array<Option>({
     {"offset", &Request::rawOffset, "BYTES", "Of raw binary: the length of a header to skip (default: 0)"},
     {"variable", &Request::quantities, "QUANTITY", "A field or a formula, such as T or \"w'T'\""},
     {"define", &Request::definitions, "NAME=FORMULA", "Names a formula for the others to use"},
-    {"select", &Request::select, "AXIS=PART", "time=-1, z=2:10, z=@-25 or time=@0:@3600; @ marks a coordinate"},
+    {"select", &Request::select, "AXIS=PART",
+     "time=-1, z=2:10, z=@-25, time=@0:@3600 or z=@-8,@-20; @ marks a coordinate"},
     {"over", &Request::over, "AXES",
      "The axes to average, or none (default: the horizontal ones that are not transformed)",
      only(Profile, Spectrum, Histogram, Field)},
@@ -73,7 +74,9 @@ constexpr auto options = std::to_array<Option>({
     {"seed", &Request::seed, "N", "Of the shuffles (default: 0)", only(Fmap)},
     {"blocks", &Request::blocks, "NAME", "A column of blocks that shuffles stay inside", only(Fmap)},
     {"map", &Request::map, "NAME",
-     "What .npy and NIfTI hold: F (default), p, q, p_fwe, logp, eta2, df1, df2, best or mean", only(Fmap)},
+     "What .npy and NIfTI hold: F (default), p, q, p_fwe, logp, eta2, df1, df2, best, mean, or thresholded: F where it "
+     "passes",
+     only(Fmap)},
     {"underlay", &Request::underlay, "FILE", "An image to draw under the map (default: the mean)", only(Fmap)},
 
     {"bins", &Request::bins, "N[,N]", "The number of bins (default: 64, or 40 by 40)", only(Histogram)},

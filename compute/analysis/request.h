@@ -7,6 +7,9 @@
 
 namespace halocline {
 
+/// As `map`, it names no column, but F where it passes the figure's threshold.
+constexpr std::string_view thresholdedMapName = "thresholded";
+
 /// One analysis, as the command line, the window and a recipe all fill it in. Settings keep the text that
 /// docs/command-line.md describes, and an empty one means its default.
 struct Request {

@@ -93,6 +93,9 @@ void SpectralBins::layOutRings(const std::vector<FourierAxis>& axes, const std::
         m_rings.push_back(static_cast<int>(std::floor(std::sqrt(square) + 0.5 + 1e-9)));
     ResultAxis& radius = m_axes.emplace_back(axes[0].wavenumbers(angular));
     radius.name = "k";
+    for (const FourierAxis& axis : axes)
+        radius.completeUpTo
+            = std::min(radius.completeUpTo, binWidth(axis, angular) * static_cast<double>(axis.size) / 2);
     const int outermost = std::ranges::max(m_rings);
     for (int ring = 0; ring <= outermost; ++ring) {
         radius.values.push_back(ring * m_measure);

@@ -1,6 +1,6 @@
-#include "compute/analysis/spectrum.h"
-
+#include "compute/analysis/analyses.h"
 #include "compute/analysis/spectral_bins.h"
+#include "compute/analysis/study.h"
 #include "compute/engine/prime_plan.h"
 #include "compute/engine/slab_stream.h"
 
@@ -314,8 +314,7 @@ private:
     double m_lines = 0;
 };
 
-} // namespace
-
+/// One-sided power densities, and cross-spectra if the request asks, each with its Parseval ratio.
 Result spectrum(const Dataset& dataset, const Request& request, Engine& engine)
 {
     oneOf("gaps", request.gaps, {"refuse", "skip"});
@@ -338,6 +337,16 @@ Result spectrum(const Dataset& dataset, const Request& request, Engine& engine)
     for (Spectrum& each : spectra)
         each.addTo(result);
     return result;
+}
+
+} // namespace
+
+AnalysisEntry describeSpectrum()
+{
+    return {Analysis::Spectrum, "spectrum", spectrum, "Power densities and cross-spectra along any axes",
+            "halocline spectrum les.jld2 -v w --along x --at z=-8,-30 --slope=-5/3 -o w.pdf\n"
+            "halocline spectrum les.jld2 -v w --along x,y --radial --cross T\n"
+            "halocline spectrum mooring.nc -v u --along time --segment 256 --detrend linear"};
 }
 
 } // namespace halocline

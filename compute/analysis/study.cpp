@@ -26,12 +26,6 @@ std::vector<Definition> definitionsIn(const Dataset& dataset, const Request& req
     return definitions;
 }
 
-void addOnce(Names& names, const std::string& name)
-{
-    if (!contains(names, name))
-        names.push_back(name);
-}
-
 } // namespace
 
 Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
@@ -41,6 +35,16 @@ Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
     , m_formulas(dataset, scopeOf(dataset, request))
     , m_means(engine, m_formulas, m_selection)
 {
+    // All from a list's first member to its last is computed, so nothing may be taken over that axis.
+    Names consumed = transformedAxes(dataset, request);
+    for (const Names& axes : {averagedAxes(dataset, request), m_formulas.scope().primeAxes})
+        consumed.insert(consumed.end(), axes.begin(), axes.end());
+    for (const Dimension& axis : dataset.axes())
+        if (m_selection.lists(axis.key())
+            && (contains(consumed, axis.key()) || request.analysis == Analysis::Fmap || dataset.geometry))
+            throw UsageError("--select takes a list only for an axis that is kept, and not for an F map or an image. "
+                             "Give a range of {}.",
+                             axis.key());
 }
 
 Study::Quantity Study::quantity(const std::string& text)
@@ -78,8 +82,51 @@ std::vector<ResultAxis> Study::keptAxes(const Patch& patch, const Names& consume
     std::vector<ResultAxis> axes;
     for (std::size_t dim = 0; dim < grid.size(); ++dim)
         if (!contains(consumed, grid[dim]->key()) && !m_selection.drops(grid[dim]->key()))
-            axes.push_back(resultAxis(*grid[dim], patch.region[dim]));
+            axes.emplace_back(resultAxis(*grid[dim], patch.region[dim])).listed = m_selection.members(*grid[dim]);
     return axes;
+}
+
+void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>& quantitiesAt, Result& result) const
+{
+    const Node& node = m_formulas.graph()[quantity.patch.node];
+    for (std::size_t i = 0; i < node.grid.size(); ++i) {
+        const Dimension& dim = *node.grid[i];
+        const Index first = quantity.patch.region[i].begin;
+        const ResultAxis axis = resultAxis(dim, {first, first + 1});
+        if (dim.isSpatial())
+            result.origin[static_cast<std::size_t>(dim.role)] = axis.first;
+        if (m_selection.drops(dim.key())) {
+            const std::string place = fmt::format("{} = {}", dim.key(), formatCoordinate(axis.values[0], axis.units));
+            addOnce(result.selections, place);
+            quantitiesAt[place].push_back(quantity.heading);
+        }
+        if (const auto warning = m_selection.warning(dim))
+            addOnce(result.warnings, *warning);
+    }
+    if (const std::string place = describe(node.grid); node.fields.size() > 1 && !place.empty())
+        result.notes.push_back(fmt::format("{} sits at {}.", quantity.heading, place));
+}
+
+void Study::describePrimes(const Quantity& quantity, Result& result) const
+{
+    const Node& node = m_formulas.graph()[quantity.patch.node];
+    if (!node.hasPrime)
+        return;
+    const Names& axes = m_formulas.scope().primeAxes;
+    Names spanned;
+    for (const std::string& key : axes)
+        if (const int axis = findAxis(node.grid, key); axis >= 0 && quantity.patch.region[axis].size() > 1)
+            spanned.push_back(key);
+    addOnce(result.notes, fmt::format("Primes are about the mean over {}.", join(axes)));
+    if (spanned.empty())
+        result.warnings.push_back(
+            fmt::format("The primes of {} are 0, as it has only one point along {}. If the file holds averages, "
+                        "take its own variances and fluxes.",
+                        quantity.heading, join(axes)));
+    if (m_request.primesAbout.empty() && spanned.size() > 1 && std::erase(spanned, "time") > 0)
+        addOnce(result.notes,
+                fmt::format("Primes include the change of that mean in time. To leave it out, give --primes-about {}.",
+                            join(spanned, ",")));
 }
 
 Result Study::result(const std::vector<Quantity>& quantities) const
@@ -89,25 +136,14 @@ Result Study::result(const std::vector<Quantity>& quantities) const
                   .source = m_dataset.name,
                   .fastestFirst = m_dataset.fastestFirst,
                   .geometry = m_dataset.geometry};
-    for (const auto& [heading, patch] : quantities) {
-        const Node& node = m_formulas.graph()[patch.node];
-        for (std::size_t i = 0; i < node.grid.size(); ++i) {
-            const Dimension& dim = *node.grid[i];
-            const ResultAxis axis = resultAxis(dim, {patch.region[i].begin, patch.region[i].begin + 1});
-            if (dim.isSpatial())
-                result.origin[static_cast<std::size_t>(dim.role)] = axis.first;
-            if (m_selection.drops(dim.key()))
-                addOnce(result.selections,
-                        fmt::format("{} = {}", dim.key(), formatCoordinate(axis.values[0], axis.units)));
-            if (const auto warning = m_selection.warning(dim))
-                addOnce(result.warnings, *warning);
-        }
-        if (const std::string place = describe(node.grid); node.fields.size() > 1 && !place.empty())
-            result.notes.push_back(fmt::format("{} sits at {}.", heading, place));
-        if (node.hasPrime)
-            addOnce(result.notes,
-                    fmt::format("Primes are about the mean over {}.", join(m_formulas.scope().primeAxes)));
+    std::map<std::string, Names> quantitiesAt;
+    for (const Quantity& quantity : quantities) {
+        describePlace(quantity, quantitiesAt, result);
+        describePrimes(quantity, result);
     }
+    for (const std::string& place : result.selections)
+        if (quantitiesAt[place].size() < quantities.size())
+            result.notes.push_back(fmt::format("At {}: {}.", place, join(quantitiesAt[place])));
     if (!m_formulas.weightReasons().empty())
         result.notes.push_back(fmt::format("Weighted by {}.", join(m_formulas.weightReasons(), " and ")));
     return result;
@@ -137,21 +173,6 @@ std::string onlyField(const Dataset& dataset)
         throw UsageError("{} holds several fields, so name one with -v. They are: {}.", dataset.name,
                          listed(dataset.fieldNames()));
     return dataset.fieldNames().front();
-}
-
-std::string oneOf(std::string_view option, const std::string& value, const Names& choices)
-{
-    if (!value.empty() && !contains(choices, lowerCase(value)))
-        throw UsageError("--{} {} is unknown. The choices are: {}.", option, value, join(choices));
-    return value.empty() ? choices.front() : lowerCase(value);
-}
-
-Index wholeNumber(std::string_view option, const std::string& value, Index fallback, Index least, Index most)
-{
-    const auto number = parseInteger(value);
-    if (!value.empty() && (!number || *number < least || *number > most))
-        throw UsageError("--{} {} must be a whole number from {} to {}.", option, value, least, most);
-    return number.value_or(fallback);
 }
 
 Scope scopeOf(const Dataset& dataset, const Request& request)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/analysis/request.h"
+#include "compute/core/option_values.h"
 #include "compute/engine/means.h"
 
 namespace halocline {
@@ -37,6 +38,9 @@ public:
     [[nodiscard]] const Selection& selection() const { return m_selection; }
 
 private:
+    void describePlace(const Quantity& quantity, std::map<std::string, Names>& quantitiesAt, Result& result) const;
+    void describePrimes(const Quantity& quantity, Result& result) const;
+
     const Dataset& m_dataset;
     const Request& m_request;
     Selection m_selection;
@@ -51,12 +55,6 @@ Names averagedAxes(const Dataset& dataset, const Request& request);
 
 /// The name of the only field, for a request that names none. Throws UsageError if there are several.
 std::string onlyField(const Dataset& dataset);
-
-/// `value`, or the first of `choices` if it is empty. Throws UsageError if it is none of them.
-std::string oneOf(std::string_view option, const std::string& value, const Names& choices);
-
-/// Throws UsageError unless `value` is empty or a whole number within the range.
-Index wholeNumber(std::string_view option, const std::string& value, Index fallback, Index least, Index most);
 
 /// Primes are about the averaged and transformed axes, unless the request says otherwise.
 Scope scopeOf(const Dataset& dataset, const Request& request);

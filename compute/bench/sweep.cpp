@@ -23,9 +23,10 @@ std::vector<Names> selectionsOf(const Dataset& dataset, const Request& request)
     for (const Dimension& axis : dataset.axes())
         if (axis.isSpatial() && !selection.drops(axis.key()))
             ranges[axis.key()] = selection.on(axis.interior());
-    Names others = request.select.empty() ? Names() : split(join(request.select, ","), ",");
-    std::erase_if(others,
-                  [&](const std::string& part) { return ranges.contains(dataset.axisKey(split(part, "=")[0])); });
+    Names others;
+    for (const auto& [axis, part] : selectionEntries(request.select))
+        if (!ranges.contains(dataset.axisKey(axis)))
+            others.push_back(fmt::format("{}={}", axis, part));
 
     const auto longest = [&]() -> Range& {
         return std::ranges::max_element(ranges, {}, [](const auto& entry) { return entry.second.size(); })->second;

@@ -36,6 +36,14 @@ public:
     using DeviceError::DeviceError;
 };
 
+/// For users, of whatever was thrown.
+inline std::string messageOf(const std::exception& error)
+{
+    return dynamic_cast<const std::bad_alloc*>(&error)
+               ? "There is not enough memory for this result. Select less, or average over more axes."
+               : error.what();
+}
+
 class Cancelled : public std::runtime_error {
 public:
     Cancelled()

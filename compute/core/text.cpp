@@ -74,7 +74,23 @@ std::string listed(const Names& names, std::size_t most)
 {
     if (names.size() <= most)
         return names.empty() ? "none" : join(names);
-    return fmt::format("{} and {} more", join({names.begin(), names.begin() + most}), names.size() - most);
+    return andMore(join({names.begin(), names.begin() + most}), names.size() - most + 1);
+}
+
+std::string andMore(const std::string& first, std::size_t count)
+{
+    return count > 1 ? fmt::format("{} and {} more", first, count - 1) : first;
+}
+
+void addOnce(Names& names, const std::string& name)
+{
+    if (!contains(names, name))
+        names.push_back(name);
+}
+
+std::string_view withoutByteOrderMark(std::string_view text)
+{
+    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 bool contains(const Names& names, std::string_view name)

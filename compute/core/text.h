@@ -20,7 +20,13 @@ std::string join(const Names& parts, std::string_view separator = ", ");
 /// Like join, but a long list ends in "and N more".
 std::string listed(const Names& names, std::size_t most = 24);
 
+/// "a.nc and 3 more", for the first of 4.
+std::string andMore(const std::string& first, std::size_t count);
+
 bool contains(const Names& names, std::string_view name);
+void addOnce(Names& names, const std::string& name);
+
+std::string_view withoutByteOrderMark(std::string_view text);
 
 /// " Did you mean 'x'?" for the nearest of `candidates`, or nothing if none is near.
 std::string suggestion(std::string_view name, const Names& candidates);

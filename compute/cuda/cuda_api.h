@@ -17,7 +17,6 @@ public:
         Index memory = 0;
         Index sharedBytes = 0; ///< The most that a block can have.
         Index cacheBytes = 0; ///< L2.
-        int multiprocessors = 0;
     };
 
     struct Launch {

@@ -65,7 +65,7 @@ public:
         : m_device(device)
         , m_architecture(card.major * 10 + card.minor)
         , m_properties{card.name, static_cast<Index>(card.totalGlobalMem),
-                       static_cast<Index>(card.sharedMemPerBlockOptin), card.l2CacheSize, card.multiProcessorCount}
+                       static_cast<Index>(card.sharedMemPerBlockOptin), card.l2CacheSize}
     {
     }
 

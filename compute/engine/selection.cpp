@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <set>
 
 namespace halocline {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 [[noreturn]] void refuseForm(const std::string& text)
 {
     throw UsageError("--select {} is not understood. Write an index (time=-1), a range of indices (z=2:10), a "
-                     "coordinate (z=@-25) or a range of coordinates (time=@0:@3600).",
+                     "coordinate (z=@-25), a range of coordinates (time=@0:@3600) or a list (z=@-8,@-20).",
                      text);
 }
 
@@ -28,22 +29,46 @@ bool liesBetween(double node, double from, double to, const Dimension& dim)
 
 } // namespace
 
-Selection::Selection(const Dataset& dataset, const Names& texts)
+std::vector<std::pair<std::string, std::string>> selectionEntries(const Names& texts)
 {
+    std::vector<std::pair<std::string, std::string>> entries;
     for (const std::string& list : texts) {
-        for (const std::string& text : split(list, ",")) {
+        for (bool first = true; const std::string& text : split(list, ",")) {
             const Names sides = split(text, "=");
-            const Names bounds = split(sides.back(), ":");
-            if (sides.size() != 2 || bounds.size() > 2 || sides[1].empty())
+            if (sides.back().empty() || sides.size() > 2 || (std::exchange(first, false) && sides.size() == 1))
                 refuseForm(text);
-            const Choice choice{text, parseBound(bounds.front(), text), parseBound(bounds.back(), text),
-                                bounds.size() == 1};
-            if (choice.from && choice.to && choice.from->isCoordinate != choice.to->isCoordinate)
-                refuseForm(text);
-            if (!m_choices.emplace(dataset.axisKey(sides[0]), choice).second)
-                throw UsageError("Axis {} is selected twice.", sides[0]);
+            if (sides.size() == 2)
+                entries.emplace_back(sides[0], sides[1]);
+            else
+                entries.back().second += "," + text;
         }
     }
+    return entries;
+}
+
+Selection::Selection(const Dataset& dataset, const Names& texts)
+{
+    for (const auto& [axis, part] : selectionEntries(texts))
+        if (const Choice choice = parseChoice(part, fmt::format("{}={}", axis, part));
+            !m_choices.emplace(dataset.axisKey(axis), choice).second)
+            throw UsageError("Axis {} is selected twice.", axis);
+}
+
+Selection::Choice Selection::parseChoice(const std::string& part, const std::string& text)
+{
+    Choice choice{text};
+    const Names bounds = split(part, ":");
+    if (bounds.size() == 1) {
+        for (const std::string& member : split(part, ","))
+            choice.points.push_back(*parseBound(member, text));
+    } else {
+        choice = {text, parseBound(bounds.front(), text), parseBound(bounds.back(), text)};
+    }
+    const auto isCoordinate = std::ranges::count(choice.points, true, &Bound::isCoordinate);
+    if (bounds.size() > 2 || (choice.from && choice.to && choice.from->isCoordinate != choice.to->isCoordinate)
+        || (isCoordinate > 0 && isCoordinate < std::ssize(choice.points)))
+        refuseForm(text);
+    return choice;
 }
 
 std::optional<Selection::Bound> Selection::parseBound(const std::string& bound, const std::string& text)
@@ -57,19 +82,17 @@ std::optional<Selection::Bound> Selection::parseBound(const std::string& bound, 
     return Bound{*value, isCoordinate};
 }
 
-Range Selection::single(const Choice& choice, const Dimension& dim)
+Index Selection::indexOf(Bound point, const Choice& choice, const Dimension& dim)
 {
-    const double value = choice.from->value;
-    if (choice.from->isCoordinate) {
+    const double value = point.value;
+    if (point.isCoordinate) {
         const auto distance = [&](Index i) { return std::abs(dim.node(i) - value); };
-        const Index nearest = std::ranges::min(std::views::iota(Index{0}, dim.size), {}, distance);
-        return {nearest, nearest + 1};
+        return std::ranges::min(std::views::iota(Index{0}, dim.size), {}, distance);
     }
     const auto size = static_cast<double>(dim.size);
     if (value < -size || value >= size)
         throw UsageError("--select {} is out of range: {} has indices 0 to {}.", choice.text, dim.key(), dim.size - 1);
-    const auto index = static_cast<Index>(value < 0 ? value + size : value);
-    return {index, index + 1};
+    return static_cast<Index>(value < 0 ? value + size : value);
 }
 
 Range Selection::between(const Choice& choice, const Dimension& dim)
@@ -101,7 +124,11 @@ Range Selection::on(const Dimension& interior) const
     if (found == m_choices.end())
         return {0, interior.size};
     const Choice& choice = found->second;
-    const Range range = choice.single ? single(choice, interior) : between(choice, interior);
+    Range range = choice.points.empty() ? between(choice, interior) : Range();
+    for (const Bound point : choice.points) {
+        const Index index = indexOf(point, choice, interior);
+        range = hull(range, {index, index + 1});
+    }
     if (range.size() <= 0)
         throw UsageError("--select {} leaves nothing: {} has indices 0 to {}, at coordinates {:g} to {:g}.",
                          choice.text, interior.key(), interior.size - 1, interior.node(0),
@@ -119,20 +146,30 @@ Box Selection::on(const Grid& grid) const
 
 bool Selection::drops(const std::string& key) const
 {
-    return m_choices.contains(key) && m_choices.at(key).single;
+    return m_choices.contains(key) && m_choices.at(key).points.size() == 1;
+}
+
+Shape Selection::members(const Dimension& interior) const
+{
+    if (!lists(interior.key()))
+        return {};
+    const Choice& choice = m_choices.at(interior.key());
+    std::set<Index> indices;
+    for (const Index first = on(interior).begin; const Bound point : choice.points)
+        indices.insert(indexOf(point, choice, interior) - first);
+    return {indices.begin(), indices.end()};
 }
 
 std::optional<std::string> Selection::warning(const Dimension& interior) const
 {
-    if (!drops(interior.key()))
-        return std::nullopt;
-    const Choice& choice = m_choices.at(interior.key());
-    const Index index = on(interior).begin;
-    const double distance = std::abs(interior.node(index) - choice.from->value);
-    if (!choice.from->isCoordinate || distance <= std::abs(interior.width(index)))
-        return std::nullopt;
-    return fmt::format("--select {} lies outside the axis, which runs from {:g} to {:g}; the nearest is {:g}.",
-                       choice.text, interior.node(0), interior.node(interior.size - 1), interior.node(index));
+    const Choice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : Choice();
+    for (const Bound point : choice.points) {
+        const Index index = indexOf(point, choice, interior);
+        if (point.isCoordinate && std::abs(interior.node(index) - point.value) > std::abs(interior.width(index)))
+            return fmt::format("--select {} lies outside the axis, which runs from {:g} to {:g}; the nearest is {:g}.",
+                               choice.text, interior.node(0), interior.node(interior.size - 1), interior.node(index));
+    }
+    return std::nullopt;
 }
 
 } // namespace halocline

@@ -34,6 +34,12 @@ Range hull(Range a, Range b)
     return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
 }
 
+Shape inFrontOf(Index extent, Shape shape)
+{
+    shape.insert(shape.begin(), extent);
+    return shape;
+}
+
 Shape denseStrides(const Shape& shape)
 {
     Shape strides(shape.size());

@@ -35,6 +35,8 @@ Index product(const Shape& shape);
 Shape shapeOf(const Box& box);
 Box wholeBox(const Shape& shape);
 Range hull(Range a, Range b);
+/// With one more axis, the slowest.
+Shape inFrontOf(Index extent, Shape shape);
 
 /// Strides in elements of a dense array whose last axis is the fastest.
 Shape denseStrides(const Shape& shape);

@@ -81,8 +81,7 @@ Names Dataset::axisKeys(std::string_view list) const
     if (trimmed(list) == "none")
         return keys;
     for (const std::string& axis : split(list, ","))
-        if (std::string key = axisKey(axis); !contains(keys, key))
-            keys.push_back(std::move(key));
+        addOnce(keys, axisKey(axis));
     return keys;
 }
 

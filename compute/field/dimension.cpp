@@ -72,6 +72,12 @@ std::optional<Role> roleNamed(std::string_view name)
     return found == roleNames.end() ? std::nullopt : std::optional(static_cast<Role>(found - roleNames.begin()));
 }
 
+double Dimension::stepAfter(Index i) const
+{
+    const double step = nodes[i + 1] - nodes[i];
+    return metric == Metric::Longitude && std::abs(step) > 180 ? std::remainder(step, 360) : step;
+}
+
 Dimension Dimension::interior() const
 {
     if (size == 0)

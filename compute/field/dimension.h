@@ -64,6 +64,9 @@ struct Dimension {
     /// The signed width of cell i of an `interior()`.
     [[nodiscard]] double width(Index i) const { return edges.empty() ? spacing : edges[i + 1] - edges[i]; }
 
+    /// From node i to the next, across any jump of longitudes by a turn.
+    [[nodiscard]] double stepAfter(Index i) const;
+
     /// Without its halo, and with edges wherever there are nodes. Throws UsageError if the halo leaves nothing.
     [[nodiscard]] Dimension interior() const;
 

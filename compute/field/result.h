@@ -2,6 +2,7 @@
 
 #include "compute/core/job.h"
 #include "compute/core/text.h"
+#include "compute/field/analysis.h"
 #include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
 #include "compute/field/drawn_axis.h"
@@ -25,6 +26,8 @@ struct ResultAxis {
     bool endsAtNyquist = false; ///< For a one-sided wavenumber: its last bin is not doubled.
     double binWidth = 0; ///< For the bins of a histogram.
     Names labels; ///< If set, tables show these in place of the values.
+    double completeUpTo = HUGE_VAL; ///< For rings: those beyond lack some directions.
+    Shape listed; ///< If set, the only entries that were asked for. `analyse` drops the others.
 
     [[nodiscard]] Index size() const { return std::ssize(values); }
     bool operator==(const ResultAxis&) const = default;
@@ -49,9 +52,8 @@ struct Column {
 
     /// For the formats that hold one bare array.
     [[nodiscard]] Column inInputOrder() const;
+    void dropUnlisted();
 };
-
-enum class Analysis { Profile, Spectrum, Fft, Fmap, Histogram, Field };
 
 struct SampleGroups {
     std::string axis;

@@ -18,7 +18,6 @@ public:
 
     static Units one() { return Units("1"); }
 
-    [[nodiscard]] bool isKnown() const { return m_known; }
     [[nodiscard]] Units operator*(const Units& other) const;
     [[nodiscard]] Units operator/(const Units& other) const { return *this * other.power(-1); }
     [[nodiscard]] Units power(double exponent) const;

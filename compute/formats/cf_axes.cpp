@@ -61,10 +61,8 @@ void assignRole(Dimension& dim, const Attributes& attributes)
 void settleOrder(Dimension& dim)
 {
     std::vector<double> steps;
-    for (std::size_t i = 1; i < dim.nodes.size(); ++i) {
-        const double step = dim.nodes[i] - dim.nodes[i - 1];
-        steps.push_back(dim.metric == Metric::Longitude && std::abs(step) > 180 ? std::remainder(step, 360) : step);
-    }
+    for (Index i = 0; i + 1 < std::ssize(dim.nodes); ++i)
+        steps.push_back(dim.stepAfter(i));
     Dimension unwrapped = dim;
     for (std::size_t i = 0; i < steps.size(); ++i)
         if (steps[i] != dim.nodes[i + 1] - dim.nodes[i] || unwrapped.nodes[i] != dim.nodes[i])

@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include <cstring>
-#include <mutex>
 
 namespace halocline {
 namespace {
@@ -27,28 +26,6 @@ std::size_t readSome(gzFile file, const std::filesystem::path& path, void* out, 
         throw Error("The gzip data of {} are {}.", path.string(), status == Z_BUF_ERROR ? "cut short" : "damaged");
     return got;
 }
-
-class LazySource final : public ArraySource {
-public:
-    LazySource(Scalar type, Shape shape, std::function<SourcePtr()> make)
-        : ArraySource(type, std::move(shape))
-        , m_make(std::move(make))
-    {
-    }
-
-    void read(const Box& box, std::byte* out) const override
-    {
-        const std::scoped_lock lock(m_mutex);
-        if (!m_source)
-            m_source = m_make();
-        m_source->read(box, out);
-    }
-
-private:
-    std::function<SourcePtr()> m_make;
-    mutable std::mutex m_mutex;
-    mutable SourcePtr m_source;
-};
 
 } // namespace
 
@@ -79,11 +56,6 @@ void writeDeflated(OutputFile& file, std::string_view content)
     if (!out || gzfwrite(content.data(), 1, content.size(), out.get()) != content.size()
         || gzclose(out.release()) != Z_OK)
         file.fail();
-}
-
-SourcePtr lazySource(Scalar type, Shape shape, std::function<SourcePtr()> make)
-{
-    return std::make_shared<LazySource>(type, std::move(shape), std::move(make));
 }
 
 } // namespace halocline

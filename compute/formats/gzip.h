@@ -15,7 +15,4 @@ BytesPtr inflatedBytes(const std::filesystem::path& path);
 /// Gzipped if the target's name ends in .gz.
 void writeDeflated(OutputFile& file, std::string_view content);
 
-/// Calls `make` when it is first read, and keeps what that gives. For formats that can only be decoded whole.
-SourcePtr lazySource(Scalar type, Shape shape, std::function<SourcePtr()> make);
-
 } // namespace halocline

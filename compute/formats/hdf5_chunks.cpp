@@ -43,13 +43,6 @@ std::string storedChunk(hid_t dataset, const std::vector<hsize_t>& corner)
                                                                                                            : stored;
 }
 
-std::filesystem::path fileOf(hid_t object)
-{
-    std::array<char, 4096> name{};
-    H5Fget_name(object, name.data(), name.size());
-    return name.data();
-}
-
 } // namespace
 
 SourcePtr withParallelReads(const Hdf5Id& dataset, SourcePtr plain)

@@ -37,9 +37,8 @@ public:
         try {
             readBox(box, out);
         } catch (const Error& error) {
-            std::array<char, 4096> file{};
-            H5Fget_name(m_file, file.data(), file.size());
-            throw Error("'{}' of {} cannot be read. {}", m_path, file.data(), error.what());
+
+            throw Error("'{}' of {} cannot be read. {}", m_path, fileOf(m_file).string(), error.what());
         }
     }
 
@@ -118,6 +117,13 @@ Hdf5Id openObject(hid_t parent, const std::string& path)
 bool hasObject(hid_t parent, const std::string& path)
 {
     return H5Oexists_by_name(parent, path.c_str(), H5P_DEFAULT) > 0;
+}
+
+std::filesystem::path fileOf(hid_t object)
+{
+    std::array<char, 4096> name{};
+    H5Fget_name(object, name.data(), name.size());
+    return name.data();
 }
 
 Names childrenOf(hid_t group)

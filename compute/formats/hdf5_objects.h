@@ -31,6 +31,7 @@ void checkHdf5(std::int64_t status);
 Hdf5Id openHdf5(const std::filesystem::path& path);
 Hdf5Id openObject(hid_t parent, const std::string& path);
 bool hasObject(hid_t parent, const std::string& path);
+std::filesystem::path fileOf(hid_t object);
 Names childrenOf(hid_t group);
 std::string memberName(hid_t compound, unsigned index);
 

@@ -1,5 +1,6 @@
 #include "compute/formats/hdf5_reader.h"
 
+#include "compute/formats/format.h"
 #include "compute/formats/hdf5_chunks.h"
 #include "compute/formats/hdf5_record.h"
 #include "compute/formats/labelled.h"
@@ -97,6 +98,13 @@ LabelledFile labelled(const Hdf5Id& file)
     return result;
 }
 
+/// The signature may follow a user block.
+bool isHdf5(const std::filesystem::path&, std::string_view head)
+{
+    const auto at = head.find("\x89HDF\r\n\x1a\n");
+    return at != std::string_view::npos && at % 512 == 0;
+}
+
 } // namespace
 
 Dataset readHdf5(const std::filesystem::path& path)
@@ -108,6 +116,11 @@ Dataset readHdf5(const std::filesystem::path& path)
             plain = labelled(file);
     }
     return plain ? interpret(*plain) : readNetcdf(path);
+}
+
+Format hdf5Format()
+{
+    return {"HDF5", isHdf5, readHdf5};
 }
 
 } // namespace halocline

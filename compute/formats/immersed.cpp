@@ -7,16 +7,10 @@
 namespace halocline {
 namespace {
 
-Shape withLevels(Index levels, Shape plane)
-{
-    plane.insert(plane.begin(), levels);
-    return plane;
-}
-
 class SolidSource final : public ArraySource {
 public:
     SolidSource(SourcePtr bottom, std::vector<double> heights)
-        : ArraySource(Scalar::Float32, withLevels(std::ssize(heights), bottom->shape()))
+        : ArraySource(Scalar::Float32, inFrontOf(std::ssize(heights), bottom->shape()))
         , m_bottom(std::move(bottom))
         , m_heights(std::move(heights))
     {

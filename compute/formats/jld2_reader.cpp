@@ -1,6 +1,5 @@
-#include "compute/formats/jld2_reader.h"
-
 #include "compute/core/error.h"
+#include "compute/formats/format.h"
 #include "compute/formats/hdf5_reader.h"
 #include "compute/formats/immersed.h"
 #include "compute/formats/jld2_grid.h"
@@ -109,7 +108,7 @@ private:
                        .why = {.role = "one record for each saved iteration"}};
         std::vector<Layer> layers;
         for (const Index iteration : iterations) {
-            layers.push_back({array->source(m_file, fmt::format("{}/{}", group, iteration)), {}});
+            layers.push_back({array->source(m_file, fmt::format("{}/{}", group, iteration))});
             time.nodes.push_back(m_times.at(iteration));
         }
         Variable variable = makeVariable(group, stackedSource(std::move(layers)));
@@ -162,8 +161,7 @@ private:
     std::map<std::string, Jld2Grid> m_grids;
 };
 
-} // namespace
-
+/// Oceananigans time series and checkpoints. Other JLD2 files are read as plain HDF5.
 Dataset readJld2(const std::filesystem::path& path)
 {
     const Dataset dataset = [&] {
@@ -171,6 +169,17 @@ Dataset readJld2(const std::filesystem::path& path)
         return Jld2Reader(path).read();
     }();
     return dataset.variables.empty() ? readHdf5(path) : dataset;
+}
+
+} // namespace
+
+Format jld2Format()
+{
+    return {"Oceananigans JLD2",
+            [](const std::filesystem::path&, std::string_view head) {
+                return head.starts_with("HDF5-based Julia Data Format") || head.starts_with("Julia data file (HDF5)");
+            },
+            readJld2};
 }
 
 } // namespace halocline

@@ -50,7 +50,7 @@ void addTimeAxis(Part& part)
                       stated != axes.end()
                           ? *stated
                           : Dimension{.name = "time", .role = Role::Time, .why = {.role = "one for each file"}});
-    field.source = stackedSource({{field.columnMajor ? transposedSource(field.source) : field.source, {}}});
+    field.source = stackedSource({{field.columnMajor ? transposedSource(field.source) : field.source}});
     field.columnMajor = false;
 }
 
@@ -220,8 +220,7 @@ Variable fixedField(const std::vector<Part>& parts)
 void addRemarks(const Names& remarks, Names& all)
 {
     for (const std::string& remark : remarks)
-        if (!contains(all, remark))
-            all.push_back(remark);
+        addOnce(all, remark);
 }
 
 } // namespace
@@ -232,9 +231,8 @@ Dataset joinFiles(std::vector<Dataset> files)
         return files[0];
     unifyTimes(files);
     const std::map<std::string, std::string> counters = nameBareArrays(files);
-    Dataset whole{.name = fmt::format("{} and {} more", files[0].name, files.size() - 1),
-                  .format = files[0].format,
-                  .fastestFirst = files[0].fastestFirst};
+    Dataset whole{
+        .name = andMore(files[0].name, files.size()), .format = files[0].format, .fastestFirst = files[0].fastestFirst};
     Names names;
     std::map<std::string, std::vector<Part>> parts;
     for (const Dataset& file : files) {

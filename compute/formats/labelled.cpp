@@ -43,8 +43,7 @@ Names describingArrays(const LabelledFile& file)
     for (const LabelledArray& array : file.arrays)
         for (const char* attribute : {"coordinates", "bounds"})
             for (const std::string& name : split(array.attributes.text(attribute), " "))
-                if (!contains(names, name))
-                    names.push_back(name);
+                addOnce(names, name);
     return names;
 }
 

@@ -1,6 +1,4 @@
-#include "compute/formats/matlab.h"
-
-#include "compute/formats/gzip.h"
+#include "compute/formats/format.h"
 #include "compute/formats/hdf5_objects.h"
 #include "compute/formats/library_lock.h"
 #include "compute/formats/sources.h"
@@ -86,8 +84,7 @@ SourcePtr sourceOf(const std::filesystem::path& path, bool isHdf5, const std::st
                       std::bind_front(readArray, std::filesystem::absolute(path), name, element, shape));
 }
 
-} // namespace
-
+/// The numeric and logical arrays of a MATLAB file of level 5 or 7.3.
 Dataset readMatlab(const std::filesystem::path& path)
 {
     const LibraryLock lock;
@@ -117,6 +114,14 @@ Dataset readMatlab(const std::filesystem::path& path)
     if (!others.empty())
         dataset.notes.push_back(fmt::format("Not numeric arrays, so not listed: {}.", listed(others)));
     return dataset;
+}
+
+} // namespace
+
+Format matlabFormat()
+{
+    return {"MATLAB", [](const std::filesystem::path&, std::string_view head) { return head.starts_with("MATLAB "); },
+            readMatlab};
 }
 
 } // namespace halocline

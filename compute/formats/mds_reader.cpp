@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/files.h"
+#include "compute/formats/format.h"
 #include "compute/formats/mds_meta.h"
 #include "compute/formats/mitgcm_grid.h"
 #include "compute/formats/pieces.h"
@@ -136,7 +137,7 @@ Variable seriesOf(const std::string& path, const std::map<std::optional<Index>, 
     for (const auto& [iteration, snapshot] : snapshots) {
         if (!iteration || snapshot.source->shape() != first.source->shape())
             throw Error("{} changes its shape between iterations.", path);
-        layers.push_back({snapshot.source, {}});
+        layers.push_back({snapshot.source});
         time.nodes.push_back(static_cast<double>(*iteration));
         ++time.size;
     }
@@ -199,6 +200,11 @@ Dataset readMds(const std::vector<fs::path>& paths)
         dataset.warnings.push_back(fmt::format("Tiles are missing from {}, and count as gaps.", listed(partial, 4)));
     applyMitgcmGrid(dataset, folder);
     return dataset;
+}
+
+Format mdsFormat()
+{
+    return {"MITgcm", isMds, [](const fs::path& path) { return readMds({path}); }};
 }
 
 } // namespace halocline

@@ -1,5 +1,6 @@
 #include "compute/formats/netcdf_reader.h"
 
+#include "compute/formats/format.h"
 #include "compute/formats/hdf5_chunks.h"
 #include "compute/formats/labelled.h"
 #include "compute/formats/netcdf_classic.h"
@@ -226,6 +227,12 @@ Dataset readNetcdf(const std::filesystem::path& path)
     if (const BytesPtr bytes = fileBytes(path); bytes->text(0, 3) == "CDF")
         requireWholeClassicFile(*bytes);
     return interpret(Reader(path).read());
+}
+
+Format netcdfFormat()
+{
+    return {"NetCDF", [](const std::filesystem::path&, std::string_view head) { return head.starts_with("CDF"); },
+            readNetcdf};
 }
 
 } // namespace halocline

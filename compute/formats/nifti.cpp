@@ -1,5 +1,6 @@
 #include "compute/formats/nifti.h"
 
+#include "compute/formats/format.h"
 #include "compute/formats/gzip.h"
 #include "compute/formats/nifti_header.h"
 #include "compute/formats/sources.h"
@@ -163,6 +164,11 @@ void writeNifti(const Result& result, const Column& column, OutputFile& file)
         describeStatistic(result, column, header);
     const Values values = gathered(column.values, walks);
     writeDeflated(file, header.bytes().append(reinterpret_cast<const char*>(values.data()), 8 * values.size()));
+}
+
+Format niftiFormat()
+{
+    return {"NIfTI", isNifti, readNifti};
 }
 
 } // namespace halocline

@@ -1,5 +1,6 @@
 #include "compute/formats/npy.h"
 
+#include "compute/formats/format.h"
 #include "compute/formats/sources.h"
 
 #include <fmt/ranges.h>
@@ -122,6 +123,12 @@ void writeNpy(const Result& result, const Column& column, OutputFile& file)
         else
             out.write(reinterpret_cast<const char*>(column.values.data()), 8 * std::ssize(column.values));
     });
+}
+
+Format npyFormat()
+{
+    return {"NumPy .npy", [](const std::filesystem::path&, std::string_view head) { return head.starts_with(magic); },
+            readNpy};
 }
 
 } // namespace halocline

@@ -1,6 +1,5 @@
-#include "compute/formats/npz.h"
-
 #include "compute/core/error.h"
+#include "compute/formats/format.h"
 #include "compute/formats/labelled.h"
 #include "compute/formats/npy.h"
 #include "compute/formats/sources.h"
@@ -64,8 +63,7 @@ private:
     mutable BytesPtr m_inflated;
 };
 
-} // namespace
-
+/// The numeric arrays of NumPy's savez and savez_compressed. Vectors named like `x` and `z` are coordinates.
 Dataset readNpz(const std::filesystem::path& path)
 {
     const auto archive = std::make_shared<Archive>(path.string());
@@ -99,6 +97,14 @@ Dataset readNpz(const std::filesystem::path& path)
     if (!others.empty())
         dataset.notes.push_back(fmt::format("Not numeric arrays, so not listed: {}.", listed(others)));
     return dataset;
+}
+
+} // namespace
+
+Format npzFormat()
+{
+    return {"NumPy .npz",
+            [](const std::filesystem::path&, std::string_view head) { return head.starts_with("PK\3\4"); }, readNpz};
 }
 
 } // namespace halocline

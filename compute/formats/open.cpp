@@ -1,15 +1,7 @@
 #include "compute/formats/open.h"
 
 #include "compute/core/files.h"
-#include "compute/formats/hdf5_reader.h"
-#include "compute/formats/jld2_reader.h"
-#include "compute/formats/matlab.h"
-#include "compute/formats/mds_reader.h"
-#include "compute/formats/netcdf_reader.h"
-#include "compute/formats/nifti.h"
-#include "compute/formats/npy.h"
-#include "compute/formats/npz.h"
-#include "compute/formats/zarr.h"
+#include "compute/formats/format.h"
 
 #include <array>
 
@@ -18,42 +10,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Format {
-    std::string_view name;
-    bool (*matches)(const fs::path& path, std::string_view head);
-    Dataset (*read)(const fs::path& path);
-};
-
 constexpr std::size_t headBytes = 4104;
-
-/// The signature may follow a user block.
-bool isHdf5(const fs::path&, std::string_view head)
-{
-    const auto at = head.find("\x89HDF\r\n\x1a\n");
-    return at != std::string_view::npos && at % 512 == 0;
-}
-
-/// The first match reads the file.
-constexpr auto formats = std::to_array<Format>({
-    {"MITgcm", isMds, [](const fs::path& path) { return readMds({path}); }},
-    {"Zarr", isZarr, readZarr},
-    {"NetCDF", [](const fs::path&, std::string_view head) { return head.starts_with("CDF"); }, readNetcdf},
-    {"Oceananigans JLD2",
-     [](const fs::path&, std::string_view head) {
-         return head.starts_with("HDF5-based Julia Data Format") || head.starts_with("Julia data file (HDF5)");
-     },
-     readJld2},
-    {"MATLAB", [](const fs::path&, std::string_view head) { return head.starts_with("MATLAB "); }, readMatlab},
-    {"HDF5", isHdf5, readHdf5},
-    {"NumPy .npy", [](const fs::path&, std::string_view head) { return head.starts_with("\x93NUMPY"); }, readNpy},
-    {"NumPy .npz", [](const fs::path&, std::string_view head) { return head.starts_with("PK\3\4"); }, readNpz},
-    {"NIfTI", isNifti, readNifti},
-});
 
 Dataset readAny(const fs::path& path, std::string_view head)
 {
+#define HALOCLINE_FORMAT(name) name##Format(),
     Names names;
-    for (const Format& format : formats) {
+    for (const Format& format : {HALOCLINE_FORMATS(HALOCLINE_FORMAT)}) {
         if (format.matches(path, head))
             return format.read(path);
         names.emplace_back(format.name);

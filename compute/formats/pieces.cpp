@@ -1,7 +1,6 @@
 #include "compute/formats/pieces.h"
 
 #include "compute/core/error.h"
-#include "compute/formats/gzip.h"
 #include "compute/formats/sources.h"
 
 #include <algorithm>
@@ -56,14 +55,6 @@ void readPiece(const Piece& piece, const Box& box, Scalar type, std::byte* out)
     const auto block = std::make_unique_for_overwrite<std::byte[]>(product(shapeOf(shared)) * bytesOf(type));
     readAs(type, *piece.source, stored, block.get());
     copyOverlap(block.get(), shared, out, box, bytesOf(type));
-}
-
-Scalar commonType(const std::vector<Piece>& pieces)
-{
-    Scalar type = pieces.at(0).source->type();
-    for (const Piece& piece : pieces)
-        type = widerOf(type, piece.source->type());
-    return type;
 }
 
 bool sameValues(const ArraySource& a, const ArraySource& b)

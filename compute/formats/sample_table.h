@@ -25,6 +25,5 @@ struct SampleTable {
 SampleTable readSampleTable(const std::filesystem::path& path, Index samples);
 
 SampleTable parseTable(std::string_view text, const std::string& name, Index samples);
-SampleTable readPlinkBed(const std::filesystem::path& path);
 
 } // namespace halocline

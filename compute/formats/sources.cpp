@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <mutex>
 
 namespace halocline {
 namespace {
@@ -162,57 +163,47 @@ private:
     SourcePtr m_inner;
 };
 
-Shape stackShape(const std::vector<Layer>& layers)
-{
-    Shape shape = layers.at(0).source->shape();
-    if (!layers[0].index)
-        shape.insert(shape.begin(), 0);
-    shape[0] = std::ssize(layers);
-    return shape;
-}
-
-Scalar stackType(const std::vector<Layer>& layers)
-{
-    Scalar type = layers.at(0).source->type();
-    for (const Layer& layer : layers)
-        type = widerOf(type, layer.source->type());
-    return type;
-}
-
 class StackedSource final : public ArraySource {
 public:
     explicit StackedSource(std::vector<Layer> layers)
-        : ArraySource(stackType(layers), stackShape(layers))
+        : ArraySource(commonType(layers), inFrontOf(std::ssize(layers), layers[0].source->shape()))
         , m_layers(std::move(layers))
     {
     }
 
-    [[nodiscard]] Shape granule() const override
-    {
-        Shape extents = m_layers[0].source->granule();
-        if (!m_layers[0].index)
-            extents.insert(extents.begin(), 1);
-        return extents;
-    }
+    [[nodiscard]] Shape granule() const override { return inFrontOf(1, m_layers[0].source->granule()); }
 
     void read(const Box& box, std::byte* out) const override
     {
-        for (Index first = box[0].begin, end = 0; first < box[0].end; first = end) {
-            const auto& [source, index] = m_layers[first];
-            // Neighbouring records of one file are read together, since a chunk may span them.
-            for (end = first + 1; index && end < box[0].end && m_layers[end].source == source
-                                  && m_layers[end].index == *index + end - first;)
-                ++end;
-            Box inner(box.begin() + 1, box.end());
-            if (index)
-                inner.insert(inner.begin(), {*index, *index + end - first});
-            readAs(type(), *source, inner, out);
-            out += product(shapeOf(inner)) * bytesOf(type());
-        }
+        const Box inner(box.begin() + 1, box.end());
+        for (Index layer = box[0].begin; layer < box[0].end; ++layer, out += product(shapeOf(inner)) * bytesOf(type()))
+            readAs(type(), *m_layers[layer].source, inner, out);
     }
 
 private:
     std::vector<Layer> m_layers;
+};
+
+class LazySource final : public ArraySource {
+public:
+    LazySource(Scalar type, Shape shape, std::function<SourcePtr()> make)
+        : ArraySource(type, std::move(shape))
+        , m_make(std::move(make))
+    {
+    }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_source)
+            m_source = m_make();
+        m_source->read(box, out);
+    }
+
+private:
+    std::function<SourcePtr()> m_make;
+    mutable std::mutex m_mutex;
+    mutable SourcePtr m_source;
 };
 
 } // namespace
@@ -233,11 +224,6 @@ SourcePtr unpackedSource(SourcePtr stored, Packing packing)
     return std::make_shared<UnpackedSource>(std::move(stored), std::move(packing));
 }
 
-Scalar widerOf(Scalar a, Scalar b)
-{
-    return isComplex(a) == isComplex(b) ? std::max(a, b) : throw Error("Real and complex arrays cannot be joined.");
-}
-
 void readAs(Scalar type, const ArraySource& source, const Box& box, std::byte* out)
 {
     if (source.type() == type)
@@ -254,6 +240,11 @@ SourcePtr transposedSource(SourcePtr source)
 SourcePtr stackedSource(std::vector<Layer> layers)
 {
     return std::make_shared<StackedSource>(std::move(layers));
+}
+
+SourcePtr lazySource(Scalar type, Shape shape, std::function<SourcePtr()> make)
+{
+    return std::make_shared<LazySource>(type, std::move(shape), std::move(make));
 }
 
 } // namespace halocline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/error.h"
 #include "compute/formats/bytes.h"
 #include "compute/formats/element_type.h"
 
@@ -24,21 +25,32 @@ struct Packing {
 
 SourcePtr unpackedSource(SourcePtr stored, Packing packing);
 
-/// The type that holds the values of both. Throws Error if only one is complex.
-Scalar widerOf(Scalar a, Scalar b);
+/// The type that holds the values of each part's source. Throws Error if only some are complex.
+template <class Part>
+Scalar commonType(const std::vector<Part>& parts)
+{
+    Scalar type = parts.at(0).source->type();
+    for (const Part& part : parts) {
+        if (isComplex(type) != isComplex(part.source->type()))
+            throw Error("Real and complex arrays cannot be joined.");
+        type = std::max(type, part.source->type());
+    }
+    return type;
+}
 /// Like ArraySource::read, as the source's own type or a wider one.
 void readAs(Scalar type, const ArraySource& source, const Box& box, std::byte* out);
 
 /// The same array with its axes reversed.
 SourcePtr transposedSource(SourcePtr source);
 
-/// One entry of a stack: a whole source, or one index of its slowest axis.
 struct Layer {
     SourcePtr source;
-    std::optional<Index> index;
 };
 
 /// Layers of one shape, along a new slowest axis. Float32 layers are widened if any is Float64.
 SourcePtr stackedSource(std::vector<Layer> layers);
+
+/// Calls `make` when it is first read, and keeps what that gives. For formats that can only be decoded whole.
+SourcePtr lazySource(Scalar type, Shape shape, std::function<SourcePtr()> make);
 
 } // namespace halocline

@@ -48,7 +48,7 @@ void requireSameGrid(const Dataset& first, const Variable& field, const Dataset&
 Dataset stackSamples(const std::vector<Dataset>& files)
 {
     Dataset stack = files.front();
-    stack.name = fmt::format("{} and {} more", files.front().name, files.size() - 1);
+    stack.name = andMore(files.front().name, files.size());
     for (const Dataset& file : files) {
         if (contains(stack.sampleFiles, file.name))
             throw UsageError("{} is given twice.", file.name);
@@ -61,7 +61,7 @@ Dataset stackSamples(const std::vector<Dataset>& files)
         for (const Dataset& file : files) {
             const Variable& own = counterpart(files.front(), field, file);
             requireSameGrid(files.front(), field, file, own);
-            layers.push_back({own.columnMajor ? transposedSource(own.source) : own.source, {}});
+            layers.push_back({own.columnMajor ? transposedSource(own.source) : own.source});
         }
         field.source = stackedSource(std::move(layers));
         field.columnMajor = false;

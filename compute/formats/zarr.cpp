@@ -1,7 +1,6 @@
-#include "compute/formats/zarr.h"
-
 #include "compute/core/error.h"
 #include "compute/core/files.h"
+#include "compute/formats/format.h"
 #include "compute/formats/pieces.h"
 #include "compute/formats/sources.h"
 #include "compute/formats/zarr_metadata.h"
@@ -194,13 +193,12 @@ void findCoordinates(LabelledFile& file)
                 name = near;
 }
 
-} // namespace
-
 bool isZarr(const fs::path& path, std::string_view)
 {
     return fs::is_directory(path) ? isNode(path) : contains(metadataFiles, path.filename().string());
 }
 
+/// A folder that holds a Zarr group or array of version 2 or 3, or the metadata file at its top.
 Dataset readZarr(const fs::path& path)
 {
     const fs::path folder = fs::is_directory(path) ? path : fs::absolute(path).parent_path();
@@ -213,6 +211,13 @@ Dataset readZarr(const fs::path& path)
                                                "If they are gaps, leave them out with --mask.",
                                                listed(file.withDoubtfulZeros)));
     return dataset;
+}
+
+} // namespace
+
+Format zarrFormat()
+{
+    return {"Zarr", isZarr, readZarr};
 }
 
 } // namespace halocline

@@ -1,6 +1,7 @@
 #include "compute/formats/zarr_metadata.h"
 
 #include "compute/core/error.h"
+#include "compute/core/json.h"
 
 #include <boost/beast/core/detail/base64.hpp>
 #include <charconv>
@@ -10,8 +11,6 @@ namespace halocline {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr int deepestJson = 32;
 
 /// Python writes NaN and Infinity bare, which JSON forbids.
 std::string withQuotedNonNumbers(std::string_view text)
@@ -32,10 +31,8 @@ std::string withQuotedNonNumbers(std::string_view text)
 
 Json parsed(const std::string& text)
 {
-    const auto shallow = [](int depth, Json::parse_event_t, Json&) {
-        return depth < deepestJson ? true : throw Error("Its metadata nest deeper than the limit of {}.", deepestJson);
-    };
-    return text.empty() ? Json::object() : Json::parse(withQuotedNonNumbers(text), shallow);
+
+    return text.empty() ? Json::object() : parseShallowJson<Json>(withQuotedNonNumbers(text));
 }
 
 /// The members of an object are named "object/member".
@@ -206,7 +203,7 @@ ZarrNode checked(Parse parse)
             throw Error("It names {} dimensions, and has {}.", node.array->dimensions.size(), node.array->shape.size());
         return node;
     } catch (const Json::exception& error) {
-        throw Error("Its metadata are damaged: {}.", split(error.what(), "]").back());
+        throw Error("Its metadata are damaged: {}.", causeOf(error));
     }
 }
 

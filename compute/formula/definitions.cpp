@@ -45,12 +45,11 @@ std::vector<Definition> parseDefinitions(std::string_view lines, std::string_vie
 std::vector<Definition> readDefinitions(const std::string& path)
 {
     constexpr std::size_t largest = std::size_t{1} << 20;
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
     const std::string text = readFile(path, largest + 1);
     if (text.size() > largest)
         throw Error("{} is larger than the limit of 1 MiB for definitions.", path);
-    return parseDefinitions(std::string_view(text).substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0),
-                            path);
+    return parseDefinitions(withoutByteOrderMark(text), path);
 }
 
 const std::vector<Definition>& readyMadeQuantities()

@@ -167,8 +167,7 @@ NodeId Quantities::weight(NodeId value, const Names& over)
             throw UsageError("The weights {} hold a prime, whose mean would need weights itself.", reason);
         factor = placedWithin(factor, node.grid, reason);
         total = total == noNode ? factor : m_graph.apply(Op::Multiply, {total, factor});
-        if (!contains(m_weightReasons, reason))
-            m_weightReasons.push_back(reason);
+        addOnce(m_weightReasons, reason);
     };
     if (m_scope.weights != "auto") {
         if (m_scope.weights != "none")

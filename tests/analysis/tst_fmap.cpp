@@ -194,6 +194,24 @@ private slots:
         }
     }
 
+    void welchsPermutationCountsMatchAPlainLoop()
+    {
+        Experiment study(4, 30, 23, 0.05);
+        std::ranges::sort(study.groups);
+        const Shuffles shuffles(std::vector<int>(study.groups), std::vector<int>(30), 70, 0);
+        const Result result = study.fmap({.welch = true, .permutations = "70"}, "cpu");
+        std::vector<double> expected(23, 1.0 / 71);
+        for (Index shuffle = 0; shuffle < 70; ++shuffle) {
+            Experiment relabelled = study;
+            std::ranges::transform(shuffles.at(shuffle), relabelled.groups.begin(),
+                                   [&](int source) { return study.groups[source]; });
+            const double peak = std::ranges::max(relabelled.fmap({.welch = true}, "cpu").column("F").values);
+            for (std::size_t voxel = 0; voxel < expected.size(); ++voxel)
+                expected[voxel] += peak >= result.column("F").values[voxel] ? 1.0 / 71 : 0;
+        }
+        VERIFY_CLOSE(result.column("p_fwe").values, expected, 1e-12);
+    }
+
     void enumeratesFewLabellingsWithinBlocks_data() { addDeviceRows(); }
     void enumeratesFewLabellingsWithinBlocks()
     {

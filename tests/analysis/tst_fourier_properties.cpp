@@ -187,6 +187,18 @@ private slots:
         verifySpectrum({1, 1, 2, 4096}, axesOf(8), random, currentDevice(), true);
     }
 
+    void everyRadixAndLargePrimesMatchADirectDft()
+    {
+        Random random(6);
+        for (const Index length : {49, 60, 127, 250, 262, 384}) {
+            for (const bool single : {true, false}) {
+                verifySpectrum({1, 1, 19, length}, axesOf(8), random, "cpu", single);
+                verifySpectrum({1, 1, length, 19}, axesOf(4), random, "cpu", single);
+                verifySpectrum({1, 1, length, 19}, axesOf(12), random, "cpu", single);
+            }
+        }
+    }
+
     void transformsMatchADirectDft_data() { addSeedRows(150, 30); }
     void transformsMatchADirectDft()
     {

@@ -62,6 +62,29 @@ private slots:
         VERIFY_CONTAINS(join(run(smallCube(), {.select = {"z=@25"}}).warnings), "outside the axis");
     }
 
+    void selectsAListAlongAKeptAxis()
+    {
+        const Dataset cube{.variables = {arrayOf("a", {2, 6, 1, 2}, ramp(24))}};
+        QCOMPARE(csvOf(run(cube, {.select = {"z=4,1,-1,4,time=1"}})), "z,a\n1,14.5\n4,20.5\n5,22.5\n");
+        QCOMPARE(csvOf(run(cube, {.select = {"z=@0.2,@3"}})), "time,z,a\n0,0,0.5\n0,3,6.5\n1,0,12.5\n1,3,18.5\n");
+        VERIFY_CONTAINS(join(run(cube, {.select = {"z=@1,@9"}}).warnings), "lies outside the axis");
+        VERIFY_ERROR(run(cube, {.select = {"z=1,4"}, .over = "z"}),
+                     "usage: --select takes a list only for an axis that is kept");
+        VERIFY_ERROR(run(cube, {.select = {"z=1,4"}, .primesAbout = "z"}), "only for an axis that is kept");
+        for (const char* text : {"z=1,@4", "z=1,2:4", "z=1,", "1,z=4"})
+            VERIFY_ERROR(run(cube, {.select = {text}}), "is not understood");
+    }
+
+    void saysWhenPrimesOrLevelsMayMislead()
+    {
+        const Dataset averaged{.variables = {arrayOf("u", {2, 6, 1, 1}, ramp(12))}};
+        VERIFY_CONTAINS(join(run(averaged, {.quantities = {"u'u'"}}).warnings), "The primes of u'u' are 0");
+        QVERIFY(run(averaged, {.quantities = {"u'u'"}, .over = "time"}).warnings.empty());
+        const Result result = run(makeDemo(), {.quantities = {"T", "w'T'"}, .select = {"z=@-20"}, .over = "x,y,time"});
+        VERIFY_CONTAINS(join(result.notes), "give --primes-about x,y");
+        VERIFY_CONTAINS(join(result.notes), "At z = -20.29 m: T., At z = -19.34 m: w'T'.");
+    }
+
     void dropsHalosByAxisAndSide()
     {
         QCOMPARE(csvOf(run(smallCube(), {.halo = "1"})), "z,T\n-20,17.5\n");
@@ -226,7 +249,7 @@ private slots:
         VERIFY_ERROR(parseRecipe(start + "2}", "", "r.json"), "format version 2");
         VERIFY_ERROR(parseRecipe(start, "", "r.json"), "r.json is damaged");
         VERIFY_ERROR(parseRecipe("[1]", "", "r.json"), "not a Halocline recipe");
-        VERIFY_ERROR(parseRecipe(std::string(100000, '['), "", "r.json"), "nests too deeply");
+        VERIFY_ERROR(parseRecipe(std::string(100000, '['), "", "r.json"), "nests deeper");
         VERIFY_ERROR(parseRecipe(start + "1, \"analysis\": \"profile\", \"files\": [], \"options\": {\"hallo\": 1}}",
                                  "", "r.json"),
                      "'hallo' is no option");

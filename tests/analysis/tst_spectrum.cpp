@@ -79,6 +79,60 @@ private slots:
         }
     }
 
+    void manyLinesMatchScipyInEitherOrder()
+    {
+        // Each of the three lines comes seven times, which leaves their mean as it is.
+        const auto repeated = [](const std::string& name, const std::vector<double>& three, bool sideBySide) {
+            const Index length = std::ssize(three) / 3;
+            std::vector<double> values;
+            for (Index i = 0; i < 21 * length; ++i)
+                values.push_back(three[sideBySide ? i % 3 * length + i / 21 : i % (3 * length)]);
+            Variable variable = arrayOf(name, sideBySide ? Shape{length, 21} : Shape{21, length}, values, true);
+            variable.dims[sideBySide ? 0 : 1].spacing = 0.25;
+            return variable;
+        };
+        for (const auto& answer : m_answers["spectra"]) {
+            for (const bool sideBySide : {false, true}) {
+                const Result result = run(
+                    {.variables = {repeated("a", answer["a"], sideBySide), repeated("b", answer["b"], sideBySide)}},
+                    {.analysis = spectrum,
+                     .quantities = {"a"},
+                     .along = sideBySide ? "y" : "x",
+                     .cross = "b",
+                     .window = answer["window"],
+                     .detrend = answer["detrend"],
+                     .segment = answer["segment"],
+                     .overlap = answer["overlap"]});
+                VERIFY_CLOSE(result.columns[0].values, answer["power"], 1e-5);
+                for (const char* column : {"cospectrum", "quadrature"})
+                    VERIFY_CLOSE(result.column(column).values, answer[column], 1e-5,
+                                 std::ranges::max(result.columns[0].values));
+                VERIFY_NEAR(result.column("cospectrum").parseval.value(), 1, 1e-4);
+            }
+        }
+    }
+
+    void float32KeepsTheDigitsOfAnyMagnitude_data() { addDeviceRows(); }
+    void float32KeepsTheDigitsOfAnyMagnitude()
+    {
+        // One line for each level, so weak and strong ones lie side by side. The last has a gap.
+        for (const std::vector<double>& amplitudes :
+             {std::vector{1e-24, 2e-24}, {1e22, 1.0}, {1e4, 1e-6}, {1.0, 0.0}}) {
+            std::vector<double> values = cosine(Index{17} * 16, 2);
+            for (std::size_t i = 0; i < values.size(); ++i)
+                values[i] *= amplitudes[i / 16 < 8 ? 0 : 1];
+            values.back() = gap;
+            const Result result
+                = run({.variables = {arrayOf("a", {17, 16}, values, true)}},
+                      {.analysis = spectrum, .over = "none", .along = "x", .window = "none", .gaps = "skip"},
+                      currentDevice());
+            for (std::size_t line = 0; line < 16; ++line)
+                VERIFY_NEAR(result.columns[0].values[line * 9 + 2], 8 * std::pow(amplitudes[line < 8 ? 0 : 1], 2),
+                            1e-5);
+            QVERIFY(std::isnan(result.columns[0].values.back()));
+        }
+    }
+
     void middleAxisMatchesNumpyAndTheInverseRestoresIt_data() { addDeviceRows(); }
     void middleAxisMatchesNumpyAndTheInverseRestoresIt()
     {

@@ -56,11 +56,7 @@ private slots:
     void fieldsStayOnTheGpuBetweenChanges()
     {
         const auto log = std::make_shared<GpuLog>();
-        WindowDriver driver([log] {
-            std::vector<std::unique_ptr<CudaApi>> gpus;
-            gpus.push_back(makeEmulatedGpu(log));
-            return gpus;
-        });
+        WindowDriver driver(emulatedGpus(log));
         showProfile(driver);
         driver.choose("device", "cuda:0");
         driver.wait();

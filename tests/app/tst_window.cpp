@@ -125,11 +125,7 @@ private slots:
 
     void carriesOnWithTheCpuAfterAGpuFault()
     {
-        WindowDriver driver([] {
-            std::vector<std::unique_ptr<CudaApi>> gpus;
-            gpus.push_back(makeEmulatedGpu(std::make_shared<GpuLog>(GpuLog{.failLaunches = true})));
-            return gpus;
-        });
+        WindowDriver driver(emulatedGpus(std::make_shared<GpuLog>(GpuLog{.failLaunches = true})));
         driver.open({m_cube});
         driver.choose("device", "cuda:0");
         driver.click("run");

@@ -72,6 +72,9 @@ private slots:
         DevicePool devices = emulatedDevices(m_log);
         QCOMPARE(devices.choose("auto", {.bytes = 1e8, .flops = 1e8}, 8).info().id, "cpu");
         QCOMPARE(devices.choose("auto", {.bytes = 1e8, .flops = 1e12}, 8).info().id, "cuda:0");
+        // Two cores take half a second for 2 GB of spectra, and for 1,000 shuffles of 80 MB: less than CUDA's start.
+        QCOMPARE(devices.choose("auto", {.bytes = 2e9, .flops = 2e10}, 2).info().id, "cpu");
+        QCOMPARE(devices.choose("auto", {.bytes = 8e7, .flops = 8e10}, 2).info().id, "cpu");
     }
 
     void aDamagedOrUnwritableCacheCostsOnlyACompile()

@@ -58,8 +58,9 @@ bool runBlock(ThreadState& state, std::vector<Thread>& threads)
         thread.status = Ready;
     bool together = true;
     for (Index done = 0; done < std::ssize(threads);) {
-        for (unsigned first = 0; first < threads.size(); first += warpSize)
-            runWarp(state, threads, first);
+        // A warp runs to the next barrier alone, so a missing barrier shows in one order or in the other.
+        for (unsigned turn = 0; turn < threads.size(); turn += warpSize)
+            runWarp(state, threads, state.block % 2 == 0 ? turn : state.blockSize - warpSize - turn);
         done = std::ranges::count(threads, Done, &Thread::status);
         together = together
                    && (done == std::ssize(threads)

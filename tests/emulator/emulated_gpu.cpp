@@ -146,8 +146,7 @@ private:
     Properties m_properties{.name = "Emulated GPU",
                             .memory = Index{8} << 30,
                             .sharedBytes = Index{64} << 10,
-                            .cacheBytes = Index{256} << 10,
-                            .multiprocessors = 4};
+                            .cacheBytes = Index{256} << 10};
     std::map<const char*, Index> m_blocks;
     std::chrono::steady_clock::time_point m_start;
 };

@@ -146,7 +146,7 @@ private slots:
         VERIFY_CONTAINS(with(zarray("zstd").substr(0, 40)), "bad cannot be opened. Its metadata are damaged");
         VERIFY_CONTAINS(with(zarray("zstd", 'C', "0", "1000000,1000000")), "limit of 4 GiB");
         VERIFY_CONTAINS(with(zarray("zstd", 'C', "0", "0,2")), "chunks are empty");
-        VERIFY_CONTAINS(with(std::string(99, '[')), "nest deeper");
+        VERIFY_CONTAINS(with(std::string(99, '[')), "nests deeper");
         VERIFY_CONTAINS(with(""), ".zarray is empty");
     }
 };

@@ -49,19 +49,22 @@ std::vector<std::unique_ptr<CudaApi>> testGpus()
     try {
         return findGpus();
     } catch (const DeviceError&) {
-        std::vector<std::unique_ptr<CudaApi>> gpus;
-        gpus.push_back(makeEmulatedGpu());
-        return gpus;
+        return emulatedGpus(std::make_shared<GpuLog>())();
     }
+}
+
+DevicePool::GpuFinder emulatedGpus(const std::shared_ptr<GpuLog>& log)
+{
+    return [log] {
+        std::vector<std::unique_ptr<CudaApi>> gpus;
+        gpus.push_back(makeEmulatedGpu(log));
+        return gpus;
+    };
 }
 
 DevicePool emulatedDevices(const std::shared_ptr<GpuLog>& log)
 {
-    return DevicePool([log] {
-        std::vector<std::unique_ptr<CudaApi>> gpus;
-        gpus.push_back(makeEmulatedGpu(log));
-        return gpus;
-    });
+    return DevicePool(emulatedGpus(log));
 }
 
 Result run(const Dataset& dataset, Request request, const std::string& device)

@@ -23,7 +23,8 @@ int registerSuite(const char* file, std::function<int(int, char**)> run);
 /// The real GPUs where there are any, and otherwise an emulated one.
 std::vector<std::unique_ptr<CudaApi>> testGpus();
 
-/// A pool whose GPU is emulated, and reports to `log`.
+/// Finds one emulated GPU, which reports to `log`.
+DevicePool::GpuFinder emulatedGpus(const std::shared_ptr<GpuLog>& log);
 DevicePool emulatedDevices(const std::shared_ptr<GpuLog>& log);
 
 /// Runs on "cpu" or "cuda", with devices that the whole suite shares.

@@ -10,7 +10,7 @@ Figure transformFigure(const Result& result, const FigureSettings& settings);
 Figure fmapFigure(const Result& result, const FigureSettings& settings);
 Figure histogramFigure(const Result& result, const FigureSettings& settings);
 
-/// F where it passes the `threshold` setting, on the axes as they are drawn.
+/// F where it passes the threshold, on the axes as they are drawn.
 Column thresholdedMap(const Result& result, const FigureSettings& settings);
 
 /// The voxel that the slices of an F map go through: the `at` setting, or else the peak.

@@ -93,11 +93,6 @@ FigurePanel linePanel(const Result& result, const Shape& cursor, int along)
 
 } // namespace
 
-Index cellAt(const DrawnAxis& axis, double coordinate)
-{
-    return std::upper_bound(axis.edges.begin() + 1, axis.edges.end() - 1, coordinate) - axis.edges.begin() - 1;
-}
-
 Shape fieldCursor(const Result& result, const FigureSettings& settings)
 {
     const Slicer slicer(settings);

@@ -13,7 +13,4 @@ Shape fieldCursor(const Result& result, const FigureSettings& settings);
 /// The axes of the result along the horizontal and the vertical of each panel. -1 stands for the values.
 std::vector<std::array<int, 2>> fieldPanelAxes(const Result& result);
 
-/// The drawn cell that holds a coordinate, or the nearest.
-Index cellAt(const DrawnAxis& axis, double coordinate);
-
 } // namespace halocline

@@ -1,9 +1,11 @@
 #include "widgets/figure/figure.h"
 
-#include "compute/analysis/study.h"
+#include "compute/core/error.h"
+#include "compute/core/option_values.h"
 #include "widgets/figure/builders.h"
 #include "widgets/figure/colour_scale.h"
 #include "widgets/figure/field_figure.h"
+#include "widgets/figure/remarks.h"
 
 #include <filesystem>
 
@@ -12,6 +14,9 @@ namespace {
 
 constexpr auto options = std::to_array<FigureOption>({
     {"title", "TEXT", "The figure's title"},
+    {"no-title", "", "Leaves the title out"},
+    {"letters", "", "Marks the panels (a), (b) and so on"},
+    {"legend", "PLACE", "auto (default), none, top-left, top-right, bottom-left or bottom-right"},
     {"view", "curves|map|separate",
      "Draws curves, a colour map, or each profile in a panel of its own (default: whichever suits the axes)"},
     {"at", "AXIS=VALUES", "The coordinates to draw, such as z=-8,-30 or \"time=3600 z=-8\""},
@@ -27,6 +32,7 @@ constexpr auto options = std::to_array<FigureOption>({
     {"xlim", "LOW:HIGH", "The ends of the horizontal axes, in the data's units; a;b;c gives them for each panel"},
     {"ylim", "LOW:HIGH", "The ends of the vertical axes, likewise"},
     {"size", "WxH", "The figure's size in inches"},
+    {"font-size", "POINTS", "Of labels, with lines in proportion (default: 10, or down to 6 in a small figure)"},
     {"dpi", "N", "The resolution of a PNG (default: 150)"},
 });
 
@@ -62,6 +68,11 @@ void applyOwnChoices(FigurePanel& panel, const FigureSettings& settings, std::si
     panel.y.label = entryFor(settings, "ylabel", index);
     setLimits(panel.x, settings, "xlim", index);
     setLimits(panel.y, settings, "ylim", index);
+    const std::string legend = oneOf("legend", setting(settings, "legend"), legendPlaces());
+    panel.legend = panel.legend && legend != "none";
+    panel.legendCorner = legend == "auto" ? "" : legend;
+    if (!setting(settings, "letters").empty())
+        panel.letter = fmt::format("({})", static_cast<char>('a' + index % 26));
     const std::string colours = oneOf("colours", setting(settings, "colours"), colourMapNames());
     if (panel.map) {
         panel.map->colours = colours;
@@ -76,6 +87,11 @@ std::span<const FigureOption> figureOptions()
     return options;
 }
 
+Names legendPlaces()
+{
+    return {"auto", "none", "top-left", "top-right", "bottom-left", "bottom-right"};
+}
+
 std::string setting(const FigureSettings& settings, const std::string& name)
 {
     return settings.contains(name) ? settings.at(name) : "";
@@ -86,8 +102,12 @@ Figure figureOf(const Result& result, const FigureSettings& settings)
     Figure figure
         = (builders.contains(result.analysis) ? builders.at(result.analysis) : profileFigure)(result, settings);
     const std::string source = std::filesystem::path(result.source).filename().string();
-    const std::string usual = result.caption().empty() ? source : result.caption() + " · " + source;
-    figure.title = setting(settings, "title").empty() ? usual : setting(settings, "title");
+    Names usual{result.caption(), source, figure.title};
+    std::erase(usual, "");
+    figure.title = !setting(settings, "no-title").empty() ? ""
+                   : settings.contains("title")           ? trimmed(settings.at("title"))
+                                                          : join(usual, " · ");
+    figure.warnings = warningsAbout(figure, result, settings);
     for (std::size_t index = 0; index < figure.panels.size(); ++index)
         applyOwnChoices(figure.panels[index], settings, index);
     return figure;

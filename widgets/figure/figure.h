@@ -65,6 +65,8 @@ struct FigurePanel {
     std::string leftMark, rightMark;
     bool equalScales = false;
     bool legend = true;
+    std::string legendCorner; ///< Such as "top-left"; empty for the emptiest.
+    std::string letter; ///< Such as "(a)".
     std::optional<Rectangle> interior; ///< Of a map: the rest is halo.
     std::optional<Rectangle> selection;
     bool selectable = false; ///< A drag draws a box.
@@ -75,6 +77,7 @@ struct Figure {
     std::string title;
     std::vector<FigurePanel> panels;
     int columns = 0; ///< The most panels side by side, if not the usual four.
+    Names notes, warnings; ///< Not drawn.
 };
 
 /// The values of `figureOptions()`, by name.
@@ -88,6 +91,9 @@ struct FigureOption {
 };
 
 std::span<const FigureOption> figureOptions();
+
+/// The first is "auto".
+Names legendPlaces();
 
 /// Empty if not set.
 std::string setting(const FigureSettings& settings, const std::string& name);

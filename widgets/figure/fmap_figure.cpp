@@ -1,35 +1,14 @@
-#include "compute/analysis/study.h"
+#include "compute/core/error.h"
+#include "compute/core/option_values.h"
 #include "compute/field/dates.h"
 #include "widgets/figure/builders.h"
 #include "widgets/figure/slicing.h"
+#include "widgets/figure/threshold.h"
 
 #include <algorithm>
 
 namespace halocline {
 namespace {
-
-struct Threshold {
-    std::string column;
-    double limit = 0;
-
-    [[nodiscard]] bool passes(double value) const
-    {
-        return column.empty() || (column == "F" ? value > limit : value < limit);
-    }
-};
-
-Threshold thresholdOf(const FigureSettings& settings)
-{
-    const std::string typed = setting(settings, "threshold");
-    if (typed.empty() || typed == "none")
-        return {};
-    const Names sides = split(typed, "<>=");
-    const auto limit = parseNumber(sides.back());
-    if (!limit || !contains({"F", "p", "q", "p_fwe"}, sides[0])
-        || typed.find(sides[0] == "F" ? '<' : '>') != std::string::npos)
-        throw UsageError("--threshold {} is not understood. Write F>5, p<0.001, q<0.05 or p_fwe<0.05.", typed);
-    return {sides[0], *limit};
-}
 
 /// The axes as they are drawn. Those of an oriented image become world axes, so that a head looks the same however
 /// it is stored.
@@ -64,18 +43,6 @@ std::vector<std::array<std::size_t, 2>> viewsOf(const Column& map)
     return {{axes[1], axes[2]}, {axes[0], axes[2]}, {axes[0], axes[1]}};
 }
 
-Column shownMap(const Result& result, const Threshold& threshold)
-{
-    Column map = result.column("F");
-    map.axes = displayAxes(result);
-    if (threshold.column == "p_fwe" && std::ranges::count(result.columns, "p_fwe", &Column::name) == 0)
-        throw UsageError("A family-wise threshold needs permutations.");
-    const Values& tested = result.column(threshold.column.empty() ? "F" : threshold.column).values;
-    std::ranges::transform(map.values, tested, map.values.begin(),
-                           [&](double f, double value) { return threshold.passes(value) ? f : gap; });
-    return map;
-}
-
 std::pair<double, double> limitsOf(const Values& values)
 {
     Values finite = values;
@@ -83,11 +50,55 @@ std::pair<double, double> limitsOf(const Values& values)
     return finite.empty() ? std::pair(0.0, 1.0) : std::pair(std::ranges::min(finite), std::ranges::max(finite));
 }
 
+Figure slicesOf(const Result& result, const Column& map, const FigureSettings& settings)
+{
+    Column underlay = result.columns.back();
+    underlay.axes = map.axes;
+    const Shape cursor = cursorOf(result, settings);
+    const Index here = offsetOf(cursor, denseStrides(map.shape()));
+    const auto df1 = limitsOf(result.column("df1").values);
+    const auto df2 = limitsOf(result.column("df2").values);
+    const std::string name
+        = df1.first == df1.second && df2.first == df2.second ? fmt::format("F({:g}, {:g})", df1.first, df2.first) : "F";
+
+    const bool anyPasses = std::ranges::any_of(map.values, [](double f) { return !std::isnan(f); });
+    const auto limits = limitsOf(anyPasses ? map.values : result.column("F").values);
+    Figure figure{.title = anyPasses ? "" : "no voxel passes"};
+    for (const auto [x, y] : viewsOf(map)) {
+        FigurePanel panel{.x = figureAxis(map.axes[x]),
+                          .y = figureAxis(map.axes[y]),
+                          .map = mapOf(map, cursor, x, y),
+                          .cursor = {{map.axes[x].values[cursor[x]], map.axes[y].values[cursor[y]]}}};
+        panel.map->underlay = mapOf(underlay, cursor, x, y).values;
+        panel.map->scale = {!Threshold(result, settings).isSet()
+                                ? name
+                                : fmt::format("{}, where {}", name, setting(settings, "threshold"))};
+        panel.map->limits = limits;
+        panel.map->hot = true;
+        panel.equalScales = result.geometry.has_value();
+        Names place;
+        for (const std::size_t other : longAxes(map))
+            if (other != x && other != y)
+                place.push_back(
+                    fmt::format("{} = {}", figureAxis(map.axes[other]).name,
+                                formatCoordinate(map.axes[other].values[cursor[other]], map.axes[other].units)));
+        panel.title
+            = place.empty() ? fmt::format("F = {:.4g} at the cross", result.columns[0].values[here]) : join(place);
+        if (result.geometry && result.geometry->isOriented() && map.axes[x].role <= Role::Y)
+            std::tie(panel.leftMark, panel.rightMark)
+                = map.axes[x].role == Role::X ? std::pair("L", "R") : std::pair("P", "A");
+        figure.panels.push_back(std::move(panel));
+    }
+    return figure;
+}
+
 } // namespace
 
 Column thresholdedMap(const Result& result, const FigureSettings& settings)
 {
-    return shownMap(result, thresholdOf(settings));
+    Column map = Threshold(result, settings).passing();
+    map.axes = displayAxes(result);
+    return map;
 }
 
 Shape cursorOf(const Result& result, const FigureSettings& settings)
@@ -122,45 +133,12 @@ Shape cursorAfterClick(const Result& result, Shape cursor, std::size_t panel, do
 
 Figure fmapFigure(const Result& result, const FigureSettings& settings)
 {
-    const Threshold threshold = thresholdOf(settings);
-    Column map = shownMap(result, threshold);
+    Column map = thresholdedMap(result, settings);
     map.statistic.clear();
-    if (longAxes(map).size() < 2)
-        return profileFigure({.columns = {map}}, settings);
-    Column underlay = result.columns.back();
-    underlay.axes = map.axes;
-    const Shape cursor = cursorOf(result, settings);
-    const Index here = offsetOf(cursor, denseStrides(map.shape()));
-    const auto df1 = limitsOf(result.column("df1").values);
-    const auto df2 = limitsOf(result.column("df2").values);
-    const std::string name
-        = df1.first == df1.second && df2.first == df2.second ? fmt::format("F({:g}, {:g})", df1.first, df2.first) : "F";
-
-    Figure figure;
-    for (const auto [x, y] : viewsOf(map)) {
-        FigurePanel panel{.x = figureAxis(map.axes[x]),
-                          .y = figureAxis(map.axes[y]),
-                          .map = mapOf(map, cursor, x, y),
-                          .cursor = {{map.axes[x].values[cursor[x]], map.axes[y].values[cursor[y]]}}};
-        panel.map->underlay = mapOf(underlay, cursor, x, y).values;
-        panel.map->scale
-            = {threshold.column.empty() ? name : fmt::format("{}, where {}", name, setting(settings, "threshold"))};
-        panel.map->limits = limitsOf(map.values);
-        panel.map->hot = true;
-        panel.equalScales = result.geometry.has_value();
-        Names place;
-        for (const std::size_t other : longAxes(map))
-            if (other != x && other != y)
-                place.push_back(
-                    fmt::format("{} = {}", figureAxis(map.axes[other]).name,
-                                formatCoordinate(map.axes[other].values[cursor[other]], map.axes[other].units)));
-        panel.title
-            = place.empty() ? fmt::format("F = {:.4g} at the cross", result.columns[0].values[here]) : join(place);
-        if (result.geometry && result.geometry->isOriented() && map.axes[x].role <= Role::Y)
-            std::tie(panel.leftMark, panel.rightMark)
-                = map.axes[x].role == Role::X ? std::pair("L", "R") : std::pair("P", "A");
-        figure.panels.push_back(std::move(panel));
-    }
+    Figure figure
+        = longAxes(map).size() < 2 ? profileFigure({.columns = {map}}, settings) : slicesOf(result, map, settings);
+    if (const Threshold threshold(result, settings); threshold.isSet())
+        figure.notes = {threshold.summary()};
     return figure;
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/figure/slicing.h"
 
-#include "compute/analysis/study.h"
+#include "compute/core/error.h"
+#include "compute/core/option_values.h"
 #include "compute/field/dates.h"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -14,8 +15,11 @@ namespace {
 
 std::string labelAt(const ResultAxis& axis, Index index)
 {
-    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name,
-                       formatCoordinate(axis.values[index], axis.units));
+    std::string value = formatCoordinate(axis.values[index], axis.units);
+    // As the ticks have it.
+    if (value.starts_with('-'))
+        value.replace(0, 1, "−");
+    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name, value);
 }
 
 std::vector<Index> ascendingOrder(const ResultAxis& axis)
@@ -60,7 +64,7 @@ std::vector<Index> Slicer::picks(const ResultAxis& axis, Index most) const
         for (const double wanted : m_chosen.at(axis.name))
             indices.push_back(std::ranges::min(std::views::iota(Index{0}, axis.size()), {},
                                                [&](Index i) { return std::abs(axis.values[i] - wanted); }));
-        indices.resize(most == 1 ? 1 : indices.size());
+        indices.erase(most == 1 ? indices.begin() + 1 : std::ranges::unique(indices).begin(), indices.end());
         return indices;
     }
     // Times run up to the last; other axes keep clear of their walls.

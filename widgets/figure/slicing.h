@@ -25,6 +25,8 @@ public:
         return m_chosen.contains(axis.name) ? std::optional(picks(axis, 1)[0]) : std::nullopt;
     }
 
+    [[nodiscard]] const std::map<std::string, std::vector<double>>& coordinates() const { return m_chosen; }
+
 private:
     [[nodiscard]] std::vector<Index> picks(const ResultAxis& axis, Index most) const;
 

@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 namespace halocline {
+
+Index cellAt(const std::vector<double>& edges, double coordinate)
+{
+    return std::upper_bound(edges.begin() + 1, edges.end() - 1, coordinate) - edges.begin() - 1;
+}
 
 void Span::include(double value, bool log)
 {

@@ -6,6 +6,9 @@
 
 namespace halocline {
 
+/// The cell between ascending edges that holds a coordinate, or the nearest.
+Index cellAt(const std::vector<double>& edges, double coordinate);
+
 /// The span of the values that an axis can show.
 struct Span {
     double low = HUGE_VAL;

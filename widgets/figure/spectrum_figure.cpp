@@ -68,6 +68,21 @@ std::optional<SlopeGuide> guideFor(const FigurePanel& panel, std::string typed)
                       std::pow(k.back() / k.front(), 0.22)};
 }
 
+/// Their fall would pass for a dissipation range.
+void fadeIncompleteRings(FigurePanel& panel, const ResultAxis& k)
+{
+    const Index complete = std::ranges::upper_bound(k.values, k.completeUpTo * (1 + 1e-9)) - k.values.begin();
+    for (std::size_t i = 0, count = panel.curves.size(); i < count && complete > 0 && complete < k.size(); ++i) {
+        Curve rest{.colour = panel.curves[i].colour, .style = Curve::Style::Faint};
+        for (const auto part : {&Curve::x, &Curve::y}) {
+            std::vector<double>& whole = panel.curves[i].*part;
+            (rest.*part).assign(whole.begin() + complete - 1, whole.end());
+            whole.resize(complete);
+        }
+        panel.curves.push_back(std::move(rest));
+    }
+}
+
 FigurePanel linePanel(const Column& whole, const FigureSettings& settings)
 {
     const bool premultiplied = !setting(settings, "premultiplied").empty();
@@ -90,6 +105,7 @@ FigurePanel linePanel(const Column& whole, const FigureSettings& settings)
                                 .colour = static_cast<int>(panel.curves.size())});
     if (panel.y.log)
         panel.guide = guideFor(panel, setting(settings, "slope"));
+    fadeIncompleteRings(panel, k);
     return panel;
 }
 
@@ -142,6 +158,9 @@ Figure spectrumFigure(const Result& result, const FigureSettings& settings)
         if (!cancels)
             figure.panels.push_back(transformed > 1 ? planePanel(column, settings) : linePanel(column, settings));
     }
+    if (const ResultAxis& k = result.columns[0].axes.back(); k.values.back() > k.completeUpTo * (1 + 1e-9))
+        figure.notes
+            = {fmt::format("Rings past k = {:.4g} are incomplete, and their curves are dotted.", k.completeUpTo)};
     return figure;
 }
 

@@ -3,6 +3,7 @@
 #include "compute/core/error.h"
 #include "widgets/figure/colour_scale.h"
 #include "widgets/figure/overlay.h"
+#include "widgets/panels/control_names.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
@@ -47,6 +48,9 @@ AnalysisPage::AnalysisPage(Analysis analysis, const QString& title, const QStrin
 void AnalysisPage::makeStyleDialog()
 {
     m_style->addText("title", "Title", "the method and the file");
+    m_style->addCheck("no-title", "No title");
+    m_style->addCheck("letters", "Mark the panels (a), (b) …");
+    m_style->addChoice("legend", "Legend", qt(legendPlaces()));
     m_style->addText("xlabel", "Horizontal label", "one for all panels, or a; b; c");
     m_style->addText("ylabel", "Vertical label", "one for all panels, or a; b; c");
     m_style->addText("xlim", "Horizontal limits", "such as 0:5e-5, or 19:20; 0:5e-5");
@@ -54,11 +58,9 @@ void AnalysisPage::makeStyleDialog()
     // The Field page has its limits above the figure.
     if (m_analysis != Analysis::Field)
         m_style->addText("limits", "Colour limits", "from the data; or such as -1:1");
-    QStringList maps;
-    for (const std::string& name : colourMapNames())
-        maps << qt(name);
-    m_style->addChoice("colours", "Colour map", maps);
+    m_style->addChoice("colours", "Colour map", qt(colourMapNames()));
     m_style->addText("size", "Exported size", "in inches, such as 7x4");
+    m_style->addText("font-size", "Exported text", "10 points; less in a small figure");
     m_style->addText("dpi", "PNG resolution", "150 dots per inch");
 
     auto* dialog = new QDialog(this);
@@ -181,23 +183,23 @@ Figure AnalysisPage::currentFigure() const
 
 void AnalysisPage::redraw()
 {
-    Names notes;
-    if (m_result) {
-        for (const std::string& warning : m_result->warnings)
-            notes.push_back("⚠ " + warning);
-        notes.insert(notes.end(), m_result->notes.begin(), m_result->notes.end());
-    }
+    Names warnings = m_result ? m_result->warnings : Names();
+    Names notes = m_result ? m_result->notes : Names();
     Figure figure;
     try {
         figure = m_result ? currentFigure() : Figure();
+        warnings.insert(warnings.end(), figure.warnings.begin(), figure.warnings.end());
+        notes.insert(notes.begin(), figure.notes.begin(), figure.notes.end());
         std::ranges::copy(m_result ? showScene(figure) : Names(), std::back_inserter(notes));
     } catch (const Error& error) {
-        notes.insert(notes.begin(), fmt::format("⚠ {}", error.what()));
+        warnings.insert(warnings.begin(), error.what());
         if (m_scene)
             m_scene->showReason(qt(error.what()));
     }
     m_view->setFigure(figure);
-    m_notes->setText(qt(join(notes, " ")));
+    if (!warnings.empty())
+        notes.insert(notes.begin(), "⚠ " + join(warnings, " ⚠ "));
+    m_notes->setText(withControlNames(qt(join(notes, " ")), *this));
     m_notes->setHidden(notes.empty());
 }
 

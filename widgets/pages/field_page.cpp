@@ -1,6 +1,7 @@
 #include "widgets/pages/field_page.h"
 
 #include "widgets/figure/field_figure.h"
+#include "widgets/figure/span.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/qt_text.h"
 
@@ -42,7 +43,7 @@ void FieldPage::moveTo(int panel, QPointF point)
     const std::array<int, 2> axes = fieldPanelAxes(*result()).at(panel);
     for (const auto& [axis, coordinate] : {std::pair{axes[0], point.x()}, {axes[1], point.y()}})
         if (axis >= 0)
-            cursor[axis] = cellAt(result()->drawn[axis], coordinate);
+            cursor[axis] = cellAt(result()->drawn[axis].edges, coordinate);
     moveCursor(cursor);
 }
 
@@ -65,7 +66,8 @@ void FieldPage::select(int panel, QRectF box)
          {std::tuple{axes[0], box.left(), box.right()}, {axes[1], box.top(), box.bottom()}}) {
         const DrawnAxis& drawn = result()->drawn[axis];
         const auto inside = [&](double coordinate) {
-            return drawn.cells[std::clamp(cellAt(drawn, coordinate), drawn.interior.begin, drawn.interior.end - 1)];
+            return drawn
+                .cells[std::clamp(cellAt(drawn.edges, coordinate), drawn.interior.begin, drawn.interior.end - 1)];
         };
         const Range part = hull(inside(from), inside(to));
         const bool whole = part == hull(inside(-HUGE_VAL), inside(HUGE_VAL));

@@ -2,6 +2,7 @@
 
 #include "compute/analysis/grouped_samples.h"
 #include "widgets/figure/builders.h"
+#include "widgets/panels/control_names.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/qt_text.h"
 
@@ -11,6 +12,7 @@ namespace halocline {
 namespace {
 
 constexpr Index mostListedPeaks = 500;
+const QString noTable = "Choose a table with a row for each sample. The sizes of its groups will show here.";
 
 /// Each group's values as a column of dots, with a bar at their mean.
 Figure groupFigure(const SampleGroups& groups, const Column& values)
@@ -82,7 +84,10 @@ void FmapPage::addOptions()
 {
     addFileOption("groups", "Table", "CSV, TSV or PLINK");
     options()->addChoice("column", "Column", {"auto"}, true);
-    options()->addRow({}, m_preview);
+    // With room from the start, so that the fields below stay in place while the table is chosen.
+    m_preview->setMinimumHeight(3 * fontMetrics().lineSpacing());
+    m_preview->setAlignment(Qt::AlignTop);
+    options()->addRow(m_preview);
     options()->addText("samples", "Sample axis", "the files, time, or the slowest");
     options()->addText("covariate", "Covariates", "such as age, sex");
     addFileOption("covariate-table", "Their table", "the same");
@@ -108,7 +113,7 @@ void FmapPage::addFileOption(const std::string& name, const QString& label, cons
 
 void FmapPage::setDataset(const Dataset& dataset)
 {
-    m_preview->clear();
+    m_preview->setText(noTable);
     AnalysisPage::setDataset(dataset);
 }
 
@@ -126,7 +131,7 @@ void FmapPage::preview(const Dataset& dataset, const Request& request)
         const Result groups = previewGroups(dataset, request);
         m_preview->setText(qt(trimmed(groups.notes.back() + "\n" + join(groups.warnings, "\n"))));
     } catch (const Error& error) {
-        m_preview->setText(request.groups.empty() ? QString() : qt(error.what()));
+        m_preview->setText(request.groups.empty() ? noTable : withControlNames(qt(error.what()), *this));
     }
 }
 

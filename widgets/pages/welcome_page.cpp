@@ -12,8 +12,7 @@ namespace halocline {
 
 QString shortName(const Names& files)
 {
-    return QFileInfo(qt(files[0])).fileName()
-           + (files.size() > 1 ? qt(fmt::format(" and {} more", files.size() - 1)) : "");
+    return qt(andMore(QFileInfo(qt(files[0])).fileName().toStdString(), files.size()));
 }
 
 WelcomePage::WelcomePage()

@@ -2,6 +2,7 @@
 
 #include "compute/analysis/study.h"
 #include "compute/field/description.h"
+#include "widgets/panels/control_names.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QCheckBox>
@@ -28,6 +29,8 @@ AxesTable::AxesTable()
     m_grid->setContentsMargins({});
     m_grid->setSpacing(4);
     m_grid->setColumnStretch(5, 1);
+    for (const auto& [option, label] : {std::pair{"halo", "Halo"}, {"periodic", "Wraps"}, {"select", "Select"}})
+        nameAsOption(*this, option, label);
     connect(this, &AxesTable::gridChanged, this, [this] {
         m_given.reset();
         emit changed();
@@ -45,6 +48,15 @@ void AxesTable::setDataset(const Dataset& dataset)
     m_grid->addWidget(new QLabel("Select"), 0, 5);
     for (const Dimension& axis : dataset.axes())
         addRow(axis);
+    showUses(m_showsUses);
+}
+
+void AxesTable::showUses(bool shown)
+{
+    m_showsUses = shown;
+    for (int line = 0; line < m_grid->rowCount(); ++line)
+        if (const QLayoutItem* item = m_grid->itemAtPosition(line, 4))
+            item->widget()->setVisible(shown);
 }
 
 QSpinBox* AxesTable::haloBox(const Dimension& axis, Index cells, const char* side)
@@ -83,7 +95,8 @@ void AxesTable::addRow(const Dimension& axis)
     connect(row.select, &QLineEdit::editingFinished, this, &AxesTable::changed);
     connect(row.use, &QComboBox::currentIndexChanged, this, &AxesTable::changed);
     row.use->setToolTip("Keep the axis in the result, average over it, or transform along it");
-    row.select->setToolTip("An index (-1), a range (2:10), a coordinate (@-25) or a range of them (@0:@3600)");
+    row.select->setToolTip(
+        "An index (-1), a range (2:10), a coordinate (@-25), a range of them (@0:@3600) or a list (@-8,@-20)");
 
     const int line = static_cast<int>(m_rows.size()) + 1;
     int column = 0;
@@ -136,11 +149,8 @@ void AxesTable::showRequest(const Request& request, const Dataset& overridden)
                                  : contains(averaged, axis.key())  ? Average
                                                                    : Keep);
     }
-    // It refuses what is not of the form AXIS=PART.
-    const Selection checked(overridden, request.select);
-    for (const std::string& list : request.select)
-        for (const std::string& choice : split(list, ","))
-            select(overridden.axisKey(split(choice, "=")[0]), split(choice, "=")[1]);
+    for (const auto& [axis, part] : selectionEntries(request.select))
+        select(overridden.axisKey(axis), part);
     m_given = {request.halo, request.periodic};
 }
 

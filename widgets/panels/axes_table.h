@@ -33,6 +33,9 @@ public:
     /// Averages every other axis.
     void keepOnly(const Names& axes);
 
+    /// An analysis that neither averages nor transforms has no use for that column.
+    void showUses(bool shown);
+
 signals:
     void gridChanged();
     void changed();
@@ -51,6 +54,7 @@ private:
     QSpinBox* haloBox(const Dimension& axis, Index cells, const char* side);
 
     QGridLayout* m_grid;
+    bool m_showsUses = true;
     std::vector<Row> m_rows;
     /// A request's own halo and periodic axes, which may differ by field, until a control changes them.
     std::optional<std::pair<std::string, std::string>> m_given;

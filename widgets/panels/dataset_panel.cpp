@@ -80,10 +80,6 @@ DatasetPanel::DatasetPanel(FormulaBox::Explainer explain)
         if (column == LocationColumn && !item->text(column).isEmpty())
             m_fields->editItem(item, column);
     });
-    connect(m_fields, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem*, int column) {
-        if (column == LocationColumn)
-            emit gridChanged();
-    });
 }
 
 QTreeWidgetItem* DatasetPanel::addItem(const QString& name, const QString& units)

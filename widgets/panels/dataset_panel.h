@@ -33,7 +33,7 @@ public:
     void showRequest(const Request& request);
 
 signals:
-    void gridChanged();
+
     void changed();
 
 private:

@@ -44,10 +44,7 @@ FormulaBox::FormulaBox(Explainer explain)
 
 void FormulaBox::setNames(const Names& names)
 {
-    QStringList list;
-    for (const std::string& name : names)
-        list << qt(name);
-    static_cast<QStringListModel*>(m_completer->model())->setStringList(list);
+    static_cast<QStringListModel*>(m_completer->model())->setStringList(qt(names));
 }
 
 void FormulaBox::check()

@@ -1,6 +1,7 @@
 #include "widgets/panels/option_form.h"
 
 #include "widgets/figure/figure.h"
+#include "widgets/panels/control_names.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QCheckBox>
@@ -72,6 +73,8 @@ void OptionForm::add(const std::string& name, const QString& label, QWidget* con
     control->setObjectName(control->objectName().isEmpty() ? qt(name) : control->objectName());
     if (const std::string help = helpFor(name); !help.empty())
         control->setToolTip(plainToolTip(help));
+    if (!label.isEmpty())
+        nameAsOption(*control, qt(name), label);
     m_controls.emplace_back(name, control);
     addRow(label, control);
 }

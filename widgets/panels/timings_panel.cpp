@@ -195,12 +195,17 @@ void TimingsPanel::scaleBars()
                               + 20 * std::clamp(m_table->rowCount(), 1, 4) + 4);
 }
 
-void TimingsPanel::showRun(const Result& result)
+void TimingsPanel::clear()
 {
     m_table->setRowCount(0);
-    addRow(result.device, result.timings, {.rate = rateText(result.timings, 0)});
     m_export->setEnabled(false);
     m_summary->hide();
+}
+
+void TimingsPanel::showRun(const Result& result)
+{
+    clear();
+    addRow(result.device, result.timings, {.rate = rateText(result.timings, 0)});
 }
 
 void TimingsPanel::showComparison(const Comparison& comparison)

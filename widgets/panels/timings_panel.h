@@ -20,6 +20,7 @@ class TimingsPanel : public QWidget {
 public:
     TimingsPanel();
 
+    void clear();
     void showRun(const Result& result);
     void showComparison(const Comparison& comparison);
     /// In a window of its own.

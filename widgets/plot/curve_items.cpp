@@ -90,6 +90,15 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
     line->attach(&plot);
 }
 
+/// With rows as high as their text. Qwt's own would wrap it to no width, and allow for that.
+class Legend final : public QwtPlotLegendItem {
+public:
+    [[nodiscard]] int heightForWidth(const QwtLegendData&, int) const override
+    {
+        return QFontMetrics(font()).height() + 2;
+    }
+};
+
 double fractionOf(double value, Span span, const FigureAxis& axis)
 {
     const double fraction = axis.log ? std::log(value / span.low) / std::log(span.high / span.low)
@@ -97,15 +106,20 @@ double fractionOf(double value, Span span, const FigureAxis& axis)
     return axis.inverted ? 1 - fraction : fraction;
 }
 
-Qt::Alignment emptiestCorner(const FigurePanel& panel, Span x, Span y)
+/// Points count for more the nearer they are to a corner, so the size of the legend need not be known.
+Qt::Alignment legendCorner(const FigurePanel& panel, Span x, Span y)
 {
-    std::array<int, 4> points{};
+    if (const std::string& chosen = panel.legendCorner; !chosen.empty())
+        return (chosen.ends_with("left") ? Qt::AlignLeft : Qt::AlignRight)
+               | (chosen.starts_with("top") ? Qt::AlignTop : Qt::AlignBottom);
+    std::array<double, 4> points{};
     for (const Curve& curve : panel.curves) {
         for (Index i = 0; i < std::ssize(curve.x); ++i) {
-            const double across = drawable(panel, curve, i) ? fractionOf(curve.x[i], x, panel.x) : 0.5;
-            const double up = drawable(panel, curve, i) ? fractionOf(curve.y[i], y, panel.y) : 0.5;
-            if (std::abs(across - 0.5) > 0.1 && std::abs(up - 0.5) > 0.22)
-                ++points[(across < 0.5 ? 1 : 0) + (up > 0.5 ? 2 : 0)];
+            const double across = drawable(panel, curve, i) ? fractionOf(curve.x[i], x, panel.x) - 0.5 : 0;
+            const double up = drawable(panel, curve, i) ? fractionOf(curve.y[i], y, panel.y) - 0.5 : 0;
+            if (std::abs(across) <= 0.5 && std::abs(up) <= 0.5)
+                points[(across < 0 ? 1 : 0) + (up > 0 ? 2 : 0)]
+                    += std::pow(std::min(std::abs(across), std::abs(up)), 2);
         }
     }
     const auto corner = std::ranges::min_element(points) - points.begin();
@@ -131,9 +145,9 @@ void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
     }
     if (!panel.legend || std::ranges::all_of(panel.curves, [](const Curve& curve) { return curve.label.empty(); }))
         return;
-    auto* legend = new QwtPlotLegendItem;
+    auto* legend = new Legend;
     legend->setMaxColumns(1);
-    legend->setAlignmentInCanvas(emptiestCorner(panel, x, y));
+    legend->setAlignmentInCanvas(legendCorner(panel, x, y));
     legend->setBorderPen(QPen(Qt::NoPen));
     QColor paper = plot.palette().color(QPalette::Window);
     paper.setAlpha(200);
@@ -142,6 +156,9 @@ void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
     legend->setFont(plot.font());
     legend->setItemSpacing(6);
     legend->setSpacing(0);
+    legend->setItemMargin(0);
+    legend->setMargin(3);
+    legend->setOffsetInCanvas(Qt::Horizontal | Qt::Vertical, 5);
     legend->attach(&plot);
 }
 

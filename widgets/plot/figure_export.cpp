@@ -1,6 +1,7 @@
 #include "widgets/plot/figure_export.h"
 
-#include "compute/analysis/study.h"
+#include "compute/core/error.h"
+#include "compute/core/option_values.h"
 #include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 
@@ -17,6 +18,34 @@ namespace {
 
 constexpr double titleHeight = 28;
 constexpr double margin = 10;
+constexpr double colourBarWidth = 80;
+constexpr double verticalLabelsWidth = 55;
+/// The size of the plots' own labels.
+constexpr double labelPixels = 13;
+constexpr double usualPoints = 10;
+
+double heightOfTitle(const Figure& figure)
+{
+    return figure.title.empty() ? 0 : titleHeight;
+}
+
+QSizeF gridOf(const Figure& figure)
+{
+    const int columns = panelColumns(figure);
+    return {static_cast<double>(columns), std::ceil(static_cast<double>(figure.panels.size()) / columns)};
+}
+
+/// Whether all panels are profiles on the same vertical axis, which then has its labels once in each row.
+bool sharesHeights(const Figure& figure)
+{
+    const FigureAxis& first = figure.panels[0].y;
+    return std::ranges::all_of(figure.panels, [&](const FigurePanel& panel) {
+        const FigureAxis& own = panel.y;
+        return !own.covers.empty() && !panel.map
+               && std::tie(own.name, own.label, own.covers, own.limits)
+                      == std::tie(first.name, first.label, first.covers, first.limits);
+    });
+}
 
 /// Layout is in the plots' own pixels, and scaled from there to every device.
 double pixelsPerInch()
@@ -28,11 +57,11 @@ QSizeF sizeOf(const Figure& figure, const FigureSettings& settings)
 {
     const std::string typed = setting(settings, "size");
     if (typed.empty()) {
-        const int columns = panelColumns(figure);
+        const QSizeF grid = gridOf(figure);
         const bool tall
             = figure.columns == 0 && !figure.panels[0].curves.empty() && figure.panels[0].curves[0].vertical;
-        const double rows = std::ceil(static_cast<double>(figure.panels.size()) / columns);
-        return {std::max(columns * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0), rows * 420 + titleHeight};
+        return {std::max(grid.width() * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0),
+                grid.height() * 420 + heightOfTitle(figure)};
     }
     const Names sides = split(lowerCase(typed), "x");
     const QSizeF inches(parseNumber(sides.front()).value_or(0), parseNumber(sides.back()).value_or(0));
@@ -43,32 +72,66 @@ QSizeF sizeOf(const Figure& figure, const FigureSettings& settings)
     return inches * pixelsPerInch();
 }
 
-void paint(const Figure& figure, QSizeF size, QPaintDevice& device)
+struct Sheet {
+    QSizeF size;
+    double zoom = 1; ///< Of text, lines and margins.
+};
+
+Sheet sheetOf(const Figure& figure, const FigureSettings& settings)
 {
-    QPainter painter(&device);
-    const double scale = device.logicalDpiX() / pixelsPerInch();
-    painter.fillRect(QRectF({}, size * scale), Qt::white);
+    const QSizeF size = sizeOf(figure, settings);
+    const std::string typed = setting(settings, "font-size");
+    const double points = parseNumber(typed).value_or(0);
+    if (!typed.empty() && !(points >= 4 && points <= 40))
+        throw UsageError("--font-size {} is not understood. Write a number of points from 4 to 40.", typed);
+    // What a panel needs beside labels of the usual size.
+    constexpr QSizeF roomy(320, 340);
+    const QSizeF grid = gridOf(figure);
+    const double room
+        = std::min(size.width() / (grid.width() * roomy.width()), size.height() / (grid.height() * roomy.height()));
+    const double chosen = typed.empty() ? std::clamp(usualPoints * room, 6.0, usualPoints) : points;
+    return {size, chosen / 72 * pixelsPerInch() / labelPixels};
+}
+
+void paintTitle(const std::string& title, double width, QPainter& painter)
+{
     QFont font("DejaVu Sans");
     font.setPixelSize(14);
+    painter.setFont(font);
+    const QRectF box(margin, margin, width - 2 * margin, titleHeight);
+    painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop,
+                     QFontMetricsF(font).elidedText(qt(title), Qt::ElideRight, box.width()));
+}
+
+void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device)
+{
+    // Laid out at the usual size of text, and scaled whole.
+    QPainter painter(&device);
+    const double scale = device.logicalDpiX() / pixelsPerInch();
+    const QSizeF size = sheet.size / sheet.zoom;
+    painter.fillRect(QRectF({}, sheet.size * scale), Qt::white);
+    painter.scale(sheet.zoom, sheet.zoom);
     painter.save();
     painter.scale(scale, scale);
-    painter.setFont(font);
-    const QRectF titleBox(margin, margin, size.width() - 2 * margin, titleHeight);
-    painter.drawText(titleBox, Qt::AlignHCenter | Qt::AlignTop,
-                     QFontMetricsF(font).elidedText(qt(figure.title), Qt::ElideRight, titleBox.width()));
+    paintTitle(figure.title, size.width(), painter);
     painter.restore();
 
     const int columns = panelColumns(figure);
-    const double rows = std::ceil(static_cast<double>(figure.panels.size()) / columns);
-    const QSizeF cell((size.width() - margin) / columns, (size.height() - titleHeight) / rows);
+    const double labels = sharesHeights(figure) ? verticalLabelsWidth : 0;
+    const double bar = sharesOneColourBar(figure) ? colourBarWidth : 0;
+    const QSizeF cell((size.width() - margin - labels - bar) / columns,
+                      (size.height() - heightOfTitle(figure)) / gridOf(figure).height());
     QwtPlotRenderer renderer;
     renderer.setDiscardFlags(QwtPlotRenderer::DiscardBackground | QwtPlotRenderer::DiscardCanvasBackground
                              | QwtPlotRenderer::DiscardCanvasFrame);
     for (int index = 0; index < std::ssize(figure.panels); ++index) {
         const auto [row, column] = std::div(index, columns);
-        const QRectF box(margin + column * cell.width(), titleHeight + row * cell.height(), cell.width() - 1.5 * margin,
-                         cell.height() - margin);
+        QRectF box(margin + labels + column * cell.width(), heightOfTitle(figure) + row * cell.height(),
+                   cell.width() - 1.5 * margin, cell.height() - margin);
+        box.adjust(column == 0 ? -labels : 0, 0, column + 1 == columns ? bar : 0, 0);
         PanelPlot plot(figure.panels[index], needsColourBar(figure, index));
+        if (labels > 0 && column > 0)
+            plot.hideVerticalLabels();
         plot.plotLayout()->activate(&plot, box);
         plot.fitScales(plot.plotLayout()->canvasRect().size());
         renderer.render(&plot, &painter, QRectF(box.topLeft() * scale, box.size() * scale));
@@ -80,25 +143,25 @@ void writeBytes(const QBuffer& bytes, OutputFile& file)
     file.stream([&](std::ostream& stream) { stream.write(bytes.data().constData(), bytes.data().size()); });
 }
 
-void writeSvg(const Figure& figure, QSizeF size, QBuffer& out)
+void writeSvg(const Figure& figure, const Sheet& sheet, QBuffer& out)
 {
     QSvgGenerator svg;
     svg.setOutputDevice(&out);
     svg.setResolution(qRound(pixelsPerInch()));
-    svg.setSize(size.toSize());
-    svg.setViewBox(QRectF({}, size));
-    paint(figure, size, svg);
+    svg.setSize(sheet.size.toSize());
+    svg.setViewBox(QRectF({}, sheet.size));
+    paint(figure, sheet, svg);
 }
 
-void writePdf(const Figure& figure, QSizeF size, QBuffer& out)
+void writePdf(const Figure& figure, const Sheet& sheet, QBuffer& out)
 {
     QPdfWriter pdf(&out);
     pdf.setCreator("Halocline");
     pdf.setTitle(qt(figure.title));
     pdf.setResolution(300);
-    pdf.setPageSize(QPageSize(size / pixelsPerInch(), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(QPageSize(sheet.size / pixelsPerInch(), QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    paint(figure, size, pdf);
+    paint(figure, sheet, pdf);
 }
 
 } // namespace
@@ -118,17 +181,26 @@ bool needsColourBar(const Figure& figure, std::size_t panel)
                 && next->map->scale.limits == own->scale.limits);
 }
 
+bool sharesOneColourBar(const Figure& figure)
+{
+    const std::size_t count = figure.panels.size();
+    for (std::size_t panel = 0; panel < count; ++panel)
+        if (!figure.panels[panel].map || needsColourBar(figure, panel) != (panel + 1 == count))
+            return false;
+    return count > 1 && panelColumns(figure) == std::ssize(figure.panels);
+}
+
 QImage figureImage(const Figure& figure, const FigureSettings& settings)
 {
-    const QSizeF size = sizeOf(figure, settings);
+    const Sheet sheet = sheetOf(figure, settings);
     const auto dpi = static_cast<double>(wholeNumber("dpi", setting(settings, "dpi"), 150, 30, 1200));
-    QImage image((size * dpi / pixelsPerInch()).toSize(), QImage::Format_RGB32);
+    QImage image((sheet.size * dpi / pixelsPerInch()).toSize(), QImage::Format_RGB32);
     if (image.isNull())
         throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
     image.setDotsPerMeterX(qRound(dpi / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     image.fill(Qt::white);
-    paint(figure, size, image);
+    paint(figure, sheet, image);
     return image;
 }
 
@@ -149,7 +221,7 @@ void exportFigure(const Figure& figure, const FigureSettings& settings, const st
         return exportImage(figureImage(figure, settings), recipe, file);
     QBuffer out;
     out.open(QIODevice::WriteOnly);
-    (extension == ".svg" ? writeSvg : writePdf)(figure, sizeOf(figure, settings), out);
+    (extension == ".svg" ? writeSvg : writePdf)(figure, sheetOf(figure, settings), out);
     writeBytes(out, file);
 }
 

@@ -19,6 +19,9 @@ void exportImage(QImage image, const std::string& recipe, OutputFile& file);
 /// How many panels stand side by side.
 int panelColumns(const Figure& figure);
 
+/// Whether one row of maps has one colour bar, for which its last panel then needs room.
+bool sharesOneColourBar(const Figure& figure);
+
 /// Neighbouring maps on one scale share the bar of the last.
 bool needsColourBar(const Figure& figure, std::size_t panel);
 

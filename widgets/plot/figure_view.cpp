@@ -96,7 +96,8 @@ void FigureView::layOut(const Figure& figure)
         m_companion->setVisible(place != Companion::Hidden);
     }
     for (int column = 0; column < width; ++column)
-        m_grid->setColumnStretch(column, 1);
+        m_grid->setColumnStretch(
+            column, column + 1 == width && place == Companion::Hidden && sharesOneColourBar(figure) ? 5 : 2);
     for (int row = 0; row < m_grid->rowCount(); ++row)
         m_grid->setRowStretch(row, row < rows ? 1 : 0);
 }

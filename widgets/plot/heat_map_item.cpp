@@ -36,13 +36,6 @@ private:
     std::array<QRgb, 512> m_table{};
 };
 
-/// -1 outside the edges.
-Index cellAt(const std::vector<double>& edges, double at)
-{
-    const bool inside = at >= edges.front() && at <= edges.back();
-    return inside ? std::upper_bound(edges.begin(), edges.end() - 1, at) - edges.begin() - 1 : -1;
-}
-
 /// Looks each row and column of pixels up once.
 class Cells final : public QwtPlotRasterItem {
 public:
@@ -63,18 +56,15 @@ protected:
     [[nodiscard]] QImage renderImage(const QwtScaleMap& x, const QwtScaleMap& y, const QRectF&,
                                      const QSize& size) const override
     {
-        const auto nearest = [](const std::vector<double>& edges, double at) {
-            return cellAt(edges, std::clamp(at, edges.front(), edges.back()));
-        };
+
         Shape columns;
         for (int i = 0; i < size.width(); ++i)
-            columns.push_back(nearest(m_map.xEdges, x.invTransform(i)));
+            columns.push_back(cellAt(m_map.xEdges, x.invTransform(i)));
         QImage image(size, QImage::Format_ARGB32);
         for (int j = 0; j < size.height(); ++j) {
-            const Index row = nearest(m_map.yEdges, y.invTransform(j));
+            const Index row = cellAt(m_map.yEdges, y.invTransform(j));
             std::ranges::transform(columns, reinterpret_cast<QRgb*>(image.scanLine(j)), [&](Index column) {
-                return m_colours.rgb({},
-                                     row < 0 || column < 0 ? gap : m_values[row * (m_map.xEdges.size() - 1) + column]);
+                return m_colours.rgb({}, m_values[row * (m_map.xEdges.size() - 1) + column]);
             });
         }
         return image;
@@ -90,9 +80,10 @@ private:
 
 double valueAt(const HeatMap& map, const std::vector<double>& values, double x, double y)
 {
-    const Index column = cellAt(map.xEdges, x);
-    const Index row = cellAt(map.yEdges, y);
-    return column < 0 || row < 0 || values.empty() ? gap : values[row * (map.xEdges.size() - 1) + column];
+    const bool inside
+        = x >= map.xEdges.front() && x <= map.xEdges.back() && y >= map.yEdges.front() && y <= map.yEdges.back();
+    return inside && !values.empty() ? values[cellAt(map.yEdges, y) * (map.xEdges.size() - 1) + cellAt(map.xEdges, x)]
+                                     : gap;
 }
 
 void attachHeatMap(QwtPlot& plot, const HeatMap& map, bool withColourBar)

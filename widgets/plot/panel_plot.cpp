@@ -165,7 +165,8 @@ void PanelPlot::style(bool dark)
     setPalette(figurePalette(dark));
     setCanvasBackground(palette().window());
     // A blank title keeps the frames of neighbouring panels level.
-    setTitle(plainText(m_panel.title.empty() && m_panel.x.categories.empty() ? " " : m_panel.title, font()));
+    const std::string title = trimmed(m_panel.letter + " " + m_panel.title);
+    setTitle(plainText(title.empty() && m_panel.x.categories.empty() ? " " : title, font()));
 }
 
 void PanelPlot::measure()

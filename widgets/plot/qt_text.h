@@ -13,6 +13,14 @@ inline QString qt(std::string_view text)
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
+inline QStringList qt(const std::vector<std::string>& texts)
+{
+    QStringList list;
+    for (const std::string& text : texts)
+        list << qt(text);
+    return list;
+}
+
 /// Qt would take a name with angle brackets for markup.
 inline QLabel* plainLabel(const QString& objectName, bool wrap = true)
 {

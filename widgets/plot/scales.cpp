@@ -15,6 +15,9 @@
 namespace halocline {
 namespace {
 
+/// A log axis whose ends differ by less holds too few powers of ten.
+constexpr double shortLogSpan = 50;
+
 class TickLabels final : public QwtScaleDraw {
 public:
     TickLabels(bool log, double unit, Names categories)
@@ -37,10 +40,13 @@ public:
                         : QString(),
                     QwtText::PlainText};
         const double power = std::round(std::log10(value));
-        if (m_log && std::abs(std::log10(value) - power) < 1e-9)
+        // Where there are ticks within decades, all read alike.
+        const bool plain = scaleDiv().interval().normalized().maxValue()
+                           < shortLogSpan * scaleDiv().interval().normalized().minValue();
+        if (m_log && !(plain && std::abs(power) <= 3) && std::abs(std::log10(value) - power) < 1e-9)
             return {qt("10" + superscript(std::to_string(std::lround(power)))), QwtText::PlainText};
         const bool isZero = !m_log && std::abs(value) < 1e-9 * std::abs(scaleDiv().range());
-        return {QString::number(isZero ? 0 : value / m_unit, 'g', m_log ? 3 : 9).replace('-', QChar(0x2212)),
+        return {QString::number(isZero ? 0 : value / m_unit, 'g', m_log ? 4 : 9).replace('-', QChar(0x2212)),
                 QwtText::PlainText};
     }
 
@@ -99,7 +105,6 @@ void setDateScale(QwtPlot& plot, QwtAxis::Position position, const std::string& 
     plot.setAxisScaleDiv(position, QwtScaleDiv(span.low, span.high, {}, {}, ticks));
 }
 
-/// A short log axis holds too few powers of ten.
 void labelWithinDecades(QwtPlot& plot, QwtAxis::Position position, Span span, bool inverted)
 {
     QList<double> major;
@@ -130,7 +135,7 @@ std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const Figu
                         : axis.categories.empty() ? 0
                                                   : 1;
     plot.setAxisScale(position, axis.inverted ? span.high : span.low, axis.inverted ? span.low : span.high, step);
-    if (axis.log && span.high < 50 * span.low)
+    if (axis.log && span.high < shortLogSpan * span.low)
         labelWithinDecades(plot, position, span, axis.inverted);
     const std::string factor = power == 0 ? "" : "10" + superscript(std::to_string(power)) + " ";
     return trimmed(factor + (!axis.label.empty() ? "" : inHours ? "h" : Units(axis.units).pretty()));
@@ -142,6 +147,8 @@ QwtText plainText(std::string_view text, const QFont& font)
 {
     QwtText result(qt(text), QwtText::PlainText);
     result.setFont(font);
+    // A label that is cut short may read as another quantity.
+    result.setRenderFlags(Qt::AlignCenter | Qt::TextWordWrap);
     return result;
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compute/formats/sample_table.h"
+
+namespace halocline {
+
+/// A .bed file, with the .bim and the .fam beside it. Throws Error.
+SampleTable readPlinkBed(const std::filesystem::path& path);
+
+/// A .raw file names each SNP with its counted allele, as "rs1_A", and holds that allele's count. This labels its
+/// genotypes as those of a .bed file are, and leaves any other table as it is.
+void labelPlinkGenotypes(SampleTable& table);
+
+} // namespace halocline
