@@ -2,7 +2,6 @@
 
 #include "app/preferences.h"
 #include "compute/analysis/explain.h"
-#include "compute/analysis/open_inputs.h"
 #include "widgets/pages/field_page.h"
 #include "widgets/pages/pages.h"
 #include "widgets/pages/welcome_page.h"

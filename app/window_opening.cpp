@@ -1,6 +1,7 @@
 #include "app/main_window.h"
 #include "app/preferences.h"
 #include "compute/analysis/explain.h"
+#include "compute/analysis/open_inputs.h"
 #include "widgets/pages/welcome_page.h"
 #include "widgets/panels/dataset_panel.h"
 #include "widgets/panels/settings_panel.h"

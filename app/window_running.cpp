@@ -1,5 +1,4 @@
 #include "app/main_window.h"
-#include "compute/analysis/open_inputs.h"
 #include "compute/analysis/overrides.h"
 #include "compute/engine/selection.h"
 #include "widgets/panels/dataset_panel.h"

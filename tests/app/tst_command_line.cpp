@@ -52,6 +52,37 @@ private slots:
         VERIFY_CONTAINS(readFile(*m_scratch / "a.svg"), "&lt;b&gt;A &amp; B&lt;/b&gt;");
     }
 
+    void laysFiguresOutForAPaper()
+    {
+        const std::string call = "profile cube.npy -v data -v 'data^2' --view separate -o a.svg ";
+        QCOMPARE(halocline(call + "--no-title --letters").status, 0);
+        const QString svg = readFile(*m_scratch / "a.svg").c_str();
+        QCOMPARE(svg.count(">(b)</text>"), 1);
+        QCOMPARE(svg.count(">z index</text>"), 1);
+        QVERIFY(!svg.contains("cube.npy"));
+        VERIFY_CONTAINS(halocline(call + "--font-size 2").errors, "from 4 to 40");
+        VERIFY_CONTAINS(halocline(call + "--legend middle").errors, "top-left");
+        VERIFY_CONTAINS(halocline(call + "--at z=8").errors, "warning: --at goes outside z, which runs from 0 to 2");
+        VERIFY_CONTAINS(halocline(call + "--at depth=1").errors, "no axis of this result");
+        VERIFY_CONTAINS(halocline("spectrum cube.npy -v 'data*0' --along x -o a.svg").errors, "A panel is empty");
+    }
+
+    void saysWhichVoxelsPassAndSavesThem()
+    {
+        // F is 33.8 at the first voxel, and 0 at the second.
+        m_scratch->write("s.npy",
+                         npyBytes("<f8", "4, 2", false, test::bytesOf(std::vector<double>{1, 1, 2, 2, 7, 2, 9, 1})));
+        m_scratch->write("g.csv", "a\na\nb\nb\n");
+        const std::string call = "fmap s.npy --groups g.csv -o F.npy ";
+        VERIFY_CONTAINS(halocline(call + "--threshold 'F>40'").errors,
+                        "None of 2 voxels passes F>40; the best has F = 33.8.");
+        VERIFY_CONTAINS(halocline(call + "--threshold 'F>5'").errors, "holds every voxel");
+        VERIFY_CONTAINS(halocline(call + "--threshold 'p<0.05' --map thresholded").errors,
+                        "1 of 2 voxels pass p<0.05, from F = 33.8 up.");
+        QCOMPARE(halocline("profile F.npy -v 'round(data)' --over none").out, "x,round(data)\n0,34\n1,\n");
+        QCOMPARE(halocline(call + "--map thresholded").status, 2);
+    }
+
     void leavesNoPartialOutput()
     {
         m_scratch->write("a.csv", "precious");

@@ -66,6 +66,39 @@ private slots:
         QCOMPARE(NiftiHeader::parse(readInflated(m_scratch / "F.nii.gz")).intent, 4);
     }
 
+    void exportsTheCorrectedMapAndItsPeaks()
+    {
+        const Scratch scratch;
+        WindowDriver driver;
+        driver.open({});
+        driver.showTab(Analysis::Fmap);
+        QVERIFY(driver.find<QComboBox>("use x").isHidden());
+        driver.tickOnly({"sst"});
+        driver.click("run");
+        driver.choose("threshold", "p_fwe<0.05");
+        VERIFY_CONTAINS(driver.label("notes"), "needs “Permutations”.");
+        driver.type("permutations", "99");
+        driver.click("run");
+        const Values& p = driver.window.page().result()->column("p_fwe").values;
+        const auto passing = std::ranges::count_if(p, [](double value) { return value < 0.05; });
+        QCOMPARE_GT(passing, 0);
+        VERIFY_CONTAINS(driver.label("notes"), fmt::format("{} of 16384 voxels pass", passing));
+
+        QTimer acceptMap;
+        connect(&acceptMap, &QTimer::timeout, [] {
+            if (auto* dialog = qobject_cast<QInputDialog*>(QApplication::activeModalWidget()))
+                dialog->accept();
+        });
+        acceptMap.start(20);
+        WindowDriver::answerDialog(scratch / "F.nii.gz");
+        driver.trigger("Export…");
+        QCOMPARE(run(openFile(scratch / "F.nii.gz"), {.stats = "count"}).columns[1].values,
+                 Values{static_cast<double>(passing)});
+        WindowDriver::answerDialog(scratch / "peaks.csv");
+        driver.trigger("Export Peaks…");
+        VERIFY_CONTAINS(readFile(scratch / "peaks.csv"), "peak,x,y,F,p,q,df1,df2,eta2,p_fwe\n1,");
+    }
+
     void drawsHistogramsOfTheDemo()
     {
         WindowDriver driver;

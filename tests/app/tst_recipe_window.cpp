@@ -34,6 +34,7 @@ private slots:
               "spectrum it*.nc -v w --along x,y --radial --cross T --window tukey:0.3 --select time=-1 --slope=-5/3",
               "fmap it*.nc -v sst --column group --permutations 30 --seed 4 --select x=:9 --map logp",
               "histogram it*.nc -v w -v T --bins 5,7 --select z=20",
+              "spectrum it*.nc -v w --along x --select z=@-8,@-20,time=0",
               "fft raw.bin --shape 2,3,4 --type float64 --order F --along y",
               "profile raw.bin --shape 2,3,4 --type float64 --axes x,time,depth"})
             QTest::newRow(call) << call;

@@ -1,4 +1,5 @@
 #include "compute/core/files.h"
+#include "compute/demo/demo.h"
 #include "tests/app/window_driver.h"
 
 #include <numeric>
@@ -40,6 +41,20 @@ private slots:
             driver.window.exportTo((scratch / name).c_str());
         QCOMPARE(scratch.files().size(), 5U);
         QVERIFY(readFile(scratch / "w.csv").starts_with("z,k,w\n"));
+    }
+
+    void dotsTheIncompleteRings()
+    {
+        const Result result = run(makeDemo(), {.analysis = Analysis::Spectrum,
+                                               .quantities = {"w"},
+                                               .select = {"time=0,z=20"},
+                                               .along = "x,y",
+                                               .radial = true});
+        const std::vector<Curve> curves = figureOf(result, {}).panels[0].curves;
+        // Points lie 2 m apart.
+        QCOMPARE(curves.at(0).x.back(), 0.25);
+        QCOMPARE(curves.at(1).x.front(), 0.25);
+        QVERIFY(curves.at(1).style == Curve::Style::Faint);
     }
 
     void movesTheSlopeGuideAndDrawsMaps()

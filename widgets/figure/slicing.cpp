@@ -15,11 +15,8 @@ namespace {
 
 std::string labelAt(const ResultAxis& axis, Index index)
 {
-    std::string value = formatCoordinate(axis.values[index], axis.units);
-    // As the ticks have it.
-    if (value.starts_with('-'))
-        value.replace(0, 1, "−");
-    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name, value);
+    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name,
+                       formatCoordinate(axis.values[index], axis.units));
 }
 
 std::vector<Index> ascendingOrder(const ResultAxis& axis)

@@ -41,8 +41,8 @@ public:
                     QwtText::PlainText};
         const double power = std::round(std::log10(value));
         // Where there are ticks within decades, all read alike.
-        const bool plain = scaleDiv().interval().normalized().maxValue()
-                           < shortLogSpan * scaleDiv().interval().normalized().minValue();
+        const auto [low, high] = std::minmax({scaleDiv().lowerBound(), scaleDiv().upperBound()});
+        const bool plain = high < shortLogSpan * low;
         if (m_log && !(plain && std::abs(power) <= 3) && std::abs(std::log10(value) - power) < 1e-9)
             return {qt("10" + superscript(std::to_string(std::lround(power)))), QwtText::PlainText};
         const bool isZero = !m_log && std::abs(value) < 1e-9 * std::abs(scaleDiv().range());
