@@ -159,8 +159,8 @@ Figure spectrumFigure(const Result& result, const FigureSettings& settings)
             figure.panels.push_back(transformed > 1 ? planePanel(column, settings) : linePanel(column, settings));
     }
     if (const ResultAxis& k = result.columns[0].axes.back(); k.values.back() > k.completeUpTo * (1 + 1e-9))
-        figure.notes
-            = {fmt::format("Rings past k = {:.4g} are incomplete, and their curves are dotted.", k.completeUpTo)};
+        figure.notes = {fmt::format("Rings past k = {:.4g} are incomplete{}.", k.completeUpTo,
+                                    figure.panels[0].map ? "" : ", and drawn dotted")};
     return figure;
 }
 
