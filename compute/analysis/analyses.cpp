@@ -1,5 +1,6 @@
 #include "compute/analysis/analyses.h"
 
+#include "compute/analysis/listed_points.h"
 #include "compute/analysis/overrides.h"
 #include "compute/analysis/recipe.h"
 #include "compute/analysis/study.h"
@@ -56,10 +57,11 @@ Result analyse(const Dataset& dataset, const Request& request, DevicePool& devic
     Result result;
     {
         const Stopwatch watch(job.timings.total);
-        result = runWithinMemory(withOverrides(dataset, request), request, engine);
+        const Dataset overridden = withOverrides(dataset, request);
+        result = forListedPoints(overridden, request,
+                                 [&](const Request& part) { return runWithinMemory(overridden, part, engine); });
     }
-    for (Column& column : result.columns)
-        column.dropUnlisted();
+
     result.device = engine.device().info().id;
     result.timings = job.timings;
     result.recipe = recipeText({request}, {});

@@ -1,4 +1,5 @@
 #include "compute/analysis/analyses.h"
+#include "compute/analysis/power_in_range.h"
 #include "compute/analysis/spectral_bins.h"
 #include "compute/analysis/study.h"
 #include "compute/engine/prime_plan.h"
@@ -35,26 +36,6 @@ Segments segmentsOf(const Request& request, const FourierAxis& axis)
                          request.overlap);
     const Index hop = length - static_cast<Index>(points + 1e-9);
     return {length, hop, (axis.size - length) / hop + 1};
-}
-
-/// Whether float32 had room for the squares. Those of values such as 1e-24 round to nothing, which in some cells only
-/// is more likely a wall or a constant level.
-bool fitsFloat32(const PowerTask& task, const PowerSums& sums)
-{
-    const auto points = static_cast<double>(task.count(PowerTask::Axis::Transformed));
-    const double least = 1e-25 * points * static_cast<double>(task.count(PowerTask::Axis::Averaged));
-    for (const PowerSums::Total total : {PowerSums::EnergyA, task.cross ? PowerSums::EnergyB : PowerSums::EnergyA}) {
-        double largest = 0;
-        for (std::size_t i = total; i < sums.totals.size(); i += PowerSums::TotalCount) {
-            const double energy = sums.totals[i];
-            if (energy != 0 && !(energy > least && energy * points < 1e36))
-                return false;
-            largest = std::max(largest, energy);
-        }
-        if (largest == 0)
-            return false;
-    }
-    return true;
 }
 
 /// The spectrum of one quantity.
@@ -123,6 +104,7 @@ private:
                 ? ""
                 : fmt::format(", {} segments of {} points, {} apart", segments.count, segments.length, segments.hop)));
         axis.size = segments.length;
+        m_points *= static_cast<double>(axis.size);
     }
 
     NodeId crossSignal()
@@ -165,24 +147,14 @@ private:
         streamSlabs(m_engine, m_domain, accesses, cost, [&](const Slab& slab) {
             const std::vector<Index> cells = m_domain.cellsIn(slab.box);
             forEachSegment(slab.box, [&](const Box& segment) {
-                task.kernel = slab.bind(program, segment);
-                merge(powerInRange(task), cells);
-                m_lines
-                    += static_cast<double>(task.count(PowerTask::Axis::Kept) * task.count(PowerTask::Axis::Averaged));
+                merge(powerInRange(m_engine, task, slab, program, segment), cells);
+                m_lines += static_cast<double>(product(shapeOf(segment))) / m_points;
             });
         });
         Team& team = *m_engine.job().team;
         team.combine(m_sums.power, Team::Combine::Sum);
         team.combine(m_sums.totals, Team::Combine::Sum);
         m_lines = team.sum(m_lines);
-    }
-
-    [[nodiscard]] PowerSums powerInRange(PowerTask task) const
-    {
-        PowerSums sums = m_engine.device().power(task, m_engine.job());
-        if (!std::exchange(task.single, false) || fitsFloat32(task, sums))
-            return sums;
-        return m_engine.device().power(task, m_engine.job());
     }
 
     static Detrend detrendOf(const Request& request)
@@ -226,12 +198,9 @@ private:
     /// Also finds the channel's Parseval ratio: the integral over the mean product of the windowed values.
     Values density(const SpectralBins& bins, Index channel, double& ratio) const
     {
-        double points = 1;
         double windowEnergy = 1;
-        for (const std::vector<double>& window : m_windows) {
-            points *= static_cast<double>(window.size());
+        for (const std::vector<double>& window : m_windows)
             windowEnergy *= std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
-        }
         const Index channels = m_signals.size() > 1 ? 4 : 1;
         const Index stored = std::ssize(m_sums.power) / m_domain.cellCount() / channels;
         Values values;
@@ -241,7 +210,7 @@ private:
              combinedOffsets(m_domain.cellWalks(m_graph[m_quantity.patch.node].grid, m_quantity.patch.region))) {
             const double* totals = &m_sums.totals[cell * PowerSums::TotalCount];
             const double scale = totals[PowerSums::Weight] > 0 ? 1 / (totals[PowerSums::Weight] * windowEnergy) : gap;
-            bins.appendDensity(&m_sums.power[(cell * channels + channel) * stored], scale / points, channel == 3,
+            bins.appendDensity(&m_sums.power[(cell * channels + channel) * stored], scale / m_points, channel == 3,
                                values);
             if (!std::isnan(scale) && channel < 3) {
                 integral += std::accumulate(values.end() - bins.size(), values.end(), 0.0) * bins.measure();
@@ -311,6 +280,7 @@ private:
     Names m_windowNotes;
     std::vector<NodeId> m_signals;
     PowerSums m_sums;
+    double m_points = 1; ///< Of one line, plane or cube.
     double m_lines = 0;
 };
 

@@ -35,16 +35,6 @@ Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
     , m_formulas(dataset, scopeOf(dataset, request))
     , m_means(engine, m_formulas, m_selection)
 {
-    // All from a list's first member to its last is computed, so nothing may be taken over that axis.
-    Names consumed = transformedAxes(dataset, request);
-    for (const Names& axes : {averagedAxes(dataset, request), m_formulas.scope().primeAxes})
-        consumed.insert(consumed.end(), axes.begin(), axes.end());
-    for (const Dimension& axis : dataset.axes())
-        if (m_selection.lists(axis.key())
-            && (contains(consumed, axis.key()) || request.analysis == Analysis::Fmap || dataset.geometry))
-            throw UsageError("--select takes a list only for an axis that is kept, and not for an F map or an image. "
-                             "Give a range of {}.",
-                             axis.key());
 }
 
 Study::Quantity Study::quantity(const std::string& text)
@@ -82,7 +72,7 @@ std::vector<ResultAxis> Study::keptAxes(const Patch& patch, const Names& consume
     std::vector<ResultAxis> axes;
     for (std::size_t dim = 0; dim < grid.size(); ++dim)
         if (!contains(consumed, grid[dim]->key()) && !m_selection.drops(grid[dim]->key()))
-            axes.emplace_back(resultAxis(*grid[dim], patch.region[dim])).listed = m_selection.members(*grid[dim]);
+            axes.push_back(resultAxis(*grid[dim], patch.region[dim]));
     return axes;
 }
 
@@ -119,10 +109,9 @@ void Study::describePrimes(const Quantity& quantity, Result& result) const
             spanned.push_back(key);
     addOnce(result.notes, fmt::format("Primes are about the mean over {}.", join(axes)));
     if (spanned.empty())
-        result.warnings.push_back(
-            fmt::format("The primes of {} are 0, as it has only one point along {}. If the file holds averages, "
-                        "take its own variances and fluxes.",
-                        quantity.heading, join(axes)));
+        result.warnings.push_back(fmt::format("The primes of {} are about one point only along {}, where variances and "
+                                              "fluxes are 0. If the file holds averages, take its own.",
+                                              quantity.heading, join(axes)));
     if (m_request.primesAbout.empty() && spanned.size() > 1 && std::erase(spanned, "time") > 0)
         addOnce(result.notes,
                 fmt::format("Primes include the change of that mean in time. To leave it out, give --primes-about {}.",
@@ -136,6 +125,11 @@ Result Study::result(const std::vector<Quantity>& quantities) const
                   .source = m_dataset.name,
                   .fastestFirst = m_dataset.fastestFirst,
                   .geometry = m_dataset.geometry};
+    for (NodeId id = 0; id < m_formulas.graph().size(); ++id)
+        for (const Node& node = m_formulas.graph()[id]; const std::string& key : node.axes)
+            if (node.kind == Term::Kind::Prime && m_selection.lists(key))
+                throw UsageError("Primes are about the mean over {0}, so --select needs a range of {0}, not a list.",
+                                 key);
     std::map<std::string, Names> quantitiesAt;
     for (const Quantity& quantity : quantities) {
         describePlace(quantity, quantitiesAt, result);

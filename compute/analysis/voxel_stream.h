@@ -4,6 +4,8 @@
 #include "compute/engine/slab_stream.h"
 #include "compute/statistics/design.h"
 
+#include <algorithm>
+
 namespace halocline {
 
 /// All samples of some voxels, on the device.

@@ -81,7 +81,7 @@ void BundleFft<Real>::planChirp(Index length, Index padded)
     }
     precise.run(filter.data());
     for (const int place : precise.places())
-        m_filter.emplace_back(filter[place].re[0], filter[place].im[0]);
+        m_filter.emplace_back(filter[place].reals()[0], filter[place].reals()[laneCount<double>]);
     m_paddedPlaces = std::exchange(m_places, std::vector<int>(length));
     std::iota(m_places.begin(), m_places.end(), 0);
     m_multiply = Butterflies<Real>::best().multiply;

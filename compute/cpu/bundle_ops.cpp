@@ -144,7 +144,7 @@ HWY_INLINE void storeZipped(const Lanes<Real>& re, const Lanes<Real>& im, std::c
     const Bundle<Real> zipped{__builtin_shufflevector(re, im, (lane / 2 + lane % 2 * count)...),
                               __builtin_shufflevector(re, im, ((lane + count) / 2 + lane % 2 * count)...)};
     const hn::CappedTag<Real, streamed ? count / 2 : count> tag;
-    for (std::size_t i = 0; i < 2 * count; i += hn::Lanes(tag)) {
+    for (std::size_t i = 0; i < 2 * sizeof...(lane); i += hn::Lanes(tag)) {
         if constexpr (streamed)
             hn::Stream(hn::Load(tag, zipped.reals() + i), tag, reinterpret_cast<Real*>(out) + i);
         else

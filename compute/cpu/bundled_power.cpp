@@ -9,8 +9,6 @@ namespace {
 
 using Axis = PowerTask::Axis;
 
-/// Half of an L2 cache.
-constexpr Index tileBytes = Index{256} << 10;
 /// Bundles summed in the transform's precision, before float64 takes over.
 constexpr Index mostPending = 64;
 /// Up to this length, picking points from many lines is quicker than starting on each line.
@@ -236,7 +234,7 @@ std::optional<PowerSums> inBundles(const PowerTask& task, const Job& job)
                       BundleFft<Real>(length),
                       {task.windows[0].begin(), task.windows[0].end()}};
     if (across) {
-        const Index bundles = std::clamp<Index>(tileBytes / (length * Index{sizeof(Bundle<Real>)}), 1, mostPending);
+        const Index bundles = std::clamp<Index>(Tiling::bytes / (length * Index{sizeof(Bundle<Real>)}), 1, mostPending);
         setup.tiling.size = std::min(bundles * width, setup.plan.block);
     }
     return sumOverTiles(task, setup.tiling, job, [&] { return std::make_unique<BundleWorker<Real>>(setup); });

@@ -7,7 +7,6 @@ namespace {
 
 using Axis = PowerTask::Axis;
 
-constexpr Index tileBytes = Index{256} << 10;
 constexpr Index rowsPerTransposition = 16;
 
 /// Takes planes, cubes and long lines one at a time. Those that lie across memory are gathered as a tile of
@@ -136,7 +135,7 @@ PowerSums inBlocks(const PowerTask& task, FftwCache& plans, const Job& job)
 {
     const PowerSetup<Real> setup(task, plans);
     const RowPlan plan = signalPlan(task, evaluatedAxis(task));
-    const Index fitting = std::max<Index>(tileBytes / (product(setup.sizes) * Index{sizeof(Real)}) / 16 * 16, 16);
+    const Index fitting = std::max<Index>(Tiling::bytes / (product(setup.sizes) * Index{sizeof(Real)}) / 16 * 16, 16);
     const Index tile = task.axes[plan.axis] == Axis::Transformed ? 1 : std::min(fitting, plan.block);
     return sumOverTiles(task, {plan.axis, tile}, job,
                         [&] { return std::make_unique<BlockWorker<Real>>(setup, plan, tile); });

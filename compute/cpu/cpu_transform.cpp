@@ -82,7 +82,8 @@ void runInBundles(const FftPass& pass, bool inverse, const std::complex<Real>* i
     forEachTile(pass, bundles * lanes, in, out, job, makeTile,
                 [&](auto& tile, const auto* from, auto* to, Index lines) {
                     for (Index point = 0; point < axis.size; ++point) {
-                        fetchAhead(from + (point + rowsAhead) * axis.inStride, lines);
+                        if (point + rowsAhead < axis.size)
+                            fetchAhead(from + (point + rowsAhead) * axis.inStride, lines);
                         ops.unzip(from + point * axis.inStride, lines, inverse, &tile[point], stride);
                     }
                     for (Index bundle = 0; bundle * lanes < lines; ++bundle)
@@ -90,7 +91,7 @@ void runInBundles(const FftPass& pass, bool inverse, const std::complex<Real>* i
                     for (Index bin = 0; bin < axis.size; ++bin) {
                         auto* const row = to + bin * axis.outStride;
                         const bool streamed = large && reinterpret_cast<std::uintptr_t>(row) % 16 == 0;
-                        if (!streamed)
+                        if (!streamed && bin + rowsAhead < axis.size)
                             fetchAhead(row + rowsAhead * axis.outStride, lines);
 
                         ops.zip[streamed ? 1 : 0](&tile[fft.places()[bin]], stride, lines, inverse, row);
@@ -133,7 +134,7 @@ void transform(const TransformTask& task, std::complex<Real>* out, FftwCache& pl
         if (pass.batch.inStride == 1 && pass.batch.outStride == 1 && length <= BundleFft<Real>::longest)
             runInBundles(pass, task.inverse, std::exchange(in, out), out, job);
         else
-            runLineByLine(pass, plans.plan<Real>({length}, task.inverse), std::exchange(in, out), out, job);
+            runLineByLine(pass, plans.plan<Real>(length, task.inverse), std::exchange(in, out), out, job);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "compute/cpu/folds.h"
 
+#include <algorithm>
 #include <map>
 
 namespace halocline {

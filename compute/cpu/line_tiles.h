@@ -34,6 +34,8 @@ public:
 
 /// Tiles of `size` neighbouring lines along `axis`. If that axis is a transformed one, each line is a tile.
 struct Tiling {
+    /// What a tile should take: half of an L2 cache.
+    static constexpr Index bytes = Index{256} << 10;
     std::size_t axis = 0;
     Index size = 1;
 };

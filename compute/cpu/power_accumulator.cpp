@@ -59,9 +59,8 @@ PowerSetup<Real>::PowerSetup(const PowerTask& task, FftwCache& plans)
     , width(sizes.back())
     , rows(product(sizes) / width)
     , half(width / 2 + 1)
-
     , window(task.windows.back().begin(), task.windows.back().end())
-    , alongRow(plans.plan<Real>({width}))
+    , alongRow(plans.plan<Real>(width))
     , places(rows)
 {
     forEachIndex(leading(sizes), [&](const Shape& row) {

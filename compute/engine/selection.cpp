@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
-#include <set>
 
 namespace halocline {
 namespace {
@@ -36,7 +35,7 @@ std::vector<std::pair<std::string, std::string>> selectionEntries(const Names& t
         for (bool first = true; const std::string& text : split(list, ",")) {
             const Names sides = split(text, "=");
             if (sides.back().empty() || sides.size() > 2 || (std::exchange(first, false) && sides.size() == 1))
-                refuseForm(text);
+                refuseForm(list);
             if (sides.size() == 2)
                 entries.emplace_back(sides[0], sides[1]);
             else
@@ -149,25 +148,15 @@ bool Selection::drops(const std::string& key) const
     return m_choices.contains(key) && m_choices.at(key).points.size() == 1;
 }
 
-Shape Selection::members(const Dimension& interior) const
-{
-    if (!lists(interior.key()))
-        return {};
-    const Choice& choice = m_choices.at(interior.key());
-    std::set<Index> indices;
-    for (const Index first = on(interior).begin; const Bound point : choice.points)
-        indices.insert(indexOf(point, choice, interior) - first);
-    return {indices.begin(), indices.end()};
-}
-
 std::optional<std::string> Selection::warning(const Dimension& interior) const
 {
     const Choice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : Choice();
     for (const Bound point : choice.points) {
         const Index index = indexOf(point, choice, interior);
         if (point.isCoordinate && std::abs(interior.node(index) - point.value) > std::abs(interior.width(index)))
-            return fmt::format("--select {} lies outside the axis, which runs from {:g} to {:g}; the nearest is {:g}.",
-                               choice.text, interior.node(0), interior.node(interior.size - 1), interior.node(index));
+            return fmt::format(
+                "--select {}=@{} lies outside the axis, which runs from {:g} to {:g}; the nearest is {:g}.",
+                interior.key(), point.value, interior.node(0), interior.node(interior.size - 1), interior.node(index));
     }
     return std::nullopt;
 }

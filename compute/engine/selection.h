@@ -29,8 +29,7 @@ public:
     {
         return m_choices.contains(key) && m_choices.at(key).points.size() > 1;
     }
-    /// The members of a list, ascending and counted from the start of its range. Empty if there is no list.
-    [[nodiscard]] Shape members(const Dimension& interior) const;
+
     /// Set where a chosen coordinate lies outside the axis, so that the nearest one may not be what was meant.
     [[nodiscard]] std::optional<std::string> warning(const Dimension& interior) const;
 

@@ -66,29 +66,6 @@ Column Column::inInputOrder() const
     return array;
 }
 
-void Column::dropUnlisted()
-{
-    if (std::ranges::all_of(axes, [](const ResultAxis& axis) { return axis.listed.empty(); }))
-        return;
-    const auto taken = [](const Values& all, const std::vector<Walk>& walks) {
-        Values some;
-        for (const Index offset : combinedOffsets(walks))
-            some.push_back(all[offset]);
-        return some;
-    };
-    const Shape strides = denseStrides(shape());
-    std::vector<Walk> walks;
-    for (ResultAxis& axis : axes) {
-        Walk indices(axis.listed.empty() ? axis.size() : 0, 0, 1);
-        axis.periodic = axis.periodic && axis.listed.empty();
-        for (const Index index : std::exchange(axis.listed, {}))
-            indices.append({1, index, 0});
-        axis.values = taken(axis.values, {indices});
-        walks.push_back(indices.mapped(strides[walks.size()], 0));
-    }
-    values = taken(values, walks);
-}
-
 std::string Result::caption() const
 {
     std::string text = method + (method.empty() || selections.empty() ? "" : " at ") + join(selections);

@@ -27,7 +27,7 @@ struct ResultAxis {
     double binWidth = 0; ///< For the bins of a histogram.
     Names labels; ///< If set, tables show these in place of the values.
     double completeUpTo = HUGE_VAL; ///< For rings: those beyond lack some directions.
-    Shape listed; ///< If set, the only entries that were asked for. `analyse` drops the others.
+    bool listed = false; ///< Its entries were picked one by one, so they are not neighbours.
 
     [[nodiscard]] Index size() const { return std::ssize(values); }
     bool operator==(const ResultAxis&) const = default;
@@ -52,7 +52,6 @@ struct Column {
 
     /// For the formats that hold one bare array.
     [[nodiscard]] Column inInputOrder() const;
-    void dropUnlisted();
 };
 
 struct SampleGroups {

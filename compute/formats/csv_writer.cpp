@@ -47,7 +47,9 @@ struct TableAxis {
             const ResultAxis& axis = *variants[variant];
             std::map<double, Index> repeats;
             for (Index i = 0; i < axis.size(); ++i) {
-                const double onGrid = static_cast<double>(axis.first + i) - (axis.location == Location::Face ? 0.5 : 0);
+                const double steps = axis.hasCoordinates ? static_cast<double>(i) : axis.values[i] - axis.values[0];
+                const double onGrid
+                    = static_cast<double>(axis.first) + steps - (axis.location == Location::Face ? 0.5 : 0);
                 const double position = !byCoordinate                ? onGrid
                                         : std::isnan(axis.values[i]) ? HUGE_VAL
                                                                      : direction * axis.values[i];

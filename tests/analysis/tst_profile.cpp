@@ -65,12 +65,24 @@ private slots:
     void selectsAListAlongAKeptAxis()
     {
         const Dataset cube{.variables = {arrayOf("a", {2, 6, 1, 2}, ramp(24))}};
-        QCOMPARE(csvOf(run(cube, {.select = {"z=4,1,-1,4,time=1"}})), "z,a\n1,14.5\n4,20.5\n5,22.5\n");
+        QCOMPARE(csvOf(run(cube, {.select = {"z=4,1,-1,time=1"}})), "z,a\n4,20.5\n1,14.5\n5,22.5\n");
+        QCOMPARE(csvOf(run(cube, {.select = {"z=5,0", "time=1,0"}})),
+                 "time,z,a\n1,5,22.5\n1,0,12.5\n0,5,10.5\n0,0,0.5\n");
         QCOMPARE(csvOf(run(cube, {.select = {"z=@0.2,@3"}})), "time,z,a\n0,0,0.5\n0,3,6.5\n1,0,12.5\n1,3,18.5\n");
         VERIFY_CONTAINS(join(run(cube, {.select = {"z=@1,@9"}}).warnings), "lies outside the axis");
         VERIFY_ERROR(run(cube, {.select = {"z=1,4"}, .over = "z"}),
                      "usage: --select takes a list only for an axis that is kept");
-        VERIFY_ERROR(run(cube, {.select = {"z=1,4"}, .primesAbout = "z"}), "only for an axis that is kept");
+        VERIFY_ERROR(run(cube, {.quantities = {"a'"}, .select = {"z=1,4"}, .primesAbout = "z"}), "not a list");
+        VERIFY_ERROR(run(cube, {.analysis = Analysis::Histogram, .select = {"z=1,4"}}), "takes no list");
+
+        // What lies between the points does not count.
+        const Dataset withGap{.variables = {arrayOf("a", {3, 2}, {1, 2, gap, 0, 5, 9})}};
+        QCOMPARE(run(withGap, {.analysis = Analysis::Fft, .select = {"y=0,2"}, .along = "x"}).columns[0].values,
+                 (Values{3, -1, 14, -4}));
+
+        const Dataset staggered{.variables = {arrayOf("T", {4, 1, 1}, ramp(4)), arrayOf("w", {5, 1, 1}, ramp(5))}};
+        QCOMPARE(csvOf(run(staggered, {.quantities = {"T", "w"}, .locations = {"w=ccf"}, .select = {"z=0,-1"}})),
+                 "z,T,w\n0,,0\n0,0,\n3,3,\n4,,4\n");
         for (const char* text : {"z=1,@4", "z=1,2:4", "z=1,", "1,z=4"})
             VERIFY_ERROR(run(cube, {.select = {text}}), "is not understood");
     }
@@ -78,7 +90,8 @@ private slots:
     void saysWhenPrimesOrLevelsMayMislead()
     {
         const Dataset averaged{.variables = {arrayOf("u", {2, 6, 1, 1}, ramp(12))}};
-        VERIFY_CONTAINS(join(run(averaged, {.quantities = {"u'u'"}}).warnings), "The primes of u'u' are 0");
+        VERIFY_CONTAINS(join(run(averaged, {.quantities = {"u'u'"}}).warnings),
+                        "u'u' are about one point only along x, y");
         QVERIFY(run(averaged, {.quantities = {"u'u'"}, .over = "time"}).warnings.empty());
         const Result result = run(makeDemo(), {.quantities = {"T", "w'T'"}, .select = {"z=@-20"}, .over = "x,y,time"});
         VERIFY_CONTAINS(join(result.notes), "give --primes-about x,y");

@@ -117,7 +117,7 @@ private slots:
     {
         // One line for each level, so weak and strong ones lie side by side. The last has a gap.
         for (const std::vector<double>& amplitudes :
-             {std::vector{1e-24, 2e-24}, {1e22, 1.0}, {1e4, 1e-6}, {1.0, 0.0}}) {
+             {std::vector{1e-24, 2e-24}, {1e22, 1.0}, {1e4, 1e-6}, {1.0, 0.0}, {1.0, 1e-26}}) {
             std::vector<double> values = cosine(Index{17} * 16, 2);
             for (std::size_t i = 0; i < values.size(); ++i)
                 values[i] *= amplitudes[i / 16 < 8 ? 0 : 1];
@@ -131,6 +131,13 @@ private slots:
                             1e-5);
             QVERIFY(std::isnan(result.columns[0].values.back()));
         }
+        std::vector<double> planes = cosine(Index{2} * 16 * 16, 2);
+        std::transform(planes.begin() + 256, planes.end(), planes.begin() + 256,
+                       [](double value) { return 1e-26 * value; });
+        const Result rings
+            = run({.variables = {arrayOf("a", {2, 16, 16}, planes, true)}},
+                  {.analysis = spectrum, .along = "x,y", .radial = true, .window = "none"}, currentDevice());
+        VERIFY_NEAR(rings.columns[0].values[rings.columns[0].axes[1].size() + 2], 8e-52, 1e-5);
     }
 
     void middleAxisMatchesNumpyAndTheInverseRestoresIt_data() { addDeviceRows(); }

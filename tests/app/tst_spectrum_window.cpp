@@ -28,7 +28,10 @@ private slots:
         const Curve curve = driver.plot(0).panel().curves.at(0);
         QCOMPARE(curve.label, "z = -4 m");
         QVERIFY(driver.plot(0).panel().x.log && driver.plot(0).panel().y.log);
-        VERIFY_NEAR(std::accumulate(curve.y.begin(), curve.y.end(), 0.0) / 16, 7.1548691313e-5, 1e-10);
+        // The incomplete rings follow both curves, and start from the last complete one.
+        const std::vector<double> outer = driver.plot(0).panel().curves.at(2).y;
+        VERIFY_NEAR((std::reduce(curve.y.begin(), curve.y.end()) + std::reduce(outer.begin() + 1, outer.end())) / 16,
+                    7.1548691313e-5, 1e-10);
         VERIFY_CONTAINS(driver.label("notes"), "Parseval ratio of w: 1.0000000");
         VERIFY_CONTAINS(driver.plot(0).readout({0.25, 1e-4}).toStdString(), "wavelength = 4 m");
 

@@ -23,11 +23,12 @@ const Column* statisticOf(const Result& result, const Column& main, std::string_
     return found == result.columns.end() || !main.statistic.empty() ? nullptr : &*found;
 }
 
-/// The long axes, with the one to draw along last: z if it is there.
+/// The long axes, with the one to draw along last: z if it is there, but not a listed one if there is another.
 std::vector<std::size_t> drawingOrder(const Column& column)
 {
     std::vector<std::size_t> axes = longAxes(column);
     std::ranges::stable_partition(axes, [&](std::size_t axis) { return column.axes[axis].role != Role::Z; });
+    std::ranges::stable_partition(axes, [&](std::size_t axis) { return column.axes[axis].listed; });
     return axes;
 }
 
@@ -64,7 +65,8 @@ FigurePanel curvePanel(const Result& result, const Column& column, const Slicer&
                     .x = axis.values,
                     .y = lineOf(column, cut.index, along),
                     .vertical = vertical,
-                    .colour = colour++};
+                    .colour = colour++,
+                    .style = axis.listed ? Curve::Style::Points : Curve::Style::Line};
         if (const Column* deviation = statisticOf(result, column, "std"))
             curve.spread = lineOf(*deviation, cut.index, along);
         panel.curves.push_back(curve);
@@ -139,7 +141,8 @@ void shareHeights(std::vector<FigurePanel>& panels)
     for (FigurePanel& panel : panels)
         for (const FigurePanel& other : panels)
             if (isProfile(panel) && isProfile(other) && panel.y.units == other.y.units)
-                panel.y.covers.insert(panel.y.covers.end(), {other.curves[0].y.front(), other.curves[0].y.back()});
+                panel.y.covers.insert(panel.y.covers.end(),
+                                      {std::ranges::min(other.curves[0].y), std::ranges::max(other.curves[0].y)});
 }
 
 } // namespace
@@ -153,8 +156,8 @@ Figure profileFigure(const Result& result, const FigureSettings& settings)
         if (!isMain(column))
             continue;
         const std::vector<std::size_t> axes = longAxes(column);
-        const auto places
-            = std::ranges::count_if(axes, [&](std::size_t axis) { return column.axes[axis].role <= Role::Z; });
+        const auto places = std::ranges::count_if(
+            axes, [&](std::size_t axis) { return column.axes[axis].role <= Role::Z && !column.axes[axis].listed; });
         if (wantsMap(settings, places > 1) && axes.size() > 1)
             panels.push_back(mapPanel(column, slicer));
         else

@@ -64,6 +64,8 @@ std::vector<Index> Slicer::picks(const ResultAxis& axis, Index most) const
         indices.erase(most == 1 ? indices.begin() + 1 : std::ranges::unique(indices).begin(), indices.end());
         return indices;
     }
+    if (axis.listed && most > 1)
+        return combinedOffsets({Walk(axis.size(), 0, 1)});
     // Times run up to the last; other axes keep clear of their walls.
     const Index count = std::min(most, axis.size());
     for (Index i = 0; i < count; ++i)
@@ -81,7 +83,9 @@ std::vector<Cut> Slicer::cuts(const Column& column, const std::vector<std::size_
     std::erase_if(others, [&](std::size_t axis) { return std::ranges::count(drawn, axis) > 0; });
     // The curves differ along the axis with the most chosen coordinates, or else the fastest.
     std::ranges::stable_sort(others, {}, [&](std::size_t axis) {
-        return m_chosen.contains(column.axes[axis].name) ? m_chosen.at(column.axes[axis].name).size() : 1;
+        return m_chosen.contains(column.axes[axis].name) ? m_chosen.at(column.axes[axis].name).size()
+               : column.axes[axis].listed                ? 2
+                                                         : 1;
     });
     Cut base{Shape(column.axes.size()), ""};
     Names shared;
@@ -124,6 +128,10 @@ std::vector<double> lineOf(const Column& column, Shape index, std::size_t along)
 
 HeatMap mapOf(const Column& column, Shape index, std::size_t x, std::size_t y)
 {
+    for (const ResultAxis* axis : {&column.axes[x], &column.axes[y]})
+        if (axis->listed)
+            throw UsageError("A map would fill in between the listed points of {}. Select a range, or draw curves.",
+                             axis->name);
     const std::vector<Index> columns = ascendingOrder(column.axes[x]);
     const std::vector<Index> rows = ascendingOrder(column.axes[y]);
     HeatMap map{.xEdges = edgesOf(column.axes[x], columns),
@@ -145,6 +153,9 @@ FigureAxis figureAxis(const ResultAxis& axis)
                       .units = axis.units,
                       .inverted = axis.downward,
                       .tight = true};
+    // Points at the ends need a margin.
+    if (const auto [low, high] = std::ranges::minmax_element(axis.values); axis.listed)
+        result.covers = {std::lerp(*low, *high, -0.05), std::lerp(*low, *high, 1.05)};
     // Dates of another calendar stay numbers.
     if (intervalUnits(axis.units) != axis.units && !TimeUnits::parse(axis.units)) {
         result.name += " in " + axis.units;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 namespace halocline {
 
 Index cellAt(const std::vector<double>& edges, double coordinate)

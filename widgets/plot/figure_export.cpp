@@ -35,15 +35,15 @@ QSizeF gridOf(const Figure& figure)
     return {static_cast<double>(columns), std::ceil(static_cast<double>(figure.panels.size()) / columns)};
 }
 
-/// Whether all panels are profiles on the same vertical axis, which then has its labels once in each row.
+/// Whether all panels have the same vertical axis of heights, which then has its labels once in each row.
 bool sharesHeights(const Figure& figure)
 {
-    const FigureAxis& first = figure.panels[0].y;
+    const auto traits = [](const FigurePanel& panel) {
+        const FigureAxis& y = panel.y;
+        return std::tuple(y.name, y.label, y.limits, std::ranges::min(y.covers), std::ranges::max(y.covers));
+    };
     return std::ranges::all_of(figure.panels, [&](const FigurePanel& panel) {
-        const FigureAxis& own = panel.y;
-        return !own.covers.empty() && !panel.map
-               && std::tie(own.name, own.label, own.covers, own.limits)
-                      == std::tie(first.name, first.label, first.covers, first.limits);
+        return !panel.y.covers.empty() && !panel.map && panel.y.tight && traits(panel) == traits(figure.panels[0]);
     });
 }
 
