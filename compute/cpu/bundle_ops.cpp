@@ -187,13 +187,18 @@ void scatterPairs(const Real* values, std::span<const std::array<int, 2>> pairs,
                   const std::array<Real, laneCount<Real>>& factors, const int* slots, double* sums)
 {
     constexpr Index lanes = laneCount<Real>;
+    using Wide __attribute__((vector_size(lanes * sizeof(double)))) = double;
+    Lanes<Real> scale;
+    std::memcpy(&scale, factors.data(), sizeof scale);
     for (const auto [first, second] : pairs) {
-        std::array<double, lanes> terms{};
+        Lanes<Real> a;
+        Lanes<Real> b;
+        std::memcpy(&a, values + first * lanes, sizeof a);
+        std::memcpy(&b, values + second * lanes, sizeof b);
         // A lane past the last column holds anything, and has a factor of 0.
-        for (Index lane = 0; lane < lanes; ++lane) {
-            const Real term = factors[lane] * (values[first * lanes + lane] + values[second * lanes + lane]);
-            terms[lane] = factors[lane] != 0 ? term : 0;
-        }
+        const Lanes<Real> both = scale * (a + b);
+        const Wide terms = __builtin_convertvector(scale != 0 ? both : 0, Wide);
+#pragma GCC unroll 8
         for (Index lane = 0; lane < lanes; ++lane)
             sums[*slots++] += terms[lane];
     }
