@@ -11,6 +11,8 @@
 #include <QInputDialog>
 #include <QtWidgets>
 
+#include <future>
+
 namespace halocline {
 namespace {
 
@@ -30,6 +32,20 @@ QStringList mapsOf(const Result& result, const Recipe& shown)
     for (const Column& column : result.columns)
         addOnce(maps, column.name);
     return qt(maps);
+}
+
+/// The window goes on drawing meanwhile, but takes no input, which could start another export.
+void writeInBackground(const std::function<void()>& write)
+{
+    QEventLoop loop;
+    std::future<void> writing = std::async(std::launch::async, [&] {
+        const auto wake = qScopeGuard([&] { QMetaObject::invokeMethod(&loop, "quit", Qt::QueuedConnection); });
+        write();
+    });
+    QApplication::setOverrideCursor(Qt::WaitCursor);
+    loop.exec(QEventLoop::ExcludeUserInputEvents);
+    QApplication::restoreOverrideCursor();
+    writing.get();
 }
 
 } // namespace
@@ -71,7 +87,15 @@ void MainWindow::exportTo(const QString& path, const std::string& map)
         const Names paths{path.toStdString()};
         const Figure figure = page().view()->figure();
         checkOutputs(paths, shown.request);
-        writeOutputs(paths, *page().result(), shown, figure.panels.empty() ? std::nullopt : std::optional(figure));
+        // Held here, since a run that ends meanwhile replaces the page's result.
+        const std::shared_ptr<const Result> result = page().result();
+        if (isFigurePath(paths[0])) {
+            writeOutputs(paths, *result, shown, figure.panels.empty() ? std::nullopt : std::optional(figure));
+        } else {
+            statusBar()->showMessage("Writing " + path + "…");
+            const auto clear = qScopeGuard([this] { statusBar()->clearMessage(); });
+            writeInBackground([&] { writeOutputs(paths, *result, shown); });
+        }
         reportWritten(path);
     });
 }

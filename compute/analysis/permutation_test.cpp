@@ -72,7 +72,7 @@ double PermutationTest::flopsPerValue() const
 
 void PermutationTest::add(const VoxelSlab& slab, const Vectors& irregular)
 {
-    if (!m_welch)
+    if (irregular.size() < slab.voxels.size())
         scan(slab, combinedOffsets({Walk(m_shuffles.count(), 0, 1)}), m_exactScan);
     Job& job = slab.engine.job();
     const Stopwatch watch(job.timings.compute);

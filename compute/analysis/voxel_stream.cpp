@@ -31,11 +31,15 @@ Vectors VoxelSlab::values(const std::vector<Index>& local) const
     const std::vector<double> all
         = engine.device().reduce({kernel.kernel, std::vector<bool>(extents.size()), {Reduction::Sum}}, engine.job());
     const Index stride = denseStrides(extents)[kernel.sampleAxis];
-    Vectors columns;
-    for (const Index voxel : local) {
-        std::vector<double>& column = columns.emplace_back();
-        for (const int sample : kernel.samples)
-            column.push_back(all[(voxel / stride * extents[kernel.sampleAxis] + sample) * stride + voxel % stride]);
+    Vectors columns(local.size(), std::vector<double>(kernel.samples.size()));
+    // Neighbouring voxels share cache lines, so a few are taken together.
+    for (const Box& some : tiles({{0, std::ssize(local)}}, {16})) {
+        Shape firsts;
+        for (const Index voxel : std::span(local).subspan(some[0].begin, some[0].size()))
+            firsts.push_back(voxel / stride * extents[kernel.sampleAxis] * stride + voxel % stride);
+        for (std::size_t position = 0; position < kernel.samples.size(); ++position)
+            for (std::size_t i = 0; i < firsts.size(); ++i)
+                columns[some[0].begin + i][position] = all[firsts[i] + kernel.samples[position] * stride];
     }
     return columns;
 }

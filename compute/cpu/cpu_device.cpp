@@ -5,7 +5,7 @@
 #include "compute/cpu/cpu_fourier.h"
 #include "compute/cpu/cpu_reduce.h"
 #include "compute/cpu/cpu_samples.h"
-#include "compute/cpu/row_ops.h"
+#include "compute/cpu/row_folds.h"
 #include "compute/device/anova.h"
 
 #include <tbb/info.h>

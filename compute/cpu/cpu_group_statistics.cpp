@@ -29,9 +29,11 @@ public:
         for (VoxelBlocks::Reader& reader : m_readers)
             voxels = reader.open(block);
         m_voxels.assign(voxels.size(), {});
+        bool hasGaps = false;
         for (std::size_t group = 0; group + 1 < m_task.groupStarts.size(); ++group) {
             const Range members{m_task.groupStarts[group], m_task.groupStarts[group + 1]};
-            if (!sumDense(members))
+            hasGaps = hasGaps || !sumDense(members);
+            if (hasGaps)
                 sumWithGaps(members);
             for (std::size_t i = 0; i < m_voxels.size(); ++i)
                 m_voxels[i].add(m_counts[i], m_first[i], m_sums[i], m_squares[i]);

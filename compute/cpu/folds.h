@@ -26,13 +26,21 @@ public:
     [[nodiscard]] std::size_t totalOf(std::size_t output) const { return m_totalOf[output]; }
 
 private:
-    enum class Kind { Plain, WhereValid, Moments };
+    enum class Kind { Plain, WhereValid, Moments, ValidMoments };
 
+    void chooseMoments(const ReduceTask& task);
+    std::size_t chooseFor(const ReduceTask& task, std::size_t output);
+    std::optional<std::size_t> chooseValidMoments(const ReduceTask& task, ValueId witness, ValueId term);
     std::vector<RowPlan::Reading> choose(const ReduceTask& task);
-    std::size_t add(Kind kind, Reduction reduction, std::size_t totals);
+    std::size_t add(Kind kind, const RowPlan::Reading& reading, Reduction reduction, std::size_t totals);
+    [[nodiscard]] RowFunction functionOf(std::size_t call, bool keepRow) const;
 
+    std::vector<bool> m_varies;
     std::vector<Call> m_calls;
     std::vector<Kind> m_kinds;
+    std::vector<RowPlan::Reading> m_readings;
+    std::map<std::pair<ValueId, ValueId>, std::size_t> m_moments; ///< The total of each term, by its factors.
+    std::map<RowPlan::Inputs, std::size_t> m_validMoments; ///< The first total of each such call.
     std::vector<std::size_t> m_totalOf;
     std::size_t m_totals = 0;
     RowPlan m_plan;

@@ -35,17 +35,4 @@ RowFunction mapFunction(Op op, RowKind a, RowKind b);
 /// out = (a − b)·s − (c − d)·t, the form of a curl, a divergence or a strain. No kind may be Uniform.
 RowFunction curlFunction(const std::array<RowKind, 4>& kinds);
 
-/// Folds a, or for a sum the product a·b, into `out`: elementwise if `keepRow`, or else into `maxLanes` partial
-/// results. Min and Max take Doubles.
-RowFunction foldFunction(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b);
-/// Likewise sums a, where b is no gap.
-RowFunction validSumFunction(bool keepRow, RowKind a, RowKind b);
-
-/// The totals of three rows fill the registers of AVX2.
-constexpr std::size_t mostMomentRows = 3;
-
-/// For the rows a, b and c, less the uniforms d, s and t. Each row adds to totals of `maxLanes` partial results: its
-/// sum, its sum as shifted, and its shifted product with each earlier row and itself. No kind may be Uniform.
-RowFunction momentsFunction(std::span<const RowKind> kinds);
-
 } // namespace halocline

@@ -103,12 +103,19 @@ HWY_INLINE Strip<Real> sumOfRows(const Real* panel, const int* positions, Index 
     return sums[0];
 }
 
-void sumGroups(const double* panel, const int* positions, std::span<const int> starts, double* sums)
+void sumGroups(const float* panel, const int* positions, std::span<const int> starts, float* sums)
 {
-    using S = Strip<double>;
-    for (std::size_t group = 0; group + 1 < starts.size(); ++group, sums += S::width)
-        for (Index strip = 0; strip < S::width; strip += 3 * S::lanes)
-            sumOfRows(panel + strip, positions + starts[group], starts[group + 1] - starts[group]).store(sums + strip);
+    using S = Strip<float>;
+    const Index last = std::ssize(starts) - 2;
+    for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
+        S rest = S::load(panel + starts.back() * S::width + strip);
+        for (Index group = 0; group < last; ++group) {
+            const S sum = sumOfRows(panel + strip, positions + starts[group], starts[group + 1] - starts[group]);
+            sum.store(sums + group * S::width + strip);
+            rest.addScaled(sum, -1);
+        }
+        rest.store(sums + last * S::width + strip);
+    }
 }
 
 /// The share is Σ (group sum)² / size. The residuals sum to 0, which gives the last group's sum for nothing.

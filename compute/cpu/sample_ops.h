@@ -26,8 +26,9 @@ struct SampleOps {
     /// Adds the values of a row that are no gaps, each less the first valid one of its voxel.
     void (*addValid)(const double* row, Index count, double* first, double* counts, double* sums, double* squares);
 
-    /// Sums a panel's rows by group, each of which is a run of `positions`.
-    void (*sumGroups)(const double* panel, const int* positions, std::span<const int> groupStarts, double* sums);
+    /// Sums a panel's rows by group, each of which is a run of `positions`. The last group gets what the others leave
+    /// of the totals, which follow the rows.
+    void (*sumGroups)(const float* panel, const int* positions, std::span<const int> groupStarts, float* sums);
 
     static SampleOps best();
 };

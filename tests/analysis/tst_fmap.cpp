@@ -1,7 +1,9 @@
+#include "compute/analysis/irregular_voxels.h"
 #include "compute/core/random.h"
 #include "compute/demo/demo.h"
 #include "compute/statistics/distributions.h"
 #include "compute/statistics/shuffles.h"
+#include "compute/statistics/voxel_test.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 
@@ -115,6 +117,23 @@ Result smallFmap(const Shape& shape, const std::vector<double>& values, const st
     return run({.variables = {arrayOf("y", shape, values)}}, request, device);
 }
 
+/// Near copies of one voxel, whose F differ by less than float32 resolves. Its kind strains sums in another way.
+Vectors nearTies(Random& random, Index samples, int kind, double gapShare)
+{
+    std::vector<double> voxel(samples);
+    std::ranges::generate(voxel, [&] {
+        const double noise = random.normal();
+        const std::array kinds{noise, 1e7 + noise, noise > 1 ? 1.0 : 0, std::pow(noise, 9), 1e-30 * noise};
+        return random.uniform() < gapShare ? gap : kinds[kind];
+    });
+    Vectors voxels(53, voxel);
+    for (std::vector<double>& copy : voxels)
+        for (double& value : copy)
+            value *= 1 + 1e-9 * random.normal();
+    voxels[7].assign(samples, 3);
+    return voxels;
+}
+
 } // namespace
 
 class Fmap : public QObject {
@@ -210,6 +229,30 @@ private slots:
                 expected[voxel] += peak >= result.column("F").values[voxel] ? 1.0 / 71 : 0;
         }
         VERIFY_CLOSE(result.column("p_fwe").values, expected, 1e-12);
+    }
+
+    void roundingNeverHidesAShufflesLargestF_data() { addSeedRows(120, 0); }
+    void roundingNeverHidesAShufflesLargestF()
+    {
+        QFETCH(int, seed);
+        Random random(seed);
+        const bool welch = seed % 2 == 1;
+        Names cells(std::array{9, 60, 400}[seed % 3]);
+        const Index groups = 2 + random.below(std::min<Index>(std::ssize(cells) / 4, 12));
+        for (Index sample = 0; sample < std::ssize(cells); ++sample)
+            cells[sample] = std::to_string(sample < 2 * groups ? sample / 2 : random.below(1 + random.below(groups)));
+        const SortedDesign design(Grouping::of("group", cells), {});
+        const Shuffles shuffles(design.groupOf, std::vector<int>(cells.size()), 35, seed);
+        const Vectors voxels = nearTies(random, std::ssize(cells), seed % 5, seed % 4 < 2 ? 0 : 0.3);
+        std::vector<double> expected(shuffles.count());
+        std::vector<double> largest = expected;
+        for (Index shuffle = 0; shuffle < shuffles.count(); ++shuffle) {
+            const std::vector<int> groupOf = picked(design.groupOf, shuffles.at(shuffle));
+            for (const std::vector<double>& voxel : voxels)
+                expected[shuffle] = std::fmax(expected[shuffle], testVoxel(voxel, groupOf, {}, welch).f);
+        }
+        shuffleOnHost(design, shuffles, voxels, welch, {}, largest);
+        VERIFY_CLOSE(largest, expected, 0);
     }
 
     void enumeratesFewLabellingsWithinBlocks_data() { addDeviceRows(); }

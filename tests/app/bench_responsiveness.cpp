@@ -121,6 +121,7 @@ private slots:
         driver.choose("use x", "FFT");
         driver.showTab(Analysis::Spectrum);
         step("Spectrum", [&] { driver.find<QPushButton>("run").click(); });
+        step("Export as CSV", [&] { driver.window.exportTo((m_scratch / "power.csv").c_str()); });
         timeCancel(driver, "a spectrum");
         driver.showTab(Analysis::Field);
         QVERIFY(QTest::qWaitFor([&] { return driver.window.page().scenePane()->isReady(); }, 30000));
