@@ -17,6 +17,7 @@ public:
     GroupBlock(const GroupTask& task, const VoxelBlocks& blocks)
         : m_task(task)
         , m_addFour(SampleOps::best().addFour[blocks.holdsFloats() ? 0 : 1])
+        , m_addValid(SampleOps::best().addValid[blocks.holdsFloats() ? 0 : 1])
         , m_readers{VoxelBlocks::Reader(blocks), VoxelBlocks::Reader(blocks), VoxelBlocks::Reader(blocks),
                     VoxelBlocks::Reader(blocks)}
         , m_row(blocks.length())
@@ -53,27 +54,38 @@ private:
         m_first.resize(m_voxels.size());
     }
 
-    /// Returns whether it met no gap. The first sample, less itself, fills up the last four.
+    /// The group's first sample fills up the last four.
+    std::array<const void*, 4> fourRows(Range members, Index position)
+    {
+        std::array<const void*, 4> rows{};
+        for (Index k = 0; k < 4; ++k)
+            rows[k] = m_readers[k].row(position + k < members.end ? position + k : members.begin);
+        return rows;
+    }
+
+    /// Returns whether it met no gap. The first sample, less itself, adds nothing.
     bool sumDense(Range members)
     {
         clear(static_cast<double>(members.size()));
         m_readers[0].copyRow(members.begin, m_first.data());
+        const auto isClean = [&] { return std::ranges::none_of(m_sums, [](double sum) { return std::isnan(sum); }); };
         for (Index position = members.begin; position < members.end; position += 4) {
-            std::array<const void*, 4> rows{};
-            for (Index k = 0; k < 4; ++k)
-                rows[k] = m_readers[k].row(position + k < members.end ? position + k : members.begin);
-            m_addFour(rows, std::ssize(m_voxels), m_first.data(), m_sums.data(), m_squares.data());
+            m_addFour(fourRows(members, position), std::ssize(m_voxels), m_first.data(), m_sums.data(),
+                      m_squares.data());
+            // Gaps that are common show at once.
+            if (position == 0 && !isClean())
+                return false;
         }
-        return std::ranges::none_of(m_sums, [](double sum) { return std::isnan(sum); });
+        return isClean();
     }
 
     void sumWithGaps(Range members)
     {
         clear(0);
-        for (Index position = members.begin; position < members.end; ++position) {
-            m_readers[0].copyRow(position, m_row.data());
-            SampleOps::best().addValid(m_row.data(), std::ssize(m_voxels), m_first.data(), m_counts.data(),
-                                       m_sums.data(), m_squares.data());
+        for (Index position = members.begin; position < members.end; position += 4) {
+            const auto rows = fourRows(members, position);
+            m_addValid(std::span(rows).first(std::min<Index>(members.end - position, 4)), std::ssize(m_voxels),
+                       m_first.data(), m_counts.data(), m_sums.data(), m_squares.data());
         }
     }
 
@@ -100,6 +112,7 @@ private:
 
     const GroupTask& m_task;
     decltype(SampleOps::addFour)::value_type m_addFour;
+    decltype(SampleOps::addValid)::value_type m_addValid;
     std::array<VoxelBlocks::Reader, 4> m_readers;
     std::vector<double> m_row, m_counts, m_first, m_sums, m_squares;
     std::vector<Anova<welch>> m_voxels;

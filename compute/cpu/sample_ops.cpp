@@ -31,17 +31,36 @@ void addFour(const std::array<const void*, 4>& rows, Index count, const double* 
     }
 }
 
-void addValid(const double* row, Index count, double* first, double* counts, double* sums, double* squares)
+template <class Tag, class In>
+HWY_INLINE hn::Vec<Tag> widened(Tag tag, const In* values)
+{
+    if constexpr (std::is_same_v<In, float>)
+        return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), values));
+    else
+        return hn::LoadU(tag, values);
+}
+
+template <class In>
+void addValid(std::span<const void* const> rows, Index count, double* first, double* counts, double* sums,
+              double* squares)
 {
     const auto add = [&](auto tag, Index i) HWY_ATTR {
-        const auto value = hn::LoadU(tag, row + i);
-        const auto seen = hn::LoadU(tag, counts + i);
-        const auto reference = hn::IfThenElse(hn::Eq(seen, hn::Zero(tag)), value, hn::LoadU(tag, first + i));
-        const auto shifted = hn::IfThenZeroElse(hn::IsNaN(value), hn::Sub(value, reference));
+        auto reference = hn::LoadU(tag, first + i);
+        auto seen = hn::LoadU(tag, counts + i);
+        auto sum = hn::LoadU(tag, sums + i);
+        auto square = hn::LoadU(tag, squares + i);
+        for (const void* row : rows) {
+            const auto value = widened(tag, static_cast<const In*>(row) + i);
+            reference = hn::IfThenElse(hn::Eq(seen, hn::Zero(tag)), value, reference);
+            const auto shifted = hn::IfThenZeroElse(hn::IsNaN(value), hn::Sub(value, reference));
+            seen = hn::Add(seen, hn::IfThenZeroElse(hn::IsNaN(value), hn::Set(tag, 1)));
+            sum = hn::Add(sum, shifted);
+            square = hn::MulAdd(shifted, shifted, square);
+        }
         hn::StoreU(reference, tag, first + i);
-        hn::StoreU(hn::Add(seen, hn::IfThenZeroElse(hn::IsNaN(value), hn::Set(tag, 1))), tag, counts + i);
-        hn::StoreU(hn::Add(hn::LoadU(tag, sums + i), shifted), tag, sums + i);
-        hn::StoreU(hn::MulAdd(shifted, shifted, hn::LoadU(tag, squares + i)), tag, squares + i);
+        hn::StoreU(seen, tag, counts + i);
+        hn::StoreU(sum, tag, sums + i);
+        hn::StoreU(square, tag, squares + i);
     };
     const hn::ScalableTag<double> wide;
     Index i = 0;
@@ -188,7 +207,11 @@ void sharesOf(const ScanTask& task, const Real* coefficients, const Real* panel,
 
 SampleOps sampleOps()
 {
-    return {{addFour<float>, addFour<double>}, sharesOf<float>, sharesOf<double>, addValid, sumGroups};
+    return {{addFour<float>, addFour<double>},
+            sharesOf<float>,
+            sharesOf<double>,
+            {addValid<float>, addValid<double>},
+            sumGroups};
 }
 
 } // namespace halocline::HWY_NAMESPACE

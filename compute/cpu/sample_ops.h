@@ -23,8 +23,12 @@ struct SampleOps {
     void (*sharesOfDoubles)(const ScanTask& task, const double* coefficients, const double* panel, Range range,
                             double* shares);
 
-    /// Adds the values of a row that are no gaps, each less the first valid one of its voxel.
-    void (*addValid)(const double* row, Index count, double* first, double* counts, double* sums, double* squares);
+    /// Adds the values of some rows that are no gaps, each less the first valid one of its voxel. Likewise for floats
+    /// and for doubles.
+    std::array<void (*)(std::span<const void* const> rows, Index count, double* first, double* counts, double* sums,
+                        double* squares),
+               2>
+        addValid;
 
     /// Sums a panel's rows by group, each of which is a run of `positions`. The last group gets what the others leave
     /// of the totals, which follow the rows.

@@ -42,11 +42,12 @@ public:
             Index offset = m_offset;
             for (std::size_t axis = 0; axis < block.size(); ++axis)
                 offset += block[axis].begin * m_strides[axis] * m_element.bytes;
-            stored.resize(direct ? 0 : count * m_element.bytes);
+            stored.resize(m_element.isNative() ? 0 : count * m_element.bytes);
             decoded.resize(cover == box ? 0 : count * bytesOf(type()));
-            m_bytes->read(offset, count * m_element.bytes, direct ? out : stored.data());
-            if (!direct)
-                m_element.decode(stored.data(), count, cover == box ? out : decoded.data());
+            std::byte* const values = cover == box ? out : decoded.data();
+            m_bytes->read(offset, count * m_element.bytes, m_element.isNative() ? values : stored.data());
+            if (!m_element.isNative())
+                m_element.decode(stored.data(), count, values);
             if (cover == box)
                 out += count * bytesOf(type());
             else
