@@ -10,9 +10,14 @@
 namespace halocline {
 namespace {
 
-std::vector<TextRow> plinkRows(std::filesystem::path path, const char* extension)
+std::filesystem::path beside(std::filesystem::path path, const char* extension)
 {
-    std::vector<TextRow> rows = splitRows(readFile(path.replace_extension(extension)), ' ');
+    return path.replace_extension(extension);
+}
+
+std::vector<TextRow> plinkRows(const std::filesystem::path& path, const std::string& text)
+{
+    std::vector<TextRow> rows = splitRows(text, ' ');
     for (const TextRow& row : rows)
         if (row.cells.size() != 6)
             throw Error("Line {} of {} has {} fields, and PLINK writes 6.", row.line, path.string(), row.cells.size());
@@ -23,9 +28,15 @@ std::vector<TextRow> plinkRows(std::filesystem::path path, const char* extension
 
 SampleTable readPlinkBed(const std::filesystem::path& path)
 {
-    const auto people = std::make_shared<std::vector<TextRow>>(plinkRows(path, ".fam"));
-    const std::vector<TextRow> snps = plinkRows(path, ".bim");
-    const auto calls = std::make_shared<std::string>(readFile(path));
+    return parsePlinkBed(path, readFile(path), readFile(beside(path, ".bim")), readFile(beside(path, ".fam")));
+}
+
+SampleTable parsePlinkBed(const std::filesystem::path& path, std::string bed, const std::string& bim,
+                          const std::string& fam)
+{
+    const auto people = std::make_shared<std::vector<TextRow>>(plinkRows(beside(path, ".fam"), fam));
+    const std::vector<TextRow> snps = plinkRows(beside(path, ".bim"), bim);
+    const auto calls = std::make_shared<std::string>(std::move(bed));
     const Index stride = ceilDiv(std::ssize(*people), 4);
     if (!calls->starts_with("\x6c\x1b\x01"))
         throw Error("{} is not a PLINK .bed file in SNP-major order.", path.string());

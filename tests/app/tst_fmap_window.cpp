@@ -75,6 +75,9 @@ private slots:
         QVERIFY(driver.find<QComboBox>("use x").isHidden());
         driver.tickOnly({"sst"});
         driver.click("run");
+        driver.window.exportTo((scratch / "F.npy").c_str(), "thresholded");
+        VERIFY_CONTAINS(driver.label("message"), "A thresholded map needs");
+        QVERIFY(scratch.files().empty());
         driver.choose("threshold", "p_fwe<0.05");
         VERIFY_CONTAINS(driver.label("notes"), "needs “Permutations”.");
         driver.type("permutations", "99");

@@ -7,6 +7,7 @@
 #include "compute/formats/netcdf_classic.h"
 #include "compute/formats/nifti_header.h"
 #include "compute/formats/npy.h"
+#include "compute/formats/plink.h"
 #include "compute/formats/sample_table.h"
 #include "compute/formats/zarr_metadata.h"
 #include "compute/formula/definitions.h"
@@ -57,11 +58,18 @@ void fuzzNifti(const std::string& bytes)
     require(header.shape.size() <= 7 && header.dataOffset >= 0 && header.geometry.orientation().size() == 3);
 }
 
-void fuzzTable(const std::string& text)
+void requireWholeColumns(const SampleTable& table)
 {
-    const SampleTable table = parseTable(text, "fuzz", 3);
     for (Index column = 0; column < std::min<Index>(std::ssize(table.headings), 8); ++column)
         require(std::ssize(table.column(column)) == table.rows());
+}
+
+/// The .fam, the .bim and the calls of the .bed, parted by '|'.
+void fuzzPlink(const std::string& text)
+{
+    Names parts = split(text, "|");
+    parts.resize(3);
+    requireWholeColumns(parsePlinkBed("fuzz.bed", "\x6c\x1b\x01" + parts[2], parts[1], parts[0]));
 }
 
 void fuzzMds(const std::string& text)
@@ -117,8 +125,9 @@ const std::map<std::string, void (*)(const std::string&)> targets{
     {"nifti", fuzzNifti},
     {"npy", fuzzNpy},
     {"options", fuzzOptions},
+    {"plink", fuzzPlink},
     {"recipe", fuzzRecipe},
-    {"table", fuzzTable},
+    {"table", [](const std::string& text) { requireWholeColumns(parseTable(text, "fuzz", 3)); }},
     {"zarr", fuzzZarr}};
 
 } // namespace

@@ -86,6 +86,7 @@ public:
     void show(const Scene& scene) override
     {
         m_renderer->RemoveAllViewProps();
+        m_labelPlaces.clear();
         m_renderer->SetBackground(colourOf(scene.dark ? 0x1e2126 : 0xffffff).data());
         const bool solid = std::ranges::all_of(
             scene.axes, [](const Scene::Axis& axis) { return axis.interiorEnd > axis.interiorBegin + 1; });
@@ -111,6 +112,14 @@ public:
         camera->SetViewAngle(20);
         m_renderer->ResetCamera(m_bounds.data());
         camera->Zoom(width() > 1.4 * height() ? 1.08 : 0.9);
+        // The labels stand outside the bounds.
+        constexpr double farthest = 0.9;
+        double reach = farthest;
+        for (auto [x, y, z] : m_labelPlaces) {
+            m_renderer->WorldToView(x, y, z);
+            reach = std::max(reach, std::abs(y));
+        }
+        camera->Zoom(farthest / reach);
         renderSoon();
     }
 
@@ -219,6 +228,7 @@ private:
         look->SetJustificationToCentered();
         look->SetVerticalJustificationToCentered();
         m_renderer->AddActor(label);
+        m_labelPlaces.push_back(place);
     }
 
     /// The interior's box with true coordinates, and the halo's around it.
@@ -249,6 +259,7 @@ private:
 
     vtkNew<vtkRenderer> m_renderer;
     std::array<double, 6> m_bounds{};
+    std::vector<std::array<double, 3>> m_labelPlaces;
 };
 
 } // namespace
