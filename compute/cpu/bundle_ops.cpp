@@ -124,16 +124,23 @@ void addPower(const Bundle<Real>* a, const Bundle<Real>* b, std::span<const int>
     }
 }
 
-/// Lane i takes the number at i · step + shift among a bundle's worth of complex numbers.
-template <int step, int shift, class Real, int... lane>
+/// Where a lane finds its real part in the two vectors of `unzipped`, whose quarters hold `each` numbers.
+template <bool reversed, int lanes, int lane, int each = lanes / 4>
+constexpr int realPlace
+    = lane / each % 2 * lanes + lane / (2 * each) * 2 * each + 2 * (reversed ? each - 1 - lane % each : lane % each);
+
+/// A bundle's worth of complex numbers. Shuffles are cheap only within 16 bytes, so the loads put each quarter into the
+/// half where it belongs.
+template <bool reversed, class Real, int... lane>
 HWY_INLINE Bundle<Real> unzipped(const std::complex<Real>* values, std::integer_sequence<int, lane...>)
 {
-    Lanes<Real> low;
-    Lanes<Real> high;
-    std::memcpy(&low, values, sizeof low);
-    std::memcpy(&high, values + laneCount<Real> / 2, sizeof high);
-    return {__builtin_shufflevector(low, high, (2 * (lane * step + shift))...),
-            __builtin_shufflevector(low, high, (2 * (lane * step + shift) + 1)...)};
+    constexpr int lanes = sizeof...(lane);
+    using Quarter __attribute__((vector_size(16), aligned(sizeof(Real)), may_alias)) = Real;
+    const auto* const quarters = reinterpret_cast<const Quarter*>(values);
+    const Lanes<Real> low = __builtin_shufflevector(quarters[reversed ? 3 : 0], quarters[reversed ? 1 : 2], lane...);
+    const Lanes<Real> high = __builtin_shufflevector(quarters[reversed ? 2 : 1], quarters[reversed ? 0 : 3], lane...);
+    return {__builtin_shufflevector(low, high, realPlace<reversed, lanes, lane>...),
+            __builtin_shufflevector(low, high, (realPlace<reversed, lanes, lane> + 1)...)};
 }
 
 template <bool streamed, class Real, int... lane>
@@ -164,40 +171,46 @@ void separate(const std::complex<Real>* ahead, const std::complex<Real>* behind,
         __builtin_prefetch(ahead + 2 * laneCount<Real>, 0, 2);
         __builtin_prefetch(behind - 3 * laneCount<Real>, 0, 2);
         for (const Bundle<Real>& row :
-             separated(unzipped<1, 0>(ahead, EachLane<Real>()), unzipped<-1, last>(behind - last, EachLane<Real>()))) {
+             separated(unzipped<false>(ahead, EachLane<Real>()), unzipped<true>(behind - last, EachLane<Real>()))) {
             out->re = row.re;
             out++->im = row.im;
         }
     }
 }
 
-template <class Real>
-void products(const Bundle<Real>* a, const Bundle<Real>* b, Index count, Real* real, Real* imaginary)
+template <bool imaginary, class Real>
+HWY_INLINE void addProduct(Lanes<Real>& total, const Bundle<Real>& a, const Bundle<Real>& b)
 {
-    for (Index i = 0; i < count; ++i) {
-        const auto [re, im] = conjugateTimes(a[i], b[i]);
-        std::memcpy(real + i * laneCount<Real>, &re, sizeof re);
-        if (imaginary)
-            std::memcpy(imaginary + i * laneCount<Real>, &im, sizeof im);
+    total += imaginary ? conjugateTimes(a, b).im : conjugateTimes(a, b).re;
+}
+
+template <bool imaginary, class Real>
+void addBins(const Bundle<Real>* a, const Bundle<Real>* b, std::span<const int> places, Index count, double* sums,
+             Index stride)
+{
+    for (const int place : places) {
+        Lanes<Real> terms{};
+        addProduct<imaginary>(terms, a[place], b[place]);
+        for (Index lane = 0; lane < count; ++lane)
+            sums[lane] += 0.25 * terms[lane];
+        sums += stride;
     }
 }
 
-template <class Real>
-void scatterPairs(const Real* values, std::span<const std::array<int, 2>> pairs,
-                  const std::array<Real, laneCount<Real>>& factors, const int* slots, double* sums)
+template <bool imaginary, class Real>
+void addRings(const Bundle<Real>* a, const Bundle<Real>* b, std::span<const std::array<int, 2>> pairs,
+              const std::array<Real, laneCount<Real>>& factors, const int* slots, double* sums)
 {
     constexpr Index lanes = laneCount<Real>;
     using Wide __attribute__((vector_size(lanes * sizeof(double)))) = double;
     Lanes<Real> scale;
     std::memcpy(&scale, factors.data(), sizeof scale);
     for (const auto [first, second] : pairs) {
-        Lanes<Real> a;
-        Lanes<Real> b;
-        std::memcpy(&a, values + first * lanes, sizeof a);
-        std::memcpy(&b, values + second * lanes, sizeof b);
+        Lanes<Real> both{};
+        addProduct<imaginary>(both, a[first], b[first]);
+        addProduct<imaginary>(both, a[second], b[second]);
         // A lane past the last column holds anything, and has a factor of 0.
-        const Lanes<Real> both = scale * (a + b);
-        const Wide terms = __builtin_convertvector(scale != 0 ? both : 0, Wide);
+        const Wide terms = __builtin_convertvector(scale != 0 ? scale * both : 0, Wide);
 #pragma GCC unroll 8
         for (Index lane = 0; lane < lanes; ++lane)
             sums[*slots++] += terms[lane];
@@ -210,7 +223,7 @@ void unzip(const std::complex<Real>* values, Index count, bool swapped, Bundle<R
     const auto real = swapped ? &Bundle<Real>::im : &Bundle<Real>::re;
     const auto imaginary = swapped ? &Bundle<Real>::re : &Bundle<Real>::im;
     for (; count >= laneCount<Real>; count -= laneCount<Real>, values += laneCount<Real>, out += stride) {
-        const Bundle<Real> point = unzipped<1, 0>(values, EachLane<Real>());
+        const Bundle<Real> point = unzipped<false>(values, EachLane<Real>());
         out->*real = point.re;
         out->*imaginary = point.im;
     }
@@ -234,9 +247,15 @@ void zip(const Bundle<Real>* bundles, Index stride, Index count, bool swapped, s
 template <class Real>
 BundleOps<Real> bundleOps()
 {
-    return {measure<Real>,      shape<Real>,    dot<Real>,
-            addPower<Real>,     separate<Real>, products<Real>,
-            scatterPairs<Real>, unzip<Real>,    {zip<false, Real>, zip<true, Real>}};
+    return {measure<Real>,
+            shape<Real>,
+            dot<Real>,
+            addPower<Real>,
+            separate<Real>,
+            {addBins<false, Real>, addBins<true, Real>},
+            {addRings<false, Real>, addRings<true, Real>},
+            unzip<Real>,
+            {zip<false, Real>, zip<true, Real>}};
 }
 
 } // namespace

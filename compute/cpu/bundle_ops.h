@@ -40,12 +40,17 @@ struct BundleOps {
     /// the first column and `behind` at its mirror image, in the first pair.
     void (*separate)(const std::complex<Real>* ahead, const std::complex<Real>* behind, Index stride, Index pairs,
                      Point* out);
-    /// conj(a) · b, of which `real` and, unless it is null, `imaginary` take a bundle's lanes for each point.
-    void (*products)(const Point* a, const Point* b, Index count, Real* real, Real* imaginary);
-
-    /// For each pair of points of such values, adds their sum, by the lane's factor, to the lane's next slot.
-    void (*scatterPairs)(const Real* values, std::span<const std::array<int, 2>> pairs,
-                         const std::array<Real, laneCount<Real>>& factors, const int* slots, double* sums);
+    /// For each place, adds a quarter of conj(a) · b in `count` lanes to the next row of sums. The first entry takes
+    /// the real part, and the second the imaginary one.
+    std::array<void (*)(const Point* a, const Point* b, std::span<const int> places, Index count, double* sums,
+                        Index stride),
+               2>
+        addBins;
+    /// Likewise adds that of each pair of places, by the lane's factor, to the lane's next slot.
+    std::array<void (*)(const Point* a, const Point* b, std::span<const std::array<int, 2>> pairs,
+                        const std::array<Real, laneCount<Real>>& factors, const int* slots, double* sums),
+               2>
+        addRings;
 
     /// Complex numbers to bundles that lie `stride` apart, and back. With the parts swapped both times, a forward
     /// transform is an inverse one.

@@ -45,13 +45,18 @@ double sum(const Real* values, Index count)
     constexpr Index block = 1024;
     double total = 0;
     for (Index first = 0; first < count; first += block) {
-        auto even = hn::Zero(tag);
-        auto odd = hn::Zero(tag);
-        forEachVector<Real>(std::min(block, count - first), [&](Index i, auto whole, Index lanes) HWY_ATTR {
-            even = hn::Add(even, load(values + first + i, whole, lanes));
-            std::swap(even, odd);
+        std::array sums{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
+        const Index end = std::min(first + block, count);
+        Index i = first;
+        for (const auto lanes = static_cast<Index>(hn::Lanes(tag)); i + 4 * lanes <= end;) {
+            HWY_UNROLL(4)
+            for (std::size_t k = 0; k < 4; ++k, i += lanes)
+                sums[k] = hn::Add(sums[k], hn::LoadU(tag, values + i));
+        }
+        forEachVector<Real>(end - i, [&](Index offset, auto whole, Index lanes) HWY_ATTR {
+            sums[0] = hn::Add(sums[0], load(values + i + offset, whole, lanes));
         });
-        total += hn::ReduceSum(tag, hn::Add(even, odd));
+        total += hn::ReduceSum(tag, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
     }
     return total;
 }
@@ -128,31 +133,38 @@ void transpose(const Real* HWY_RESTRICT in, Index rows, Index columns, Index inS
             out[column * outStride + row] = in[row * inStride + column];
 }
 
-template <class Real>
-double pair(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count, std::complex<Real>* out)
+template <bool sloped, class Real>
+double shapePair(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count, std::complex<Real>* out)
 {
     const hn::ScalableTag<Real> tag;
     constexpr Index block = 1024;
     double energy = 0;
     for (Index first = 0; first < count; first += block) {
-        auto squares = hn::Zero(tag);
+        std::array squares{hn::Zero(tag), hn::Zero(tag)};
         forEachVector<Real>(std::min(block, count - first), [&](Index offset, auto whole, Index lanes) HWY_ATTR {
             const Index i = first + offset;
             const auto weights = load(window + i, whole, lanes);
             const auto shaped = [&](const RowShape<Real>& row) HWY_ATTR {
-                const auto trend = hn::MulAdd(hn::Iota(tag, i), hn::Set(tag, row.slope), hn::Set(tag, row.level));
+                const auto level = hn::Set(tag, row.level);
+                const auto trend = sloped ? hn::MulAdd(hn::Iota(tag, i), hn::Set(tag, row.slope), level) : level;
                 return hn::Mul(hn::Sub(load(row.values + i, whole, lanes), trend),
                                hn::Mul(weights, hn::Set(tag, row.scale)));
             };
             const auto x = shaped(a);
             const auto y = shaped(b);
-            squares = hn::Add(squares, hn::MulAdd(x, x, hn::Mul(y, y)));
+            squares = {hn::MulAdd(x, x, squares[0]), hn::MulAdd(y, y, squares[1])};
             // Buffers have room for a whole last vector.
             hn::StoreInterleaved2(x, y, tag, reinterpret_cast<Real*>(out + i));
         });
-        energy += hn::ReduceSum(tag, squares);
+        energy += hn::ReduceSum(tag, hn::Add(squares[0], squares[1]));
     }
     return energy;
+}
+
+template <class Real>
+double pair(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count, std::complex<Real>* out)
+{
+    return (a.slope != 0 || b.slope != 0 ? shapePair<true, Real> : shapePair<false, Real>)(a, b, window, count, out);
 }
 
 template <class Real>

@@ -114,7 +114,6 @@ PowerAccumulator<Real>::PowerAccumulator(const PowerSetup<Real>& setup)
         m_shapes[signal].resize(setup.rows);
         m_rowSpectra[signal].resize(margin + ceilDiv(setup.rows, 2) * m_rowStride);
         m_columns[signal].resize(std::max(setup.rows + 1, room));
-        m_products[signal].resize((setup.rows + 1) * lanes);
     }
 }
 
@@ -160,21 +159,14 @@ void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
     for (Index row = 0; row < m_setup.rows && signals > 1; ++row)
         m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.window);
 
-    const auto addChannel
-        = std::bind_front(m_setup.task.rings.empty() ? &PowerAccumulator::addBins : &PowerAccumulator::addRings, this);
     for (Index column = 0; column < m_setup.half; column += lanes) {
         for (std::size_t signal = 0; signal < signals; ++signal) {
             transformColumns(signal, column);
-            m_ops.products(m_columns[signal].data(), m_columns[signal].data(), m_setup.rows, m_products[0].data(),
-                           nullptr);
-            addChannel(signal, column, m_products[0].data());
+            // The partner of a row that is its own opposite.
+            m_columns[signal][m_setup.rows] = Bundle<Real>();
         }
-        if (signals == 1)
-            continue;
-        m_ops.products(m_columns[0].data(), m_columns[1].data(), m_setup.rows, m_products[0].data(),
-                       m_products[1].data());
-        addChannel(2, column, m_products[0].data());
-        addChannel(3, column, m_products[1].data());
+        for (Index channel = 0; channel < m_setup.task.channels(); ++channel)
+            addChannel(channel, column);
     }
 }
 
@@ -219,25 +211,20 @@ void PowerAccumulator<Real>::transformColumns(std::size_t signal, Index firstCol
 }
 
 template <class Real>
-void PowerAccumulator<Real>::addBins(Index channel, Index firstColumn, const Real* values)
+void PowerAccumulator<Real>::addChannel(Index channel, Index firstColumn)
 {
+    const Bundle<Real>* const a = m_columns[channel == 1 ? 1 : 0].data();
+    const Bundle<Real>* const b = m_columns[channel == 0 ? 0 : 1].data();
+    const std::size_t part = channel == 3 ? 1 : 0;
     const Index count = std::min(lanes, m_setup.half - firstColumn);
-    double* sums = &m_power[channel * m_setup.rows * m_setup.half + firstColumn];
-    for (const int place : m_setup.places) {
-        for (Index lane = 0; lane < count; ++lane)
-            sums[lane] += 0.25 * values[place * lanes + lane];
-        sums += m_setup.half;
-    }
-}
-
-template <class Real>
-void PowerAccumulator<Real>::addRings(Index channel, Index firstColumn, const Real* values)
-{
+    if (m_setup.task.rings.empty())
+        return m_ops.addBins[part](a, b, m_setup.places, count,
+                                   &m_power[channel * m_setup.rows * m_setup.half + firstColumn], m_setup.half);
     std::array<Real, lanes> factors{};
-    for (Index lane = 0; lane < std::min(lanes, m_setup.half - firstColumn); ++lane)
+    for (Index lane = 0; lane < count; ++lane)
         factors[lane] = static_cast<Real>(mirrorCount(firstColumn + lane, m_setup.width)) / 4;
-    m_ops.scatterPairs(values, m_setup.opposites, factors, &m_setup.ringSlots[firstColumn * m_setup.opposites.size()],
-                       &m_power[channel * m_setup.task.ringCount * lanes]);
+    m_ops.addRings[part](a, b, m_setup.opposites, factors, &m_setup.ringSlots[firstColumn * m_setup.opposites.size()],
+                         &m_power[channel * m_setup.task.ringCount * lanes]);
 }
 
 template <class Real>

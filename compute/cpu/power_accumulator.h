@@ -59,8 +59,7 @@ private:
     void shapeRows(const GatheredLine<Real>& line, std::size_t signal);
     void transformRows(std::size_t signal);
     void transformColumns(std::size_t signal, Index firstColumn);
-    void addBins(Index channel, Index firstColumn, const Real* values);
-    void addRings(Index channel, Index firstColumn, const Real* values);
+    void addChannel(Index channel, Index firstColumn);
 
     static constexpr Index lanes = laneCount<Real>;
 
@@ -72,7 +71,6 @@ private:
     std::array<AlignedVector<Complex>, 2> m_rowSpectra;
     std::array<std::vector<Bundle<Real>>, 2> m_columns;
     std::vector<Bundle<Real>> m_line;
-    std::array<AlignedVector<Real>, 2> m_products;
     /// By channel, and then by bin, or by ring and lane: neighbours share rings, and would wait for each other's sums.
     std::vector<double> m_power;
     std::array<double, PowerSums::TotalCount> m_totals{};
