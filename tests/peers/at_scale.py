@@ -7,11 +7,13 @@ memory  a profile, a spectrum and an F map of 4 GB within --memory 256M, and of 
 cliffs  the kernels' time for each byte on shapes and options off the standard workloads
 """
 
+import os
 import re
 import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +45,25 @@ def timed(*command, runs=3):
     return statistics.median(seconds[1:]), int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
+def reading_time(path):
+    """The median seconds in which every core together reads a file, and does nothing with it."""
+    cores, piece = os.cpu_count(), 1 << 20
+
+    def read_share(core):
+        buffer = bytearray(piece)
+        with open(path, "rb") as file:
+            for offset in range(core * piece, path.stat().st_size, cores * piece):
+                os.preadv(file.fileno(), [buffer], offset)
+
+    seconds = []
+    with ThreadPoolExecutor(cores) as pool:
+        for _ in range(5):
+            start = time.perf_counter()
+            list(pool.map(read_share, range(cores)))
+            seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds)
+
+
 def e1():
     import xarray
 
@@ -57,6 +78,7 @@ def e1():
         ours, our_memory = timed(program, "profile", path, "--halo", 3, "--device", "cpu", *quantities, runs=5)
         peer, peer_memory = timed(sys.executable, "-c", XARRAY, path)
         print(f"{name}: {ours:.3f} s, {our_memory:.0f} MB; xarray {peer:.2f} s, {peer_memory:.0f} MB", flush=True)
+    print(f"Reading the NetCDF-4 file: {reading_time(files['NetCDF-4']):.3f} s")
 
 
 def samples(name, levels):
@@ -183,12 +205,14 @@ def cliff_cases():
 
 def cliffs():
     for workload, cases in cliff_cases().items():
+        _, *standard = next(cases)
+        before = cost(*standard)
         costs = [(name, cost(*case)) for name, *case in cases]
-        for name, (kernels, whole) in costs:
-            print(
-                f"{workload} {name}: kernels {kernels / costs[0][1][0]:.1f}, whole {whole / costs[0][1][1]:.1f}",
-                flush=True,
-            )
+        # A slow moment for the standard case would flatter all the others.
+        least = np.minimum(before, cost(*standard))
+        for name, own in costs:
+            kernels, whole = own / least
+            print(f"{workload} {name}: kernels {kernels:.1f}, whole {whole:.1f}", flush=True)
 
 
 folder.mkdir(parents=True, exist_ok=True)
