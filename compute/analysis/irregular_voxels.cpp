@@ -7,7 +7,10 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 namespace halocline {
 namespace {
