@@ -130,16 +130,25 @@ public:
         sample(column, result.drawn);
         result.columns.push_back(std::move(column));
         result.method = "field " + m_quantity.heading;
-        Names thinned;
-        for (const Sampling& sampling : std::views::reverse(m_samplings))
-            if (sampling.stride > 1)
-                thinned.push_back(fmt::format("1 point in {} along {}", sampling.stride, sampling.dim.key()));
-        if (!thinned.empty())
-            result.notes.push_back(fmt::format("Thinned for drawing only: {}.", join(thinned)));
+        addNotes(result.notes);
         return result;
     }
 
 private:
+    void addNotes(Names& notes) const
+    {
+        Names thinned;
+        for (const Sampling& sampling : std::views::reverse(m_samplings)) {
+            const std::string key = sampling.dim.key();
+            if (sampling.stride > 1)
+                thinned.push_back(fmt::format("1 point in {} along {}", sampling.stride, key));
+            if (sampling.dim.size > 1 && m_study.selection().lists(key))
+                notes.push_back(fmt::format("The outline spans the listed points of {} and all between them.", key));
+        }
+        if (!thinned.empty())
+            notes.push_back(fmt::format("Thinned for drawing only: {}.", join(thinned)));
+    }
+
     /// All of space, at the last selected time and the first index of any other axis. Returns those in words.
     Names chooseRegion()
     {

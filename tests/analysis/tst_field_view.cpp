@@ -38,6 +38,15 @@ private slots:
         QCOMPARE(result.drawn[0].edges, (Values{-14, -6, -2, 0}));
     }
 
+    void saysThatAListIsOutlinedByItsSpan()
+    {
+        const Dataset dataset{.variables = {arrayOf("T", {2, 6}, ramp(12))}};
+        const Result listed = run(dataset, {.analysis = Analysis::Field, .select = {"x=4,1"}});
+        QVERIFY(listed.drawn[2].selected == (Range{1, 5}));
+        VERIFY_CONTAINS(join(listed.notes), "The outline spans the listed points of x and all between them.");
+        QCOMPARE(join(run(dataset, {.analysis = Analysis::Field, .select = {"x=1:5"}}).notes), "");
+    }
+
     void thinsWithoutAveraging_data() { addDeviceRows(); }
     void thinsWithoutAveraging()
     {
