@@ -40,3 +40,6 @@ dependencies:
   - cuda-cudart-static
   - cuda-nvrtc-dev
   - libcufft-dev
+  - libnvjitlink # cuFFT loads it for the kernels that it compiles.
+  - cuda-cuobjdump # The GPU audit reads machine code with these two.
+  - cuda-nvdisasm

@@ -8,7 +8,7 @@ set_target_properties(halocline_app PROPERTIES AUTOMOC ON)
 target_link_libraries(halocline_app PUBLIC halocline_widgets PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 halocline_embed(halocline_app "${PROJECT_SOURCE_DIR}/resources/halocline.svg")
 target_precompile_headers(halocline_app REUSE_FROM halocline_widgets)
-set_source_files_properties(command_line.cpp PROPERTIES
+set_source_files_properties(command_line.cpp device_commands.cpp PROPERTIES
   COMPILE_DEFINITIONS HALOCLINE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(halocline main.cpp)

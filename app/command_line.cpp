@@ -160,9 +160,12 @@ private:
 
     void addTools()
     {
-        command("devices", "Lists the devices", "halocline devices --check", [this] {
-            devicesCommand(m_check);
-        }).add_flag("--check", m_check, "Checks their results against a known answer and each other");
+        CLI::App& devices = command("devices", "Lists the devices",
+                                    "halocline devices --check\nhalocline devices --check --report report.md",
+                                    [this] { devicesCommand(m_check, m_path); });
+        devices.add_flag("--check", m_check, "Checks their results against a known answer and each other");
+        devices.add_option("--report", m_path, "Also runs the benchmarks, and writes it all as one page of Markdown")
+            ->type_name("FILE");
         CLI::App& bench = command("bench", "Times the standard workloads",
                                   "halocline bench\nhalocline bench --workload P2 --device cpu --json",
                                   [this] { benchCommand(m_workloads, m_device, m_json); });

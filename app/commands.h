@@ -18,7 +18,8 @@ void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTiming
                      const Crew& crew = {});
 
 void infoCommand(const Request& request, bool asJson);
-void devicesCommand(bool check);
+/// A report holds the checks, and the benchmarks too.
+void devicesCommand(bool check, const std::string& reportPath);
 void benchCommand(const Names& workloads, const std::string& device, bool asJson);
 void demoCommand(const std::string& output);
 

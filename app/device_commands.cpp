@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "compute/analysis/study.h"
-#include "compute/bench/bench.h"
-#include "compute/bench/compare.h"
+#include "compute/bench/device_report.h"
+#include "compute/core/files.h"
 
 #include <nlohmann/json.hpp>
 
@@ -42,39 +42,72 @@ Json jsonOf(const BenchWorkload& workload, const DeviceInfo& device, const Measu
             {"error", m.error}};
 }
 
-} // namespace
-
-void devicesCommand(bool check)
+void listDevices(DevicePool& devices)
 {
-    DevicePool devices;
-    for (const Device* device : devices.all()) {
+    for (Device* device : devices.all()) {
         const DeviceInfo& info = device->info();
         std::cout << fmt::format("{:8}{}; {} of memory; {}\n", info.id, info.name,
                                  formatBytes(static_cast<double>(info.memory)), info.precision);
+        for (const std::string& reason : device->missingLibraries())
+            std::cout << fmt::format("{:8}{}\n", "", reason);
     }
     if (!devices.whyNoGpu().empty())
         std::cout << "No GPU: " << devices.whyNoGpu() << ".\n";
-    if (!check)
+}
+
+void printBenchHeading()
+{
+    std::cout << fmt::format("{:5}{:8}{:>11}{:>9}{:>10}{:>9}{:>10}{:>9}  {}\n", "id", "device", "kernels ms", "spread",
+                             "floor ms", "× floor", "whole ms", "error", "work");
+}
+
+void printBenchRow(const BenchRow& row)
+{
+    const Measurement& m = row.measurement;
+    std::cout << fmt::format("{:5}{:8}", row.workload.id, row.device.id);
+    if (row.failure.empty())
+        std::cout << fmt::format("{:11.3f}{:9.3f}{:10.3f}{:9.2f}{:10.3f}{:9.0e}  {}\n", 1e3 * m.median, 1e3 * m.spread,
+                                 1e3 * m.floor, m.median / m.floor, 1e3 * m.whole, m.error, row.workload.description);
+    else
+        std::cout << "FAILED " << row.failure << '\n';
+    std::cout.flush();
+}
+
+} // namespace
+
+void devicesCommand(bool check, const std::string& reportPath)
+{
+    // Made first, so that a path which cannot be written is refused at once.
+    const auto report = reportPath.empty() ? nullptr : std::make_unique<OutputFile>(reportPath);
+    DevicePool devices;
+    listDevices(devices);
+    if (!check && !report)
         return;
     const std::vector<DeviceCheck> checks = checkDevices(devices);
     for (const DeviceCheck& each : checks)
-        std::cout << fmt::format("{:8}{:7}{}: largest difference {:.1e}, allowed {:.0e}\n", each.device,
-                                 each.passed() ? "ok" : "WRONG", each.subject, each.difference, each.tolerance);
-    if (!std::ranges::all_of(checks, &DeviceCheck::passed))
-        throw Error("A device gave a wrong result.");
+        std::cout << fmt::format("{:8}{:7}{}: {}\n", each.device, each.verdict(), each.subject, each.details());
+    std::vector<BenchRow> rows;
+    if (report) {
+        printBenchHeading();
+        rows = benchDevices(devices, printBenchRow);
+        report->stream([&](std::ostream& out) { out << deviceReport(HALOCLINE_VERSION, devices, checks, rows); });
+        report->commit();
+    }
+    if (!std::ranges::all_of(checks, &DeviceCheck::passed)
+        || !std::ranges::all_of(rows, &std::string::empty, &BenchRow::failure))
+        throw Error("A device failed, or gave a wrong result.");
 }
 
 void benchCommand(const Names& workloads, const std::string& device, bool asJson)
 {
     const std::vector<BenchWorkload> chosen = chosenWorkloads(workloads);
     DevicePool devices;
-    const bool everyDevice = device.empty() || device == "auto";
+    const bool everyDevice = DevicePool::isAuto(device);
     const std::vector<Device*> targets = everyDevice ? devices.all() : std::vector{&devices.choose(device, {})};
     if (everyDevice && !devices.whyNoGpu().empty())
         std::cerr << "note: GPU not measured: " << devices.whyNoGpu() << ".\n";
     if (!asJson)
-        std::cout << fmt::format("{:5}{:8}{:>11}{:>9}{:>10}{:>9}{:>10}{:>9}  {}\n", "id", "device", "kernels ms",
-                                 "spread", "floor ms", "× floor", "whole ms", "error", "work");
+        printBenchHeading();
     Json rows = Json::array();
     for (const BenchWorkload& workload : chosen) {
         const Trial trial = workload.prepare(1);
@@ -82,10 +115,7 @@ void benchCommand(const Names& workloads, const std::string& device, bool asJson
             const Measurement m = measure(trial, devices, *target);
             rows.push_back(jsonOf(workload, target->info(), m));
             if (!asJson)
-                std::cout << fmt::format("{:5}{:8}{:11.3f}{:9.3f}{:10.3f}{:9.2f}{:10.3f}{:9.0e}  {}\n", workload.id,
-                                         target->info().id, 1e3 * m.median, 1e3 * m.spread, 1e3 * m.floor,
-                                         m.median / m.floor, 1e3 * m.whole, m.error, workload.description)
-                          << std::flush;
+                printBenchRow({workload, target->info(), m});
         }
     }
     if (asJson)

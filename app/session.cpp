@@ -17,11 +17,9 @@ void Session::open(const Request& request)
 {
     start([this, request](const Job&) -> std::function<void()> {
         const Dataset dataset = openInputs(request);
-        QStringList devices{"auto"};
-        for (Device* device : m_devices.all()) {
-            device->cache().clear();
-            devices << qt(device->info().id);
-        }
+        m_devices.forgetFields();
+        m_devices.keepGpuReady();
+        const QStringList devices = QStringList{"auto"} + qt(m_devices.ids());
         return [=, this] { emit opened(request, dataset, devices); };
     });
 }
@@ -62,12 +60,14 @@ void Session::detail(const Dataset& dataset, const Request& request, std::functi
 void Session::cancel()
 {
     m_worker.cancel();
+    m_resting = true;
     setBusy(false);
 }
 
 void Session::start(Work work)
 {
     setBusy(true);
+    m_resting = false;
     m_worker.submit([this, work = std::move(work)](const std::stop_token& stop) {
         m_working = true;
         const Job job{.stop = stop, .progress = [this, stop](double fraction) {
@@ -78,6 +78,8 @@ void Session::start(Work work)
             outcome();
         });
         m_working = false;
+        m_devices.uploadLastFields(stop);
+        post(stop, [this] { m_resting = true; });
     });
 }
 
@@ -87,7 +89,7 @@ std::function<void()> Session::attempt(const Work& work, const Job& job)
     try {
         return work(job);
     } catch (const DeviceError& error) {
-        m_devices.retireGpus(fmt::format("the GPU failed earlier. {}", error.what()));
+        m_devices.noteFailure(error);
         message = qt(error.what()) + " The CPU remains available.";
     } catch (const std::exception& error) {
         message = qt(messageOf(error));

@@ -29,6 +29,9 @@ public:
     /// Whether the worker is at a task, even one that has been cancelled.
     [[nodiscard]] bool isWorking() const { return m_working; }
 
+    /// Whether it has nothing left to do, not even a GPU to start or fields to upload ahead.
+    [[nodiscard]] bool isResting() const { return m_resting; }
+
 signals:
     void opened(const Request& request, const Dataset& dataset, const QStringList& devices);
     void finished(const Request& request, const std::shared_ptr<const Result>& result);
@@ -49,6 +52,7 @@ private:
 
     DevicePool m_devices; ///< Touched only on the worker.
     bool m_busy = false;
+    bool m_resting = true;
     std::atomic<bool> m_working = false;
     Worker m_worker; ///< Last, so that it stops before the rest goes.
 };

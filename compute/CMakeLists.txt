@@ -15,9 +15,9 @@ foreach(name IN ITEMS blosc deflate matio zip zstd)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-set(toolkit_sources cuda/nvrtc_compiler.cpp cuda/runtime_api.cpp cuda/runtime_fft.cpp)
+file(GLOB toolkit_sources CONFIGURE_DEPENDS cuda/cuda_libraries.cpp cuda/nvrtc_compiler.cpp cuda/runtime_*.cpp)
 list(FILTER sources EXCLUDE REGEX "/compute/public/[a-z_]+\\.cpp$")
-list(FILTER sources EXCLUDE REGEX "/cuda/(no_toolkit|nvrtc_compiler|runtime_[a-z_]+)\\.cpp$")
+list(REMOVE_ITEM sources ${toolkit_sources} "${CMAKE_CURRENT_SOURCE_DIR}/cuda/no_toolkit.cpp")
 
 add_library(halocline_compute STATIC ${sources})
 target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")

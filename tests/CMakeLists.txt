@@ -1,30 +1,31 @@
-find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(netCDF CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
 
-if(HALOCLINE_SANITIZE)
-  # Optimising instrumented tests and kernels takes longer than running them.
-  # The emulator's fibres fill the fake stack that finds uses after return, and every call then searches all of it.
-  add_compile_options(-O0 --param=asan-use-after-return=0)
-  set(kernel_flags "-O0 --param=asan-use-after-return=0 -fsanitize=${HALOCLINE_SANITIZE} -fno-sanitize-recover=all")
+if(HALOCLINE_CUDA)
+  add_subdirectory(stand_in)
+  if(NOT HALOCLINE_SANITIZE)
+    add_subdirectory(audit)
+  endif()
 endif()
 
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp)
+if(HALOCLINE_SANITIZE)
+  # Optimising instrumented tests takes longer than running them.
+  add_compile_options(-O0)
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(halocline_test_support OBJECT ${support})
 target_link_libraries(halocline_test_support
   PUBLIC halocline_compute Qt6::Test hdf5::hdf5 hdf5::hdf5_hl netCDF::netcdf nlohmann_json::nlohmann_json ZLIB::ZLIB
-  Boost::context ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:halocline_stand_in>)
 target_compile_definitions(halocline_test_support PUBLIC
   HALOCLINE_CUDA=$<BOOL:${HALOCLINE_CUDA}>
-  HALOCLINE_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
-  HALOCLINE_KERNEL_FLAGS="${kernel_flags}"
   HALOCLINE_BUILD_DIR="${PROJECT_BINARY_DIR}"
   HALOCLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(halocline_test_support PRIVATE <QTest> <complex> <deque> <filesystem> <fstream> <fmt/format.h>)
-halocline_embed(halocline_test_support "${CMAKE_CURRENT_SOURCE_DIR}/emulator/cuda_shim.cuh")
 
 # Few programs, because each costs a link. Every tst_NAME.cpp holds one suite, which runs as a test of its own.
 function(halocline_test_program program)
@@ -44,11 +45,27 @@ function(halocline_test_program program)
   endforeach()
 endfunction()
 
-halocline_test_program(compute_tests analysis cuda engine formats formula)
+# The suites in cuda/ and gpu_window/ need the stand-in, and so the toolkit.
+if(HALOCLINE_CUDA)
+  set(cuda cuda)
+  set(gpu_window gpu_window)
+endif()
+halocline_test_program(compute_tests analysis ${cuda} engine formats formula)
 target_precompile_headers(compute_tests REUSE_FROM halocline_test_support)
 
+# The name of every kernel, so that no test can leave one out.
+file(GLOB kernel_files "${PROJECT_SOURCE_DIR}/compute/cuda/kernels/*.cuh")
+foreach(file IN LISTS kernel_files)
+  file(READ "${file}" text)
+  string(REGEX MATCHALL "\nKERNEL\\([A-Za-z0-9]+" found "${text}")
+  list(APPEND kernel_names ${found})
+endforeach()
+list(TRANSFORM kernel_names REPLACE "\nKERNEL\\(" "")
+list(JOIN kernel_names "," kernel_names)
+set_source_files_properties(cuda/tst_every_kernel.cpp PROPERTIES COMPILE_DEFINITIONS HALOCLINE_KERNELS="${kernel_names}")
+
 if(HALOCLINE_APP)
-  halocline_test_program(app_tests app)
+  halocline_test_program(app_tests app ${gpu_window})
   target_sources(app_tests PRIVATE app/bench_responsiveness.cpp app/window_driver.cpp)
   target_compile_definitions(app_tests PRIVATE HALOCLINE_MPIEXEC="$<$<BOOL:${HALOCLINE_MPI}>:${MPIEXEC_EXECUTABLE}>")
   target_link_libraries(app_tests PRIVATE halocline_app)

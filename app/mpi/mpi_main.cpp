@@ -59,7 +59,7 @@ private:
     int m_size = 1;
 };
 
-/// The ranks of a machine take its GPUs in turn.
+/// The ranks of a machine take its GPUs in turn, as `auto` and `cuda` mean the first of the list.
 DevicePool::GpuFinder ownGpu()
 {
     MPI_Comm machine = MPI_COMM_NULL;
@@ -70,7 +70,6 @@ DevicePool::GpuFinder ownGpu()
     return [place] {
         auto gpus = findGpus();
         std::swap(gpus.front(), gpus[place % gpus.size()]);
-        gpus.resize(1);
         return gpus;
     };
 }

@@ -38,6 +38,21 @@ Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& e
     }
 }
 
+Result runOn(const std::string& device, const Dataset& dataset, const Request& request, DevicePool& devices, Job job)
+{
+    Engine engine(job, [&](const Workload& workload) -> Device& { return devices.choose(device, workload, job); });
+    Result result;
+    {
+        const Stopwatch watch(job.timings.total);
+        const Dataset overridden = withOverrides(dataset, request);
+        result = forListedPoints(overridden, request,
+                                 [&](const Request& part) { return runWithinMemory(overridden, part, engine); });
+    }
+    result.device = engine.device().info().id;
+    result.timings = job.timings;
+    return result;
+}
+
 } // namespace
 
 std::span<const AnalysisEntry> analyses()
@@ -51,19 +66,21 @@ Result analyse(const Dataset& dataset, const Request& request, DevicePool& devic
 {
     job.memory = memoryLimit(request, devices);
     job.threads = static_cast<int>(wholeNumber("threads", request.threads, 0, 1, 65536));
-    Engine engine(job, [&](const Workload& workload) -> Device& {
-        return devices.choose(request.device, workload, job.threads);
-    });
     Result result;
-    {
-        const Stopwatch watch(job.timings.total);
-        const Dataset overridden = withOverrides(dataset, request);
-        result = forListedPoints(overridden, request,
-                                 [&](const Request& part) { return runWithinMemory(overridden, part, engine); });
+    std::string setback;
+    devices.takeSetback(); // One that is left over belongs to a request that failed.
+    try {
+        result = runOn(request.device, dataset, request, devices, job);
+        setback = devices.takeSetback();
+    } catch (const DeviceError& error) {
+        if (!DevicePool::isAuto(request.device) || job.team->size() > 1)
+            throw;
+        devices.noteFailure(error);
+        setback = error.what();
+        result = runOn("cpu", dataset, request, devices, job);
     }
-
-    result.device = engine.device().info().id;
-    result.timings = job.timings;
+    if (!setback.empty())
+        result.warnings.push_back("This ran on the CPU, as the GPU could not be used. " + setback);
     result.recipe = recipeText({request}, {});
     return result;
 }

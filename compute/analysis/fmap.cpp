@@ -5,6 +5,7 @@
 #include "compute/formats/open.h"
 #include "compute/formats/stack.h"
 #include "compute/statistics/distributions.h"
+#include "compute/statistics/false_discovery.h"
 
 #include <algorithm>
 
@@ -54,7 +55,7 @@ void testOneGrouping(const Request& request, const GroupedSamples& samples, Voxe
         });
     maps.share(stream.team());
     if (permutations) {
-        maps.familyWiseP = permutations->familyWiseP(maps.f, stream);
+        maps.familyWiseP = permutations->familyWiseP(maps.f, stream.job());
         result.notes.push_back(permutations->description());
     }
 }
@@ -93,18 +94,12 @@ void addColumns(VoxelMaps maps, const VoxelStream& stream, const GroupedSamples&
         column.units = name == "mean" ? blank.units : "1";
         column.hidden = hidden;
     };
-    Values p(maps.f.size());
-    Values logP(p.size());
-    Values adjusted(p.size());
-    for (std::size_t i = 0; i < p.size(); ++i) {
-        p[i] = upperTail(maps.f[i], maps.df1[i], maps.df2[i]);
-        logP[i] = p[i] < 1e-280 ? minusLog10Tail(maps.f[i], maps.df1[i], maps.df2[i]) : 0 - std::log10(p[i]);
-        // The least p of many groupings is a p value again after Bonferroni's factor.
-        adjusted[i] = std::min(p[i] * static_cast<double>(samples.groupings()), 1.0);
-    }
+    Tails tails = upperTails(maps.f, maps.df1, maps.df2, stream.job());
+    // The least p of many groupings is a p value again after Bonferroni's factor.
+    Values q = falseDiscoveryRates(tails.p, static_cast<double>(samples.groupings()));
     add("F", std::move(maps.f));
-    add("p", std::move(p));
-    add("q", falseDiscoveryRates(adjusted));
+    add("p", std::move(tails.p));
+    add("q", std::move(q));
     add("df1", std::move(maps.df1));
     add("df2", std::move(maps.df2));
     add("eta2", std::move(maps.eta2));
@@ -117,7 +112,7 @@ void addColumns(VoxelMaps maps, const VoxelStream& stream, const GroupedSamples&
         result.notes.emplace_back(
             "Each voxel shows its grouping of least p. q allows for the number of groupings, and p does not.");
     }
-    add("logp", std::move(logP), true);
+    add("logp", std::move(tails.minusLog10), true);
     add("mean", std::move(maps.mean), true);
 }
 

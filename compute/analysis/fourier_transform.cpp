@@ -1,7 +1,6 @@
 #include "compute/analysis/analyses.h"
 #include "compute/analysis/fourier_axes.h"
 #include "compute/analysis/study.h"
-#include "compute/engine/block_pool.h"
 #include "compute/engine/slab_stream.h"
 
 #include <algorithm>
@@ -38,77 +37,118 @@ ResultAxis transformedAxis(const FourierAxis& axis, const Request& request)
     return result;
 }
 
-/// Collects the slabs of a transform as real and imaginary parts, in the order of the domain.
+/// Collects the slabs of a transform in one complex array, in the order of the domain.
+template <class Real>
 class Collector {
 public:
-    Collector(const Domain& domain, double scale)
-        : m_domain(domain)
-        , m_strides(denseStrides(domain.shape()))
-        , m_scale(scale)
-        , parts{largeVector<double>(product(domain.shape())), largeVector<double>(product(domain.shape()))}
+    using Complex = std::complex<Real>;
+
+    Collector(Engine& engine, const Domain& domain)
+        : m_engine(engine)
+        , m_domain(domain)
+        , m_points(product(domain.shape()))
     {
     }
 
-    template <class Real>
-    void add(const Box& box, const Real* values)
+    /// A slab that is one run of the array is transformed straight into its place.
+    void add(const Box& box, const TransformTask& task)
     {
-        Shape rows = shapeOf(box);
-        const Index width = std::exchange(rows.back(), 1);
-        Index corner = 0;
-        for (std::size_t axis = 0; axis < box.size(); ++axis)
-            corner += box[axis].begin * m_strides[axis];
-        forEachIndex(rows, [&, scale = m_scale](const Shape& row) {
-            const Index first = corner + offsetOf(row, m_strides);
-            for (Index i = 0; i < width; ++i) {
-                parts[0][first + i] = scale * values[2 * i];
-                parts[1][first + i] = scale * values[2 * i + 1];
-            }
-            values += 2 * width;
-        });
+        Device& device = m_engine.device();
+        const Shape strides = denseStrides(m_domain.shape());
+        Index first = 0;
+        Index last = 0;
+        for (std::size_t axis = 0; axis < box.size(); ++axis) {
+            first += box[axis].begin * strides[axis];
+            last += (box[axis].end - 1) * strides[axis];
+        }
+        const Index count = product(shapeOf(box));
+        if (last - first + 1 == count)
+            return device.transform(task, values() + first, m_engine.job());
+        const BlockPool::Block block = m_slabs.take(count * Index{sizeof(Complex)});
+        device.transform(task, block.get(), m_engine.job());
+        copyOverlap(block.get(), box, reinterpret_cast<std::byte*>(values()), wholeBox(m_domain.shape()),
+                    sizeof(Complex));
+    }
+
+    /// Fills in the slabs of the others of a team.
+    void share()
+    {
+        Team& team = *m_engine.job().team;
+        for (const Box& part : team.size() > 1 ? tiles({{0, 2 * m_points}}, {Index{1} << 20}) : std::vector<Box>()) {
+            Real* const first = reinterpret_cast<Real*>(values()) + part[0].begin;
+            std::vector<double> sums(first, first + part[0].size());
+            team.combine(sums, Team::Combine::Sum);
+            std::ranges::copy(sums, first);
+        }
     }
 
     /// A gap always reaches the first bin of its line, but need not reach every other. Returns the lines with one.
     Index blankLinesWithGaps()
     {
+        const Shape strides = denseStrides(m_domain.shape());
         std::array<std::vector<Walk>, 2> walks;
-        for (std::size_t axis = 0; axis < m_strides.size(); ++axis)
-            walks[m_domain.axes[axis].use == Use::Whole].emplace_back(m_domain.axes[axis].extent, 0, m_strides[axis]);
+        for (std::size_t axis = 0; axis < strides.size(); ++axis)
+            walks[m_domain.axes[axis].use == Use::Whole].emplace_back(m_domain.axes[axis].extent, 0, strides[axis]);
+        Complex* const all = values();
         std::vector<Index> lines = combinedOffsets(walks[0]);
-        std::erase_if(lines, [&](Index first) { return std::isfinite(parts[0][first] + parts[1][first]); });
+        std::erase_if(
+            lines, [&](Index first) { return std::isfinite(all[first].real()) && std::isfinite(all[first].imag()); });
         for (const Index within : lines.empty() ? lines : combinedOffsets(walks[1]))
             for (const Index first : lines)
-                parts[0][first + within] = parts[1][first + within] = gap;
+                all[first + within] = Complex(gap, gap);
         return std::ssize(lines);
     }
 
-private:
-    const Domain& m_domain;
-    Shape m_strides;
-    double m_scale;
+    SourcePtr inOrder(const std::vector<Walk>& walks)
+    {
+        const Complex* const all = values();
+        BlockPool::Block block = m_block;
+        if (!isInOrder(walks)) {
+            block = alignedBlock(m_points * Index{sizeof(Complex)});
+            gather(all, walks, reinterpret_cast<Complex*>(block.get()));
+        }
+        return std::make_shared<MemorySource>(scalarOf<Complex>, Shape{m_points}, Buffer(block, block.get()));
+    }
 
-public:
-    std::array<Values, 2> parts;
+private:
+    /// Made late, as the pass chooses the device.
+    Complex* values()
+    {
+        if (!m_block) {
+            m_block = m_engine.device().hostBlock(m_points * Index{sizeof(Complex)});
+            std::fill_n(reinterpret_cast<Complex*>(m_block.get()), m_engine.job().team->size() > 1 ? m_points : 0, 0);
+        }
+        return reinterpret_cast<Complex*>(m_block.get());
+    }
+
+    Engine& m_engine;
+    const Domain& m_domain;
+    Index m_points;
+    BlockPool::Block m_block;
+    BlockPool m_slabs;
 };
 
-void transformSlabs(Engine& engine, const Domain& domain, const AccessTable& accesses, const Program& program,
-                    TransformTask task, Collector& collector)
+struct Transformed {
+    SourcePtr array;
+    Index linesWithGaps = 0;
+};
+
+template <class Real>
+Transformed transformSlabs(Engine& engine, const Domain& domain, const AccessTable& accesses, const Program& program,
+                           bool inverse, const std::vector<Walk>& order)
 {
+    TransformTask task{.inverse = inverse, .single = std::is_same_v<Real, float>};
     for (const Domain::Axis& axis : domain.axes)
         task.transformed.push_back(axis.use == Use::Whole);
-    const Index elementBytes = task.single ? 8 : 16;
-    BlockPool blocks;
-    streamSlabs(engine, domain, accesses, {.bytesPerPoint = 2 * elementBytes, .flopsPerPoint = 50},
+    Collector<Real> collector(engine, domain);
+    streamSlabs(engine, domain, accesses, {.bytesPerPoint = 4 * sizeof(Real), .flopsPerPoint = 50},
                 [&](const Slab& slab) {
                     task.kernel = slab.bind(program, slab.box);
-                    const auto block = blocks.take(product(task.kernel.extents) * elementBytes);
-                    engine.device().transform(task, block.get(), engine.job());
-                    if (task.single)
-                        collector.add(slab.box, reinterpret_cast<const float*>(block.get()));
-                    else
-                        collector.add(slab.box, reinterpret_cast<const double*>(block.get()));
+                    collector.add(slab.box, task);
                 });
-    for (Values& part : collector.parts)
-        engine.job().team->combine(part, Team::Combine::Sum);
+    collector.share();
+    const Index linesWithGaps = collector.blankLinesWithGaps();
+    return {collector.inOrder(order), linesWithGaps};
 }
 
 /// The full complex transform of one quantity, in NumPy's order and scaling.
@@ -131,15 +171,16 @@ Result fourierTransform(const Dataset& dataset, const Request& request, Engine& 
     const std::vector outputs{lowering.lower(patch.node, maps), lowering.lowerOn(imaginary.patch.node, grid, maps)};
     const Index lines = domain.cellCount();
     const bool single = isSinglePrecision(graph[patch.node]);
-    Collector collector(
-        domain, request.inverse ? static_cast<double>(lines) / static_cast<double>(product(domain.shape())) : 1);
-    transformSlabs(engine, domain, accesses, lowering.builder().extract(outputs),
-                   {.inverse = request.inverse, .single = single}, collector);
+    const auto [array, skipped]
+        = (single ? transformSlabs<float>
+                  : transformSlabs<double>)(engine, domain, accesses, lowering.builder().extract(outputs),
+                                            request.inverse,
+                                            Domain::of(graph, patch, {}).cellWalks(grid, patch.region));
 
     Result result = study.result({real});
     result.method = fmt::format("{}Fourier transform along {}", request.inverse ? "inverse " : "", join(along));
-    result.complexType = single ? Scalar::Complex64 : Scalar::Complex128;
-    if (const Index skipped = collector.blankLinesWithGaps(); skipped > 0)
+    result.complexType = array->type();
+    if (skipped > 0)
         result.warnings.push_back(
             reportGaps(request, real.heading, along, static_cast<double>(skipped), static_cast<double>(lines)));
     std::vector<ResultAxis> labels = study.keptAxes(patch, {});
@@ -147,11 +188,15 @@ Result fourierTransform(const Dataset& dataset, const Request& request, Engine& 
         std::ranges::replace_if(
             labels, [&](const ResultAxis& label) { return label.name == axis.dim->key(); },
             transformedAxis(axis, request));
-    const std::vector<Walk> ownOrder = Domain::of(graph, patch, {}).cellWalks(grid, patch.region);
+    const double scale
+        = request.inverse ? static_cast<double>(lines) / static_cast<double>(product(domain.shape())) : 1;
     for (const char* part : {"real", "imag"})
-        result.columns.push_back({fmt::format("{}({})", part, real.heading), real.heading, part,
-                                  graph[patch.node].units.text(), labels,
-                                  gathered(std::move(collector.parts[result.columns.size()]), ownOrder)});
+        result.columns.push_back({.name = fmt::format("{}({})", part, real.heading),
+                                  .quantity = real.heading,
+                                  .statistic = part,
+                                  .units = graph[patch.node].units.text(),
+                                  .axes = labels,
+                                  .part = ComplexPart{array, static_cast<int>(result.columns.size()), scale}});
     return result;
 }
 

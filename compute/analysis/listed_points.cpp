@@ -13,11 +13,13 @@ Column joined(const std::vector<Result>& parts, std::size_t index, const std::st
     if (axis == std::ssize(whole.axes))
         return whole;
     const Index run = denseStrides(whole.shape())[axis];
-    const Index size = std::ssize(whole.values);
+    const Index size = product(whole.shape());
     whole.values.clear();
+    whole.part.reset();
     for (Index first = 0; first < size; first += run)
         for (const Result& part : parts)
-            std::copy_n(&part.columns[index].values[first], run, std::back_inserter(whole.values));
+            for (Index i = first; i < first + run; ++i)
+                whole.values.push_back(part.columns[index].at(i));
     for (const Result& part : std::span(parts).subspan(1)) {
         const Column& column = part.columns[index];
         whole.axes[axis].values.push_back(column.axes[axis].values[0]);

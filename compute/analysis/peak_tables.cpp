@@ -47,11 +47,16 @@ Result localPeaks(const Result& map)
     const Shape shape = strength.shape();
     const Shape strides = denseStrides(shape);
     std::vector<Index> peaks;
-    for (Index voxel = 0; voxel < std::ssize(strength.values); ++voxel)
-        if (!std::isnan(strength.values[voxel]) && beatsNeighbours(strength.values, shape, strides, voxel))
-            peaks.push_back(voxel);
-    std::ranges::stable_sort(peaks, std::greater{}, [&](Index voxel) { return strength.values[voxel]; });
-    peaks.resize(std::min(peaks.size(), mostPeaks));
+    // Once the list is full, nearly every voxel is too weak to need a look at its neighbours.
+    double weakest = -1;
+    for (Index voxel = 0; voxel < std::ssize(strength.values); ++voxel) {
+        if (!(strength.values[voxel] > weakest) || !beatsNeighbours(strength.values, shape, strides, voxel))
+            continue;
+        const auto strengthOf = [&](Index peak) { return strength.values[peak]; };
+        peaks.insert(std::ranges::upper_bound(peaks, strengthOf(voxel), std::greater{}, strengthOf), voxel);
+        peaks.resize(std::min(peaks.size(), mostPeaks));
+        weakest = peaks.size() == mostPeaks ? strengthOf(peaks.back()) : weakest;
+    }
 
     std::vector<std::pair<std::string, std::function<double(Index)>>> columns;
     for (std::size_t axis = shape.size(); axis-- > 0;)

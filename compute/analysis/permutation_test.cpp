@@ -1,6 +1,7 @@
 #include "compute/analysis/permutation_test.h"
 
 #include "compute/analysis/irregular_voxels.h"
+#include "compute/core/parallel.h"
 
 #include <algorithm>
 
@@ -9,9 +10,6 @@ namespace {
 
 /// Statistics this close are equal but for rounding, and a tie counts as reaching the observed F.
 constexpr double tie = 1e-10;
-
-/// With fewer degrees of freedom, shuffled covariates can explain nearly all, which magnifies rounding.
-constexpr Index fewFreedoms = 30;
 
 std::vector<int> samplesByGroup(const Grouping& grouping)
 {
@@ -56,60 +54,57 @@ PermutationTest::PermutationTest(const SortedDesign& design, const std::vector<i
     , m_shuffles(kindsOf(design), picked(blocks, design.samples), wanted, seed)
     , m_seed(seed)
     , m_welch(welch)
-    , m_exactScan(!design.covariates.empty()
-                  && design.model.residualFreedom < std::max(fewFreedoms, 4 * std::ssize(design.covariates)))
-    , m_rows(design.model.nuisance)
     , m_shares(m_shuffles.count())
     , m_irregularF(m_shuffles.count())
 {
-    m_rows.insert(m_rows.end(), design.model.contrasts.begin(), design.model.contrasts.end());
 }
 
 double PermutationTest::flopsPerValue() const
 {
-    return m_welch ? 0 : 2 * static_cast<double>(m_shuffles.count() * std::ssize(m_rows));
+    const std::size_t rows = m_design.model.nuisance.size() + m_design.model.contrasts.size();
+    return m_welch ? 0 : 2 * static_cast<double>(m_shuffles.count() * rows);
 }
 
 void PermutationTest::add(const VoxelSlab& slab, const Vectors& irregular)
 {
     if (irregular.size() < slab.voxels.size())
-        scan(slab, combinedOffsets({Walk(m_shuffles.count(), 0, 1)}), m_exactScan);
+        shuffleOnDevice(slab);
     Job& job = slab.engine.job();
     const Stopwatch watch(job.timings.compute);
     shuffleOnHost(m_design, m_shuffles, irregular, m_welch, job, m_irregularF);
 }
 
-void PermutationTest::scan(const VoxelSlab& slab, const std::vector<Index>& shuffles, bool exact)
+std::span<const int> PermutationTest::ordersOf(Range shuffles, const Job& job)
+{
+    const Index used = std::ssize(m_design.samples);
+    if (std::exchange(m_ordered, shuffles) != shuffles) {
+        m_orders = std::make_unique_for_overwrite<int[]>(shuffles.size() * used);
+        inParallel(job, shuffles.size(), 64, [&](Index first, Index end) {
+            for (Index index = first; index < end; ++index)
+                m_shuffles.write(shuffles.begin + index, {&m_orders[index * used], m_design.samples.size()});
+        });
+    }
+    return {m_orders.get(), m_design.samples.size() * shuffles.size()};
+}
+
+void PermutationTest::shuffleOnDevice(const VoxelSlab& slab)
 {
     Job& job = slab.engine.job();
     const Index used = std::ssize(m_design.samples);
-    const Index batch
-        = std::max<Index>(std::min(job.memory / 16, Index{32} << 20) / (8 * used * std::ssize(m_rows)), 1);
     const std::vector<double> basis = flattened(m_design.model.nuisance);
-    ScanTask task{slab.kernel, 0, std::ssize(m_rows), std::ssize(m_design.model.nuisance)};
+    const std::vector<double> contrasts = flattened(m_design.model.contrasts);
+    ShuffleTask task{slab.kernel, contrasts};
     task.basis = basis;
-    task.exact = exact;
-    for (std::size_t group = 1; group < m_design.groupStarts.size(); ++group)
+    for (std::size_t group = 1; group < m_design.groupStarts.size() && basis.empty(); ++group)
         task.groupSizes.push_back(m_design.groupStarts[group] - m_design.groupStarts[group - 1]);
-    for (Index first = 0; first < std::ssize(shuffles); first += batch) {
-        task.designs = std::min(batch, std::ssize(shuffles) - first);
-        std::vector<double> coefficients(task.designs * task.rows * used);
-        std::vector<int> regroupings(task.nuisanceRows == 0 ? task.designs * used : 0);
-        for (Index design = 0; design < task.designs; ++design) {
-            const std::vector<int> order = m_shuffles.at(shuffles[first + design]);
-            for (Index row = 0; row < task.rows; ++row)
-                std::ranges::transform(order, &coefficients[(design * task.rows + row) * used],
-                                       [&](int source) { return m_rows[row][source]; });
-            for (int position = 0; position < used && !regroupings.empty(); ++position)
-                regroupings[design * used + order[position]] = position;
-        }
-        task.coefficients = coefficients;
-        task.regroupings = regroupings;
-        const ScanResult found = slab.engine.device().scan(task, job);
-        job.timings.flops += 2 * static_cast<double>(std::ssize(coefficients) * task.voxels());
-        for (Index design = 0; design < task.designs; ++design)
-            m_shares[shuffles[first + design]] = std::max(m_shares[shuffles[first + design]], found.peaks[design]);
+    const Index batch = std::max<Index>(std::min(job.memory / 16, Index{32} << 20) / (8 * used * task.rows()), 1);
+    for (const Box& some : tiles({{0, m_shuffles.count()}}, {batch})) {
+        task.orders = ordersOf(some[0], job);
+        const auto known = m_shares.begin() + some[0].begin;
+        const std::vector<double> found = slab.engine.device().largestShares(task, job);
+        std::transform(found.begin(), found.end(), known, known, std::ranges::max);
     }
+    job.timings.flops += flopsPerValue() * static_cast<double>(used * task.voxels());
 }
 
 double PermutationTest::fOf(double share) const
@@ -118,36 +113,22 @@ double PermutationTest::fOf(double share) const
                           static_cast<double>(m_design.model.residualFreedom));
 }
 
-Values PermutationTest::familyWiseP(const Values& observed, VoxelStream& stream)
+Values PermutationTest::familyWiseP(const Values& observed, const Job& job)
 {
-    stream.team().combine(m_shares, Team::Combine::Largest);
-    stream.team().combine(m_irregularF, Team::Combine::Largest);
-    Values sorted = observed;
-    std::erase_if(sorted, [](double f) { return std::isnan(f); });
-    std::ranges::sort(sorted);
-    std::vector<Index> doubtful;
-    for (Index shuffle = 0; shuffle < m_shuffles.count() && !m_exactScan && !m_welch; ++shuffle) {
-        const double root = std::sqrt(m_shares[shuffle]);
-        const auto above = std::ranges::lower_bound(sorted, fOf(std::pow(std::max(root - scanTolerance, 0.0), 2)));
-        if (above != sorted.end() && *above <= fOf(std::pow(root + scanTolerance, 2)))
-            m_shares[doubtful.emplace_back(shuffle)] = 0;
-    }
-    if (!doubtful.empty())
-        stream.forEachSlab(m_design.samples, {}, flopsPerValue(),
-                           [&](const VoxelSlab& slab) { scan(slab, doubtful, true); });
-
-    stream.team().combine(m_shares, Team::Combine::Largest);
-
+    job.team->combine(m_shares, Team::Combine::Largest);
+    job.team->combine(m_irregularF, Team::Combine::Largest);
     std::vector<double> maxima(m_shares.size());
     std::ranges::transform(m_shares, m_irregularF, maxima.begin(),
                            [&](double share, double f) { return std::max(fOf(share + 1e-14), f) * (1 + tie); });
     std::ranges::sort(maxima);
     const double own = m_shuffles.isExact() ? 0 : 1;
     Values p(observed.size());
-    std::ranges::transform(observed, p.begin(), [&](double f) {
-        return std::isnan(f) ? gap
-                             : (own + static_cast<double>(maxima.end() - std::ranges::lower_bound(maxima, f)))
-                                   / (own + static_cast<double>(maxima.size()));
+    inParallel(job, std::ssize(p), 4096, [&](Index first, Index end) {
+        for (Index voxel = first; voxel < end; ++voxel) {
+            const auto reaching = static_cast<double>(maxima.end() - std::ranges::lower_bound(maxima, observed[voxel]));
+            p[voxel]
+                = std::isnan(observed[voxel]) ? gap : (own + reaching) / (own + static_cast<double>(maxima.size()));
+        }
     });
     return p;
 }

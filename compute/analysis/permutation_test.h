@@ -16,9 +16,8 @@ struct SortedDesign {
     Model model;
 };
 
-/// Family-wise p by the largest F of each shuffle; with covariates, as Freedman and Lane do. Shuffles run in reduced
-/// precision, and any whose maximum is too near an observed F to call is repeated in float64. So the counts are the
-/// same on every device.
+/// Family-wise p by the largest F of each shuffle; with covariates, as Freedman and Lane do. Each largest F is a
+/// float64 one, so the counts are the same on every device.
 class PermutationTest {
 public:
     PermutationTest(const SortedDesign& design, const std::vector<int>& blocks, Index wanted, std::uint64_t seed,
@@ -29,13 +28,14 @@ public:
     /// `irregular` holds the voxels that the device cannot scan: those with gaps, and all under Welch's test.
     void add(const VoxelSlab& slab, const Vectors& irregular);
 
-    /// After every slab has been added. May stream the voxels again.
-    Values familyWiseP(const Values& observed, VoxelStream& stream);
+    /// After every slab has been added.
+    Values familyWiseP(const Values& observed, const Job& job);
 
     [[nodiscard]] std::string description() const;
 
 private:
-    void scan(const VoxelSlab& slab, const std::vector<Index>& shuffles, bool exact);
+    void shuffleOnDevice(const VoxelSlab& slab);
+    std::span<const int> ordersOf(Range shuffles, const Job& job);
 
     [[nodiscard]] double fOf(double share) const;
 
@@ -43,8 +43,8 @@ private:
     Shuffles m_shuffles;
     std::uint64_t m_seed;
     bool m_welch;
-    bool m_exactScan;
-    Vectors m_rows;
+    Range m_ordered; ///< The shuffles of `m_orders`. Where one batch holds them all, it serves every slab.
+    std::unique_ptr<int[]> m_orders;
     std::vector<double> m_shares; ///< Each shuffle's largest over the regular voxels.
     std::vector<double> m_irregularF;
 };

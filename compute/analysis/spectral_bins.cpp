@@ -2,7 +2,10 @@
 
 #include "compute/device/fourier_tasks.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <mutex>
 
 namespace halocline {
 namespace {
@@ -19,6 +22,39 @@ Shape storedShape(const std::vector<FourierAxis>& axes, const std::vector<std::s
         shape.push_back(axes[axis].size);
     shape.back() = shape.back() / 2 + 1;
     return shape;
+}
+
+RingMap makeRings(const Shape& sizes, const std::vector<double>& widths, std::string key)
+{
+    std::vector<double> squares{0};
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        const Index stored = axis + 1 < sizes.size() ? sizes[axis] : sizes[axis] / 2 + 1;
+        for (const double outer : std::exchange(squares, {}))
+            for (Index i = 0; i < stored; ++i)
+                squares.push_back(outer
+                                  + std::pow(widths[axis] * static_cast<double>(std::min(i, sizes[axis] - i)), 2));
+    }
+    RingMap rings{std::move(key)};
+    // A bin halfway between two rings goes to the outer one, however its radius rounds.
+    for (const double square : squares)
+        rings.ofBin.push_back(static_cast<int>(std::floor(std::sqrt(square) + 0.5 + 1e-9)));
+    rings.outermost = std::ranges::max(rings.ofBin);
+    return rings;
+}
+
+/// Keeps the last, unless it is large: making it takes longer than a GPU takes for the whole spectrum.
+std::shared_ptr<const RingMap> ringsFor(const Shape& sizes, const std::vector<double>& widths)
+{
+    constexpr std::size_t mostKeptBins = std::size_t{1} << 24;
+    static std::mutex mutex;
+    static std::shared_ptr<const RingMap> last;
+    const std::string key = fmt::format("{} bins of {}", sizes, widths);
+    const std::scoped_lock lock(mutex);
+    if (last && last->key == key)
+        return last;
+    auto rings = std::make_shared<const RingMap>(makeRings(sizes, widths, key));
+    last = rings->ofBin.size() <= mostKeptBins ? rings : nullptr;
+    return rings;
 }
 
 } // namespace
@@ -79,25 +115,19 @@ void SpectralBins::layOutRings(const std::vector<FourierAxis>& axes, const std::
                              axis.dim->key());
         m_measure = std::max(m_measure, binWidth(axis, angular));
     }
-    std::vector<double> squares{0};
-    const Shape stored = storedShape(axes, storageOrder);
-    for (std::size_t place = 0; place < stored.size(); ++place) {
-        const FourierAxis& axis = axes[storageOrder[place]];
-        const double width = binWidth(axis, angular) / m_measure;
-        for (const double outer : std::exchange(squares, {}))
-            for (Index i = 0; i < stored[place]; ++i)
-                squares.push_back(outer + std::pow(width * static_cast<double>(std::min(i, axis.size - i)), 2));
+    Shape sizes;
+    std::vector<double> widths;
+    for (const std::size_t axis : storageOrder) {
+        sizes.push_back(axes[axis].size);
+        widths.push_back(binWidth(axes[axis], angular) / m_measure);
     }
-    // A bin halfway between two rings goes to the outer one, however its radius rounds.
-    for (const double square : squares)
-        m_rings.push_back(static_cast<int>(std::floor(std::sqrt(square) + 0.5 + 1e-9)));
+    m_rings = ringsFor(sizes, widths);
     ResultAxis& radius = m_axes.emplace_back(axes[0].wavenumbers(angular));
     radius.name = "k";
     for (const FourierAxis& axis : axes)
         radius.completeUpTo
             = std::min(radius.completeUpTo, binWidth(axis, angular) * static_cast<double>(axis.size) / 2);
-    const int outermost = std::ranges::max(m_rings);
-    for (int ring = 0; ring <= outermost; ++ring) {
+    for (int ring = 0; ring <= m_rings->outermost; ++ring) {
         radius.values.push_back(ring * m_measure);
         m_entries.push_back({ring, 1, 0});
     }
@@ -106,8 +136,10 @@ void SpectralBins::layOutRings(const std::vector<FourierAxis>& axes, const std::
 
 void SpectralBins::appendDensity(const double* sums, double scale, bool odd, Values& out) const
 {
-    for (const Entry& entry : m_entries)
-        out.push_back(sums[entry.bin] * (odd ? entry.parity : 1) * entry.factor * (scale / m_measure) + 0.0);
+    out.resize(out.size() + m_entries.size());
+    std::ranges::transform(m_entries, out.end() - size(), [=, perBin = scale / m_measure](const Entry& entry) {
+        return sums[entry.bin] * (odd ? entry.parity : 1) * entry.factor * perBin + 0.0;
+    });
 }
 
 } // namespace halocline

@@ -4,6 +4,13 @@
 
 namespace halocline {
 
+/// The ring of each bin of a device's half spectrum.
+struct RingMap {
+    std::string key; ///< The sizes and bin widths that it follows from.
+    std::vector<int> ofBin;
+    int outermost = 0;
+};
+
 /// Turns the sums of a device's half spectrum into one-sided densities on labelled wavenumbers, or on rings.
 class SpectralBins {
 public:
@@ -13,8 +20,8 @@ public:
 
     [[nodiscard]] const std::vector<ResultAxis>& axes() const { return m_axes; }
 
-    /// The ring of each bin of the device; empty unless radial.
-    [[nodiscard]] const std::vector<int>& rings() const { return m_rings; }
+    /// Empty unless radial.
+    [[nodiscard]] const RingMap& rings() const { return *m_rings; }
 
     /// How many values a density has. For rings, that is also how many sums a device gives.
     [[nodiscard]] Index size() const { return std::ssize(m_entries); }
@@ -39,7 +46,7 @@ private:
 
     std::vector<ResultAxis> m_axes;
     std::vector<Entry> m_entries;
-    std::vector<int> m_rings;
+    std::shared_ptr<const RingMap> m_rings = std::make_shared<RingMap>();
     double m_measure = 1;
     Units m_perWavenumber = Units::one();
 };

@@ -137,13 +137,15 @@ private:
             .cross = m_signals.size() > 1,
             .single = std::ranges::all_of(m_signals, [&](NodeId signal) { return isSinglePrecision(m_graph[signal]); }),
             .detrend = detrendOf(m_request),
-            .rings = bins.rings(),
-            .ringCount = m_request.radial ? bins.size() : 0};
+            .rings = bins.rings().ofBin,
+            .ringCount = m_request.radial ? bins.size() : 0,
+            .ringsKey = bins.rings().key};
         for (const Domain::Axis& axis : m_domain.axes)
             task.axes.push_back(static_cast<PowerTask::Axis>(axis.use));
         for (const std::size_t axis : order)
             task.windows.emplace_back(m_windows[axis]);
-        const PassCost cost{.bytesPerCell = 32 * task.channels() * bins.size(), .flopsPerPoint = 40};
+        const PassCost cost{.bytesPerCell = 32 * task.channels() * bins.size(),
+                            .flopsPerPoint = PowerTask::flopsPerPoint};
         streamSlabs(m_engine, m_domain, accesses, cost, [&](const Slab& slab) {
             const std::vector<Index> cells = m_domain.cellsIn(slab.box);
             forEachSegment(slab.box, [&](const Box& segment) {
@@ -176,8 +178,12 @@ private:
         });
     }
 
-    void merge(const PowerSums& part, const std::vector<Index>& cells)
+    void merge(PowerSums part, const std::vector<Index>& cells)
     {
+        if (m_sums.power.empty() && std::ssize(cells) == m_domain.cellCount()) {
+            m_sums = std::move(part);
+            return;
+        }
         for (const auto member : {&PowerSums::power, &PowerSums::totals}) {
             const Index size = std::ssize(part.*member) / std::ssize(cells);
             (m_sums.*member).resize(m_domain.cellCount() * size);
@@ -204,6 +210,7 @@ private:
         const Index channels = m_signals.size() > 1 ? 4 : 1;
         const Index stored = std::ssize(m_sums.power) / m_domain.cellCount() / channels;
         Values values;
+        values.reserve(m_domain.cellCount() * bins.size());
         double integral = 0;
         double variance = 0;
         for (const Index cell :
@@ -213,7 +220,7 @@ private:
             bins.appendDensity(&m_sums.power[(cell * channels + channel) * stored], scale / m_points, channel == 3,
                                values);
             if (!std::isnan(scale) && channel < 3) {
-                integral += std::accumulate(values.end() - bins.size(), values.end(), 0.0) * bins.measure();
+                integral += std::reduce(values.end() - bins.size(), values.end(), 0.0) * bins.measure();
                 variance += totals[PowerSums::EnergyA + channel] * scale;
             }
         }

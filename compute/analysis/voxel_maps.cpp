@@ -1,5 +1,6 @@
 #include "compute/analysis/voxel_maps.h"
 
+#include "compute/core/parallel.h"
 #include "compute/device/anova.h"
 
 namespace halocline {
@@ -23,15 +24,22 @@ void VoxelMaps::set(Index voxel, const VoxelTest& test)
 
 std::vector<Index> VoxelMaps::take(const VoxelSlab& slab, const GroupTask& task)
 {
-    const std::vector<double> found = slab.engine.device().groupStatistics(task, slab.engine.job());
+    const Index count = std::ssize(slab.voxels);
+    const BlockPool::Block block = slab.engine.device().hostBlock(8 * count * anovaOutputs);
+    auto* const found = reinterpret_cast<double*>(block.get());
+    slab.engine.device().groupStatistics(task, found, slab.engine.job());
+    const std::array maps{std::pair{&f, AnovaF}, std::pair{&df1, AnovaDf1}, std::pair{&df2, AnovaDf2},
+                          std::pair{&eta2, AnovaEta2}, std::pair{&mean, AnovaMean}};
+    inParallel(slab.engine.job(), count, 8192, [&](Index first, Index end) {
+        for (const auto& [map, output] : maps)
+            for (Index voxel = first; voxel < end; ++voxel)
+                (*map)[slab.voxels[voxel]] = found[output * count + voxel];
+    });
     std::vector<Index> some;
-    for (Index voxel = 0; voxel < std::ssize(slab.voxels); ++voxel) {
-        const auto at = [&](AnovaOutput output) { return found[output * slab.voxels.size() + voxel]; };
-        set(slab.voxels[voxel], {at(AnovaF), at(AnovaDf1), at(AnovaDf2), at(AnovaEta2)});
-        mean[slab.voxels[voxel]] = at(AnovaMean);
-        if (at(AnovaCount) > 0 && at(AnovaCount) < static_cast<double>(task.samples.size()))
+    const double* const counts = found + AnovaCount * count;
+    for (Index voxel = 0; voxel < count; ++voxel)
+        if (counts[voxel] > 0 && counts[voxel] < static_cast<double>(task.samples.size()))
             some.push_back(voxel);
-    }
     partial += std::ssize(some);
     return some;
 }

@@ -32,6 +32,7 @@ public:
     VoxelStream(Study& study, Engine& engine, const Patch& patch, const std::string& sampleAxis);
 
     [[nodiscard]] Index voxels() const { return m_domain.cellCount(); }
+    [[nodiscard]] const Job& job() const { return m_engine.job(); }
     [[nodiscard]] Team& team() const { return *m_engine.job().team; }
 
     void forEachSlab(std::span<const int> samples, std::span<const double> basis, double flopsPerValue,

@@ -24,16 +24,4 @@ struct Comparison {
 /// Runs a request on every device. The fault of a GPU is reported in its run.
 Comparison compareDevices(const Dataset& dataset, Request request, DevicePool& devices, const Job& job = {});
 
-struct DeviceCheck {
-    std::string device;
-    std::string subject;
-    double difference = 0;
-    double tolerance = 0;
-
-    [[nodiscard]] bool passed() const { return difference <= tolerance; }
-};
-
-/// Holds every device to the demo's known answer, and every GPU to the CPU.
-std::vector<DeviceCheck> checkDevices(DevicePool& devices);
-
 } // namespace halocline

@@ -22,12 +22,21 @@ double plainF(const std::vector<double>& values, GroupOf groupOf)
     return (explained - std::pow(sums[0] + sums[1] + sums[2], 2) / images) / 2 / ((squares - explained) / (images - 3));
 }
 
-} // namespace
+/// In every tenth voxel the groups' means are 0, d/2 and d apart, where d rises to `effect` across the image.
+std::vector<float> imagesWith(double effect, Index voxels)
+{
+    std::vector<float> values = randomValues<float>(images * voxels, 1);
+    for (Index image = 0; image < images && effect > 0; ++image)
+        for (Index voxel = 0; voxel < voxels; voxel += 10)
+            values[image * voxels + voxel] += static_cast<float>(effect * static_cast<double>(image % 3 * (voxel + 10))
+                                                                 / static_cast<double>(2 * voxels));
+    return values;
+}
 
-Trial oneFMap(Index shrink)
+Trial fMapOf(double effect, Index shrink)
 {
     const Shape shape{images, 256 / shrink, 256 / shrink};
-    const Variable stack = makeVariable("image", memorySource(randomValues<float>(product(shape), 1), shape));
+    const Variable stack = makeVariable("image", memorySource(imagesWith(effect, shape[1] * shape[2]), shape));
     std::vector<double> labels(images);
     for (Index i = 0; i < images; ++i)
         labels[i] = static_cast<double>(i % 3);
@@ -42,19 +51,36 @@ Trial oneFMap(Index shrink)
             1e-9};
 }
 
-/// The check is that under the null hypothesis, the maxima of the shuffles follow the law of the largest of that
-/// many independent F values. The tests hold the counts to a plain enumeration.
-Trial permutedFMaps(Index shrink)
+/// The check is that the maxima of the shuffles follow the law of the largest of that many independent F values, at
+/// the voxel where that law is nearest one half. The tests hold the counts to a plain enumeration.
+Trial withShuffles(Trial trial, Index shrink)
 {
-    Trial trial = oneFMap(shrink);
     trial.request.permutations = std::to_string(5000 / shrink);
     trial.error = [plain = trial.error](const Result& result) {
         const Values& p = result.column("p").values;
-        const auto peak = std::ranges::min_element(p) - p.begin();
-        const double expected = -std::expm1(static_cast<double>(p.size()) * std::log1p(-p[peak]));
-        return std::abs(result.column("p_fwe").values[peak] - expected) < 0.1 ? plain(result) : 1;
+        const auto lawOf = [&](double own) { return -std::expm1(static_cast<double>(p.size()) * std::log1p(-own)); };
+        const auto voxel
+            = std::ranges::min_element(p, {}, [&](double own) { return std::abs(lawOf(own) - 0.5); }) - p.begin();
+        return std::abs(result.column("p_fwe").values[voxel] - lawOf(p[voxel])) < 0.1 ? plain(result) : 1;
     };
     return trial;
+}
+
+} // namespace
+
+Trial oneFMap(Index shrink)
+{
+    return fMapOf(0, shrink);
+}
+
+Trial permutedFMaps(Index shrink)
+{
+    return withShuffles(fMapOf(0, shrink), shrink);
+}
+
+Trial permutedFMapsWithSignal(Index shrink)
+{
+    return withShuffles(fMapOf(0.8, shrink), shrink);
 }
 
 } // namespace halocline

@@ -6,5 +6,6 @@ namespace halocline {
 
 Trial oneFMap(Index shrink);
 Trial permutedFMaps(Index shrink);
+Trial permutedFMapsWithSignal(Index shrink);
 
 } // namespace halocline

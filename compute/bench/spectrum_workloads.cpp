@@ -92,9 +92,8 @@ Trial middleAxisTransform(Index shrink)
     const auto error = [checked, expected = directDft(line)](const Result& result) {
         double squares = 0;
         for (Index k = 0; k < checked.size(); ++k)
-            squares
-                += std::norm(Complex(result.columns[0].values[checked.at(k)], result.columns[1].values[checked.at(k)])
-                             - expected[k]);
+            squares += std::norm(Complex(result.columns[0].at(checked.at(k)), result.columns[1].at(checked.at(k)))
+                                 - expected[k]);
         return std::sqrt(squares) / std::abs(expected[0]);
     };
     return {{.variables = {makeVariable("data", memorySource(std::move(values), shape))}},

@@ -18,6 +18,7 @@ constexpr auto workloads = std::to_array<BenchWorkload>({
     {"S3", "Radial spectrum over x and y of the same", radialSpectrum},
     {"F1", "F map of 300 float32 images of 256²", oneFMap},
     {"F2", "Largest F of 5,000 shuffles of the same", permutedFMaps},
+    {"F3", "The same, with a signal in a tenth of the voxels", permutedFMapsWithSignal},
 });
 
 } // namespace

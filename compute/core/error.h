@@ -30,10 +30,16 @@ public:
     using Error::Error;
 };
 
-/// The same work may succeed in smaller slabs.
-class OutOfDeviceMemory : public DeviceError {
+/// The GPU is unharmed, but cannot do this work now: it is busy or too small, or a library is missing.
+class DeviceUnavailable : public DeviceError {
 public:
     using DeviceError::DeviceError;
+};
+
+/// The same work may succeed in smaller slabs.
+class OutOfDeviceMemory : public DeviceUnavailable {
+public:
+    using DeviceUnavailable::DeviceUnavailable;
 };
 
 /// For users, of whatever was thrown.

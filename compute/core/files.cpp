@@ -36,6 +36,17 @@ void writeFile(const fs::path& path, std::string_view content)
     file.commit();
 }
 
+bool writeCacheFile(const fs::path& path, std::string_view content)
+{
+    try {
+        fs::create_directories(path.parent_path());
+        writeFile(path, content);
+        return true;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
+}
+
 fs::path userFolder(const char* variable, const char* fallback)
 {
     const char* base = std::getenv(variable);

@@ -13,6 +13,9 @@ std::string readFile(const std::filesystem::path& path, std::size_t limit = std:
 /// Whole or not at all. Throws Error.
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
+/// Likewise, and makes its folder. Returns whether it could, since a cache is never worth an error.
+bool writeCacheFile(const std::filesystem::path& path, std::string_view content);
+
 /// Halocline's folder under an XDG base directory, or under `fallback` in the home folder.
 std::filesystem::path userFolder(const char* variable, const char* fallback);
 

@@ -6,8 +6,8 @@
 #include "compute/cpu/cpu_reduce.h"
 #include "compute/cpu/cpu_samples.h"
 #include "compute/cpu/row_folds.h"
-#include "compute/device/anova.h"
 
+#include <hwy/timer.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -18,12 +18,20 @@
 namespace halocline {
 namespace {
 
+std::string processorModel()
+{
+    std::array<char, 100> model{};
+    hwy::platform::GetCpuString(model.data());
+    return model.data();
+}
+
 class CpuDevice final : public Device {
 public:
     CpuDevice()
         : m_info{.id = "cpu",
                  .name = fmt::format("CPU, {} thread{}", cpuThreadCount(), cpuThreadCount() == 1 ? "" : "s"),
                  .precision = "float32 and float64 data, float64 sums",
+                 .details = processorModel(),
                  .memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE),
                  // A slab that has just been read is still in the last-level cache.
                  .slabBytes = std::max<Index>(8, cpuThreadCount()) << 20,
@@ -32,7 +40,7 @@ public:
     }
 
     [[nodiscard]] const DeviceInfo& info() const override { return m_info; }
-    Buffer upload(Buffer host, Index, Job&) override { return host; }
+    Buffer upload(Buffer host, Index) override { return host; }
 
     std::vector<double> reduce(const ReduceTask& task, Job& job) override
     {
@@ -56,11 +64,14 @@ public:
         timed(job, [&] { transformOnCpu(task, out, m_plans, job); });
     }
 
-    std::vector<double> groupStatistics(const GroupTask& task, Job& job) override
+    void groupStatistics(const GroupTask& task, double* out, Job& job) override
     {
-        std::vector<double> out(anovaOutputs * task.voxels());
-        timed(job, [&] { groupStatisticsOnCpu(task, out.data(), job); });
-        return out;
+        timed(job, [&] { groupStatisticsOnCpu(task, out, job); });
+    }
+
+    std::vector<double> largestShares(const ShuffleTask& task, Job& job) override
+    {
+        return timed(job, [&] { return largestSharesOnCpu(task, job); });
     }
 
     ScanResult scan(const ScanTask& task, Job& job) override

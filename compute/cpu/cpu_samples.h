@@ -9,5 +9,6 @@ namespace halocline {
 
 void groupStatisticsOnCpu(const GroupTask& task, double* out, const Job& job);
 ScanResult scanOnCpu(const ScanTask& task, const Job& job);
+std::vector<double> largestSharesOnCpu(const ShuffleTask& task, const Job& job);
 
 } // namespace halocline

@@ -74,7 +74,7 @@ void addValid(std::span<const void* const> rows, Index count, double* first, dou
 template <class Real>
 struct Strip {
     using Tag = hn::CappedTag<Real, panelBytes / 3 / sizeof(Real)>;
-    static constexpr Index width = panelBytes / sizeof(Real);
+    static constexpr Index width = panelWidth<Real>;
     static constexpr Index lanes = hn::MaxLanes(Tag());
 
     hn::Vec<Tag> a, b, c;
@@ -137,68 +137,94 @@ void sumGroups(const float* panel, const int* positions, std::span<const int> st
     }
 }
 
-/// The share is Σ (group sum)² / size. The residuals sum to 0, which gives the last group's sum for nothing.
+/// The effect is Σ (group sum)² / size. The residuals sum to 0, which gives the last group's sum for nothing.
 template <class Real>
-HWY_INLINE void shareByGroups(const ScanTask& task, const int* positions, const Real* panel, Real* share)
+HWY_INLINE void squaresByGroups(std::span<const Index> sizes, const int* positions, const Real* panel, Real* effect)
 {
     using S = Strip<Real>;
     S squares = S::zero();
     S others = S::zero();
-    for (const Index size : std::span(task.groupSizes).first(task.groupSizes.size() - 1)) {
+    for (const Index size : sizes.first(sizes.size() - 1)) {
         const S sum = sumOfRows(panel, std::exchange(positions, positions + size), size);
         squares.addScaled(sum.squared(), 1 / static_cast<Real>(size));
         others.add(sum);
     }
-    squares.addScaled(others.squared(), 1 / static_cast<Real>(task.groupSizes.back()));
-    squares.store(share);
+    squares.addScaled(others.squared(), 1 / static_cast<Real>(sizes.back()));
+    squares.store(effect);
 }
 
 /// Up to four designs at once, so that twelve sums stay in registers.
 template <class Real>
-HWY_INLINE void sharesByProducts(const ScanTask& task, const Real* coefficients, Index designs, const Real* panel,
-                                 Real* shares)
+HWY_INLINE void squaresByProducts(const PanelDesigns<Real>& designs, Range some, const Real* panel, Index strip,
+                                  PanelSquares<Real>* out)
 {
     using S = Strip<Real>;
-    const Index used = std::ssize(task.samples);
-    std::array<std::array<std::array<Real, 3 * S::lanes>, 4>, 2> squares{};
-    for (Index row = 0; row < task.rows; ++row) {
-        const auto rowOf
-            = [&](Index design) { return coefficients + (std::min(design, designs - 1) * task.rows + row) * used; };
+    const Index used = designs.samples;
+    for (Index row = 0; row < designs.rows; ++row) {
+        const auto rowOf = [&](Index k) {
+            return designs.coefficients + (std::min(some.begin + k, some.end - 1) * designs.rows + row) * used;
+        };
         const std::array rows{rowOf(0), rowOf(1), rowOf(2), rowOf(3)};
         std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
         for (Index position = 0; position < used; ++position) {
-            const S values = S::load(panel + position * S::width);
+            const S values = S::load(panel + strip + position * S::width);
             HWY_UNROLL(4)
             for (std::size_t k = 0; k < 4; ++k)
                 sums[k].addScaled(values, rows[k][position]);
         }
         HWY_UNROLL(4)
-        for (std::size_t k = 0; k < 4; ++k) {
-            Real* const target = squares[row < task.nuisanceRows ? 1 : 0][k].data();
+        for (Index k = 0; k < 4; ++k) {
+            if (k >= some.size())
+                break;
+            Real* const target = &(row < designs.nuisanceRows ? out[k].nuisance : out[k].effect)[strip];
             S total = S::load(target);
             total.add(sums[k].squared());
             total.store(target);
         }
     }
-    for (Index k = 0; k < designs; ++k)
-        for (Index i = 0; i < 3 * S::lanes; ++i)
-            shares[k * S::width + i]
-                = 1 - squares[1][k][i] > static_cast<Real>(1e-9) ? squares[0][k][i] / (1 - squares[1][k][i]) : 0;
 }
 
 template <class Real>
-void sharesOf(const ScanTask& task, const Real* coefficients, const Real* panel, Range range, Real* shares)
+void squaresOf(const PanelDesigns<Real>& designs, const Real* panel, Range range, PanelSquares<Real>* out)
 {
     using S = Strip<Real>;
-    const Index used = std::ssize(task.samples);
-    const Index step = task.regroupings.empty() ? 4 : 1;
-    for (Index design = range.begin; design < range.end; design += step, shares += step * S::width) {
+    const Index step = designs.groupSizes.empty() ? 4 : 1;
+    if (step > 1)
+        std::fill_n(out, range.size(), PanelSquares<Real>());
+    for (Index design = range.begin; design < range.end; design += step, out += step) {
         for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
             if (step == 1)
-                shareByGroups(task, &task.regroupings[design * used], panel + strip, shares + strip);
+                squaresByGroups(designs.groupSizes, designs.regroupings + design * designs.samples, panel + strip,
+                                &out->effect[strip]);
             else
-                sharesByProducts(task, coefficients + design * task.rows * used, std::min(step, range.end - design),
-                                 panel + strip, shares + strip);
+                squaresByProducts(designs, {design, std::min(design + step, range.end)}, panel, strip, out);
+        }
+    }
+}
+
+/// Sums of shorts may wrap on the way, and still end right.
+void squaresOfShorts(const PanelDesigns<float>& designs, const std::int16_t* panel, Range range,
+                     PanelSquares<float, panelWidth<std::int16_t>>* out)
+{
+    using S = Strip<std::int16_t>;
+    std::array<std::int16_t, S::width> sums{};
+    std::array<std::int16_t, S::width> rest{};
+    for (Index design = range.begin; design < range.end; ++design, ++out) {
+        const int* positions = designs.regroupings + design * designs.samples;
+        std::copy_n(panel + designs.samples * S::width, S::width, rest.begin());
+        out->effect = {};
+        for (const Index& size : designs.groupSizes) {
+            if (&size == &designs.groupSizes.back())
+                sums = rest;
+            else
+                for (Index strip = 0; strip < S::width; strip += 3 * S::lanes)
+                    sumOfRows(panel + strip, positions, size).store(&sums[strip]);
+            positions += size;
+            const float perSample = 1 / static_cast<float>(size);
+            for (Index i = 0; i < S::width; ++i) {
+                out->effect[i] += static_cast<float>(sums[i] * sums[i]) * perSample;
+                rest[i] = static_cast<std::int16_t>(rest[i] - sums[i]);
+            }
         }
     }
 }
@@ -207,11 +233,8 @@ void sharesOf(const ScanTask& task, const Real* coefficients, const Real* panel,
 
 SampleOps sampleOps()
 {
-    return {{addFour<float>, addFour<double>},
-            sharesOf<float>,
-            sharesOf<double>,
-            {addValid<float>, addValid<double>},
-            sumGroups};
+    return {{addFour<float>, addFour<double>},   squaresOf<float>, squaresOf<double>, squaresOfShorts,
+            {addValid<float>, addValid<double>}, sumGroups};
 }
 
 } // namespace halocline::HWY_NAMESPACE

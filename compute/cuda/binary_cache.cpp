@@ -30,17 +30,6 @@ std::optional<std::string> load(const std::filesystem::path& path, const std::st
     }
 }
 
-bool store(const std::filesystem::path& path, const std::string& rest)
-{
-    try {
-        std::filesystem::create_directories(path.parent_path());
-        writeFile(path, checksum(rest) + rest);
-        return true;
-    } catch (const std::runtime_error&) {
-        return false;
-    }
-}
-
 } // namespace
 
 BinaryCache BinaryCache::forUser()
@@ -54,7 +43,8 @@ std::string BinaryCache::get(const std::string& key, const std::function<std::st
     if (auto stored = load(path, key))
         return *std::move(stored);
     std::string binary = build();
-    store(path, key + '\0' + binary);
+    const std::string rest = key + '\0' + binary;
+    writeCacheFile(path, checksum(rest) + rest);
     return binary;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "compute/field/box.h"
+#include "compute/core/job.h"
+#include "compute/core/text.h"
+#include "compute/device/slab_cache.h"
 
 #include <memory>
 #include <span>
@@ -8,12 +10,15 @@
 
 namespace halocline {
 
-/// All that the CUDA host code asks of a GPU. The tests implement it on the CPU, and so run the real kernel source,
-/// launch geometry and argument packing. Work is ordered as if on one stream. Calls throw DeviceError.
+/// All that the primitives ask of a GPU, with none of the toolkit's types. Work is queued in order, and only `download`
+/// waits for it. Calls throw DeviceError.
 class CudaApi {
 public:
     struct Properties {
+        int ordinal = 0; ///< CUDA's own number for the card.
         std::string name;
+        int architecture = 0; ///< 90 for compute capability 9.0.
+        int driver = 0; ///< 13000 if it serves CUDA 13.0.
         Index memory = 0;
         Index sharedBytes = 0; ///< The most that a block can have.
         Index cacheBytes = 0; ///< L2.
@@ -75,24 +80,33 @@ public:
 
     /// Does not start the device.
     [[nodiscard]] virtual const Properties& properties() const = 0;
+    /// Loads NVRTC and cuFFT. Gives a sentence for each that cannot be loaded.
+    [[nodiscard]] virtual Names missingLibraries() const = 0;
     virtual Index freeMemory() = 0;
 
-    /// Throws OutOfDeviceMemory. The memory must be released before this object is.
+    /// Throws OutOfDeviceMemory.
     virtual std::shared_ptr<void> allocate(Index bytes) = 0;
+    /// Lets other programs have what was freed. Never throws.
+    virtual void returnIdleMemory() = 0;
+    /// Host memory that is copied to and from with no staging.
+    virtual std::shared_ptr<std::byte[]> pinnedBlock(Index bytes) = 0;
 
-    /// Both return when the copy is complete.
+    virtual void clear(void* device, Index bytes) = 0;
+    /// The host memory may change once this returns.
     virtual void upload(void* device, const void* host, Index bytes) = 0;
-    virtual void download(void* host, const void* device, Index bytes) = 0;
+    /// As Device::send.
+    virtual Delivery send(Buffer host, Index bytes) = 0;
+    /// Waits for all queued work, and adds the times that its timers took.
+    virtual void download(void* host, const void* device, Index bytes, Timings& timings) = 0;
 
     virtual std::unique_ptr<Module> compile(const std::string& source) = 0;
 
     /// Up to `lanes` of its calls run side by side.
     virtual std::unique_ptr<Fft> planFft(const FftLayout& layout, int lanes) = 0;
 
-    virtual void startTimer() = 0;
-
-    /// Waits for the work since `startTimer`, and gives the seconds that the device took.
-    virtual double stopTimer() = 0;
+    /// Times the work that is queued between the two, on the device's clock.
+    virtual void startTimer(double Timings::* stage) = 0;
+    virtual void stopTimer() = 0;
 };
 
 /// One for each usable NVIDIA GPU. Throws DeviceError, with the reason, if there is none.

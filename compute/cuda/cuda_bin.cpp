@@ -11,7 +11,7 @@ std::vector<std::int64_t> binOnGpu(Gpu& gpu, const BinTask& task, Job& job)
     const Index splits = ceilDiv(points, pointsPerBlock);
     const Index sharedBytes
         = 8 * task.wordsPerCell() <= gpu.properties().sharedBytes && points > task.bins ? 8 * task.wordsPerCell() : 0;
-    const auto sums = gpu.upload<std::int64_t>(std::vector<std::int64_t>(task.cells() * task.wordsPerCell()), job);
+    const auto sums = gpu.zeros<std::int64_t>(task.cells() * task.wordsPerCell());
 
     KernelSource source;
     source.evaluate(task.kernel, task.kernel.rowAxis());

@@ -8,21 +8,37 @@
 #include "embedded/sweep.h"
 
 #include <algorithm>
+#include <fstream>
 
 namespace halocline {
 namespace {
 
 constexpr Index sweepBytesPerBlock = 32768;
 
+/// Pinning more at once would starve the rest of the machine.
+constexpr Index mostPinned = Index{512} << 20;
+
+std::string detailsOf(const CudaApi::Properties& card)
+{
+    std::string text
+        = fmt::format("Compute capability {}.{}, {} of L2 cache, a driver for CUDA {}.{}", card.architecture / 10,
+                      card.architecture % 10, formatBytes(static_cast<double>(card.cacheBytes)), card.driver / 1000,
+                      card.driver % 1000 / 10);
+    if (std::string release; std::ifstream("/sys/module/nvidia/version") >> release)
+        text += fmt::format(" (release {})", release);
+    return text;
+}
+
 class CudaDevice final : public Device {
 public:
-    CudaDevice(std::unique_ptr<CudaApi> api, int number)
+    explicit CudaDevice(std::unique_ptr<CudaApi> api)
         : m_gpu(std::move(api))
-        , m_info{.id = fmt::format("cuda:{}", number),
+        , m_info{.id = fmt::format("cuda:{}", m_gpu.properties().ordinal),
                  .name = m_gpu.properties().name,
                  .precision = "float32 and float64 data, float64 sums",
+                 .details = detailsOf(m_gpu.properties()),
                  .memory = m_gpu.properties().memory,
-                 .slabBytes = Index{256} << 20}
+                 .slabBytes = Index{128} << 20}
     {
     }
 
@@ -42,10 +58,27 @@ public:
         return m_workingMemory;
     }
 
-    Buffer upload(Buffer host, Index bytes, Job& job) override
+    void release() override
     {
-        return m_gpu.upload(std::span(static_cast<const std::byte*>(host.get()), bytes), job);
+        m_workingMemory = 0;
+        cache().setCapacity(0);
+        m_gpu.release();
     }
+
+    Names missingLibraries() override { return m_gpu.api().missingLibraries(); }
+
+    BlockPool::Block hostBlock(Index bytes) override
+    {
+        return bytes <= mostPinned ? m_gpu.api().pinnedBlock(bytes) : alignedBlock(bytes);
+    }
+
+    Buffer upload(Buffer host, Index bytes) override
+    {
+        return m_gpu.upload(std::span(static_cast<const std::byte*>(host.get()), bytes));
+    }
+
+    Delivery send(Buffer host, Index bytes) override { return m_gpu.api().send(std::move(host), bytes); }
+    Buffer reserve(Index bytes) override { return m_gpu.allocate<std::byte>(bytes); }
 
     std::vector<double> reduce(const ReduceTask& task, Job& job) override { return reduceOnGpu(m_gpu, task, job); }
 
@@ -59,10 +92,16 @@ public:
     PowerSums power(const PowerTask& task, Job& job) override { return powerOnGpu(m_gpu, task, job); }
     void transform(const TransformTask& task, void* out, Job& job) override { transformOnGpu(m_gpu, task, out, job); }
 
-    std::vector<double> groupStatistics(const GroupTask& task, Job& job) override
+    void groupStatistics(const GroupTask& task, double* out, Job& job) override
     {
-        return groupStatisticsOnGpu(m_gpu, task, job);
+        groupStatisticsOnGpu(m_gpu, task, out, job);
     }
+
+    std::vector<double> largestShares(const ShuffleTask& task, Job& job) override
+    {
+        return largestSharesOnGpu(m_gpu, task, job);
+    }
+
     ScanResult scan(const ScanTask& task, Job& job) override { return scanOnGpu(m_gpu, task, job); }
     std::vector<std::int64_t> bin(const BinTask& task, Job& job) override { return binOnGpu(m_gpu, task, job); }
 
@@ -92,9 +131,10 @@ private:
         module.launch("fill", {blocks}, source.params());
         double best = 0;
         for (int repeat = 0; repeat < repeats; ++repeat) {
-            m_gpu.api().startTimer();
-            module.launch("sweep", {blocks}, source.params());
-            best = std::max(best, static_cast<double>(blocks * sweepBytesPerBlock) / m_gpu.api().stopTimer());
+            Job timed;
+            m_gpu.compute(timed, [&] { module.launch("sweep", {blocks}, source.params()); });
+            m_gpu.download(sink.get(), 1, timed);
+            best = std::max(best, static_cast<double>(blocks * sweepBytesPerBlock) / timed.timings.compute);
         }
         return best;
     }
@@ -106,9 +146,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> makeCudaDevice(std::unique_ptr<CudaApi> api, int number)
+std::unique_ptr<Device> makeCudaDevice(std::unique_ptr<CudaApi> api)
 {
-    return std::make_unique<CudaDevice>(std::move(api), number);
+    return std::make_unique<CudaDevice>(std::move(api));
 }
 
 } // namespace halocline

@@ -5,7 +5,7 @@
 
 namespace halocline {
 
-/// The device "cuda:`number`". The card is not started until it is first used.
-std::unique_ptr<Device> makeCudaDevice(std::unique_ptr<CudaApi> api, int number);
+/// The device "cuda:N", by CUDA's own ordinal. The card is not started until it is first used.
+std::unique_ptr<Device> makeCudaDevice(std::unique_ptr<CudaApi> api);
 
 } // namespace halocline

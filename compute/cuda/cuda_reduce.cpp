@@ -58,19 +58,10 @@ Geometry geometryOf(const ReduceTask& task)
     return g;
 }
 
-/// Points that a thread loads at once: enough bytes in flight to cover the latency of memory, within the registers.
-Index batchOf(const ReduceTask& task, std::size_t lineAxis)
-{
-    Index bytes = 0;
-    for (const Operand& operand : task.kernel.operands)
-        bytes += operand.walks[lineAxis].isConstant() ? 0 : operand.single ? 4 : 8;
-    return bytes <= 4 ? 8 : bytes <= 24 ? 4 : bytes <= 64 && task.kernel.program->code.size() < 256 ? 2 : 1;
-}
-
 KernelSource sourceOf(const ReduceTask& task, const Geometry& g)
 {
     KernelSource source;
-    source.evaluate(task.kernel, g.lineAxis);
+    source.evaluate(task.kernel, g.lineAxis, KernelSource::Outputs::OnlyReduced);
     std::string kinds;
     for (const Reduction reduction : task.reductions)
         kinds += "slga"[static_cast<int>(reduction)];
@@ -78,7 +69,7 @@ KernelSource sourceOf(const ReduceTask& task, const Geometry& g)
     source.axisSet("reducedAxes", task.reduced);
     source.constant("lanes", g.lanes);
     source.constant("mergeLanes", g.mergeLanes);
-    source.constant("batch", batchOf(task, g.lineAxis));
+    source.constant("batch", batchOf(task.kernel, g.lineAxis));
     source.integer("cells", task.count(false));
     source.integer("splits", g.splits);
     source.integer("pieces", g.pieces);
@@ -109,8 +100,7 @@ Device::Replay prepareOnGpu(Gpu& gpu, const ReduceTask& original, Job& job)
             if (g.splits > 1)
                 module.launch("merge", {ceilDiv(count * g.mergeLanes, blockThreads)}, params);
         });
-        const Stopwatch watch(later.timings.download);
-        gpu.api().download(out.data(), result.get(), static_cast<Index>(out.size_bytes()));
+        gpu.api().download(out.data(), result.get(), static_cast<Index>(out.size_bytes()), later.timings);
     };
 }
 

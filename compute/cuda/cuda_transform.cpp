@@ -46,8 +46,7 @@ public:
         for (const FftPass& pass : plan.passes)
             runPass(pass,
                     plan.input && &pass == plan.passes.data() ? static_cast<const char*>(plan.input) : m_output.get());
-        const Stopwatch watch(m_job.timings.download);
-        m_gpu.api().download(out, m_output.get(), m_points * m_elementBytes);
+        m_gpu.api().download(out, m_output.get(), m_points * m_elementBytes, m_job.timings);
     }
 
 private:

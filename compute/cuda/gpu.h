@@ -48,38 +48,84 @@ public:
     }
 
     template <class T>
-    std::shared_ptr<T> upload(std::span<const T> values, Job& job)
+    std::shared_ptr<T> zeros(Index count)
     {
-        const Stopwatch watch(job.timings.upload);
-        auto memory = allocate<T>(std::ssize(values));
-        if (!values.empty())
-            m_api->upload(memory.get(), values.data(), static_cast<Index>(values.size_bytes()));
+        auto memory = allocate<T>(count);
+        m_api->clear(memory.get(), count * static_cast<Index>(sizeof(T)));
         return memory;
     }
 
     template <class T>
+    std::shared_ptr<T> upload(std::span<const T> values)
+    {
+        auto memory = allocate<T>(std::ssize(values));
+        if (values.empty())
+            return memory;
+        m_api->startTimer(&Timings::upload);
+        m_api->upload(memory.get(), values.data(), static_cast<Index>(values.size_bytes()));
+        m_api->stopTimer();
+        return memory;
+    }
+
+    /// What `build` gives, which is made only once for each key.
+    template <class T, class Build>
+    std::shared_ptr<T> onHost(const std::string& key, Build build)
+    {
+        return kept<T>("host " + key, [&] { return std::make_shared<T>(build()); });
+    }
+
+    /// Likewise for a vector, on the device.
+    template <class T, class Build>
+    std::shared_ptr<T> table(const std::string& key, Build build)
+    {
+        return kept<T>(key, [&] { return upload<T>(build()); });
+    }
+
+    /// Drops the plans and tables, and gives all free memory back to the driver.
+    void release()
+    {
+        m_plans.clear();
+        m_tables.clear();
+        m_api->returnIdleMemory();
+    }
+
+    /// Waits for all that is queued, and adds its times to the job's.
+    template <class T>
     std::vector<T> download(const T* device, Index count, Job& job)
     {
-        const Stopwatch watch(job.timings.download);
         std::vector<T> values(count);
-        m_api->download(values.data(), device, count * static_cast<Index>(sizeof(T)));
+        m_api->download(values.data(), device, count * static_cast<Index>(sizeof(T)), job.timings);
         return values;
     }
 
-    /// Times `launches` from the first until the result is complete on the device.
+    /// Queues `launches`, timed from the first until the result is complete on the device.
     template <class Launches>
     void compute(Job& job, Launches launches)
     {
         job.throwIfStopped();
-        m_api->startTimer();
+        m_api->startTimer(&Timings::compute);
         launches();
-        job.timings.compute += m_api->stopTimer();
+        m_api->stopTimer();
     }
 
 private:
+    template <class T, class Make>
+    std::shared_ptr<T> kept(const std::string& key, Make make)
+    {
+        constexpr std::size_t mostTables = 32;
+        if (const auto found = m_tables.find(key); found != m_tables.end())
+            return std::static_pointer_cast<T>(found->second);
+        if (m_tables.size() >= mostTables)
+            m_tables.clear();
+        const std::shared_ptr<T> made = make();
+        m_tables[key] = made;
+        return made;
+    }
+
     std::unique_ptr<CudaApi> m_api;
     std::unordered_map<std::string, std::unique_ptr<CudaApi::Module>> m_modules;
     std::map<std::pair<CudaApi::FftLayout, Index>, std::shared_ptr<CudaApi::Fft>> m_plans;
+    std::unordered_map<std::string, std::shared_ptr<void>> m_tables;
 };
 
 } // namespace halocline

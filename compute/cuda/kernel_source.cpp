@@ -15,33 +15,37 @@ constexpr std::size_t mostParams = 32764 / 8;
 /// Writes `Line`. What does not vary along the line is computed by its constructor.
 class LineWriter {
 public:
-    LineWriter(KernelSource& source, const Kernel& kernel, std::size_t axis)
+    LineWriter(KernelSource& source, const Kernel& kernel, std::size_t axis, KernelSource::Outputs outputs)
         : m_source(source)
         , m_kernel(kernel)
         , m_axis(axis)
         , m_varies(kernel.variesAlong(axis))
+        , m_mayFuse(m_varies.size(), outputs == KernelSource::Outputs::OnlyReduced)
     {
+        for (const Instruction& instruction : kernel.program->code)
+            for (const ValueId operand : instruction.operands())
+                m_mayFuse[operand] = false;
     }
 
     std::string write()
     {
         for (std::size_t value = 0; value < m_varies.size(); ++value) {
-            const std::string expression = expressionOf(m_kernel.program->code[value]);
+            const std::string expression = expressionOf(m_kernel.program->code[value], m_mayFuse[value]);
             m_members += m_varies[value] ? "" : fmt::format("    double v{};\n", value);
             (m_varies[value] ? m_point : m_setup)
                 += fmt::format("        {}v{} = {};\n", m_varies[value] ? "const double " : "", value, expression);
         }
         for (std::size_t output = 0; output < m_kernel.program->outputs.size(); ++output)
             m_point += fmt::format("        out[{}] = v{};\n", output, m_kernel.program->outputs[output]);
-        return fmt::format("{}struct Line {{\n{}    __device__ Line(const Params& p, const unsigned (&index)[rank])\n  "
+        return fmt::format("{}struct Line {{\n{}    __device__ Line(const Params& p, const Count (&index)[rank])\n  "
                            "  {{\n{}    }}\n"
-                           "    __device__ __forceinline__ void at(const Params& p, unsigned i, double "
+                           "    __device__ __forceinline__ void at(const Params& p, Count i, double "
                            "(&out)[outputs]) const\n    {{\n{}    }}\n}};\n",
                            m_functions, m_members, m_setup, m_point);
     }
 
 private:
-    std::string expressionOf(const Instruction& instruction)
+    std::string expressionOf(const Instruction& instruction, bool mayFuse)
     {
         if (instruction.op == Op::Load)
             return load(instruction.slot);
@@ -49,6 +53,9 @@ private:
             m_source.real(fmt::format("c{}", m_arguments), instruction.constant());
             return fmt::format("p.c{}", m_arguments++);
         }
+        // Left to itself, the compiler would fuse c·x − c·x into the rounding error of the product.
+        if (instruction.op == Op::Multiply && !mayFuse)
+            return fmt::format("__dmul_rn(v{})", fmt::join(instruction.operands(), ", v"));
         const int op = static_cast<int>(instruction.op);
         if (m_declared.insert(op).second)
             m_functions += fmt::format(
@@ -90,7 +97,7 @@ private:
             position += run.count;
             expression += &run == &walk.runs().back()
                               ? term
-                              : fmt::format("{} < (unsigned){} ? {} : ", index, argument(position), term);
+                              : fmt::format("{} < (Count){} ? {} : ", index, argument(position), term);
         }
         (axis == m_axis ? m_point : m_setup)
             += fmt::format("        const long long {} = {};\n", entry->second, expression);
@@ -107,6 +114,7 @@ private:
     const Kernel& m_kernel;
     std::size_t m_axis;
     std::vector<bool> m_varies;
+    std::vector<bool> m_mayFuse;
     std::map<std::pair<std::size_t, Walk>, std::string> m_offsets;
     std::set<int> m_declared;
     int m_arguments = 0;
@@ -160,19 +168,32 @@ void KernelSource::axisSet(std::string_view name, const std::vector<bool>& membe
     constant(name, bits);
 }
 
-void KernelSource::evaluate(const Kernel& kernel, std::size_t axis)
+void KernelSource::evaluate(const Kernel& kernel, std::size_t axis, Outputs outputs)
 {
+    declare(product(kernel.extents) < Index{1} << 31 ? "using Count = unsigned;\n"
+                                                     : "using Count = unsigned long long;\n");
     constant("rank", std::ssize(kernel.extents));
     constant("lineAxis", static_cast<Index>(axis));
     constant("outputs", std::ssize(kernel.program->outputs));
     integers("extent", kernel.extents);
-    declare(LineWriter(*this, kernel, axis).write());
+    declare(LineWriter(*this, kernel, axis, outputs).write());
 }
 
 std::string KernelSource::text(std::initializer_list<std::string_view> templates) const
 {
     return fmt::format("{}\nstruct Params {{\n{}}};\n{}\n{}", embedded::prelude, m_members, m_declarations,
                        fmt::join(templates.begin(), templates.end(), "\n"));
+}
+
+Index batchOf(const Kernel& kernel, std::size_t lineAxis)
+{
+    Index bytes = 0;
+    for (const Operand& operand : kernel.operands)
+        if (!operand.walks[lineAxis].isConstant())
+            bytes += operand.single ? 4 : 8;
+    if (bytes <= 24)
+        return bytes <= 4 ? 8 : 4;
+    return bytes <= 64 && kernel.program->code.size() < 256 ? 2 : 1;
 }
 
 } // namespace halocline

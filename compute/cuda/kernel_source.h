@@ -10,6 +10,11 @@ namespace halocline {
 /// the source depends only on the shape of the work, and holds no text of the user's.
 class KernelSource {
 public:
+    enum class Outputs {
+        Any,
+        OnlyReduced, ///< Nothing is subtracted from them, so a last product may be fused into its sum.
+    };
+
     /// A member of `Params`. Returns its position, for `set`.
     std::size_t integer(std::string_view name, Index value);
     std::size_t real(std::string_view name, double value);
@@ -34,8 +39,9 @@ public:
     void declare(std::string_view text) { m_declarations += text; }
 
     /// Declares `rank`, `outputs`, `Params::extent`, and `Line`, which evaluates the kernel along `lineAxis`:
-    /// `Line(p, index).at(p, i, out)`.
-    void evaluate(const Kernel& kernel, std::size_t axis);
+    /// `Line(p, index).at(p, i, out)`. Each operation is rounded by itself, as on the CPU. Also `Count`, an unsigned
+    /// type that can count the points.
+    void evaluate(const Kernel& kernel, std::size_t axis, Outputs outputs = Outputs::Any);
 
     /// The shared prelude, the declarations and then the templates.
     [[nodiscard]] std::string text(std::initializer_list<std::string_view> templates) const;
@@ -48,5 +54,9 @@ private:
     std::string m_declarations;
     std::vector<std::int64_t> m_params;
 };
+
+/// Points of a line that a thread loads at once: enough bytes in flight to cover the latency of memory, within the
+/// registers.
+Index batchOf(const Kernel& kernel, std::size_t lineAxis);
 
 } // namespace halocline

@@ -1,80 +1,72 @@
 #include "compute/cuda/nvrtc_compiler.h"
 
-#include "compute/cuda/lazy_library.h"
+#include "compute/core/error.h"
 
 #include <boost/scope/defer.hpp>
-#include <cuda_runtime_api.h>
-#include <nvrtc.h>
 
 #include <algorithm>
-#include <array>
-#include <vector>
 
 namespace halocline {
 namespace {
 
-const LazyLibrary& nvrtc()
-{
-    static const LazyLibrary library(fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000));
-    return library;
-}
-
-void check(nvrtcResult result)
+void check(const CudaLibraries& cuda, nvrtcResult result)
 {
     if (result != NVRTC_SUCCESS)
-        throw DeviceError("The CUDA compiler failed: {}.", HALOCLINE_CALL(nvrtc(), nvrtcGetErrorString)(result));
+        throw DeviceUnavailable("The CUDA compiler failed: {}.", cuda.nvrtcGetErrorString(result));
 }
 
-std::vector<int> knownArchitectures()
+std::string targetFor(const CudaLibraries& cuda, int architecture)
 {
     int count = 0;
-    check(HALOCLINE_CALL(nvrtc(), nvrtcGetNumSupportedArchs)(&count));
-    std::vector<int> architectures(count);
-    check(HALOCLINE_CALL(nvrtc(), nvrtcGetSupportedArchs)(architectures.data()));
-    return architectures;
-}
-
-template <class GetSize, class Get>
-std::string fetch(nvrtcProgram program, GetSize getSize, Get get)
-{
-    std::size_t size = 0;
-    check(getSize(program, &size));
-    std::string bytes(size, '\0');
-    check(get(program, bytes.data()));
-    return bytes;
+    check(cuda, cuda.nvrtcGetNumSupportedArchs(&count));
+    std::vector<int> known(count);
+    check(cuda, cuda.nvrtcGetSupportedArchs(known.data()));
+    const int nearest
+        = std::ranges::max(known, {}, [&](int candidate) { return candidate <= architecture ? candidate : 0; });
+    return fmt::format("--gpu-architecture={}_{}", nearest == architecture ? "sm" : "compute", nearest);
 }
 
 } // namespace
 
-std::string compileWithNvrtc(const std::string& source, int architecture)
+Names kernelFlags()
 {
-    const std::vector<int> known = knownArchitectures();
-    const bool native = std::ranges::count(known, architecture) > 0;
-    const int nearest
-        = std::ranges::max(known, {}, [&](int candidate) { return candidate <= architecture ? candidate : 0; });
-    const std::string target = fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", nearest);
-    const std::array options{target.c_str(), "--std=c++20"};
-
-    nvrtcProgram program = nullptr;
-    check(HALOCLINE_CALL(nvrtc(), nvrtcCreateProgram)(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
-    const auto destroy = HALOCLINE_CALL(nvrtc(), nvrtcDestroyProgram);
-    BOOST_SCOPE_DEFER[&]
-    {
-        destroy(&program);
-    };
-    if (HALOCLINE_CALL(nvrtc(), nvrtcCompileProgram)(program, options.size(), options.data()) != NVRTC_SUCCESS)
-        throw DeviceError("A kernel did not compile:\n{}",
-                          fetch(program, HALOCLINE_CALL(nvrtc(), nvrtcGetProgramLogSize),
-                                HALOCLINE_CALL(nvrtc(), nvrtcGetProgramLog)));
-    if (native)
-        return fetch(program, HALOCLINE_CALL(nvrtc(), nvrtcGetCUBINSize), HALOCLINE_CALL(nvrtc(), nvrtcGetCUBIN));
-    return fetch(program, HALOCLINE_CALL(nvrtc(), nvrtcGetPTXSize), HALOCLINE_CALL(nvrtc(), nvrtcGetPTX));
+    return {"--std=c++20"};
 }
 
-std::string nvrtcIdentity(int architecture)
+std::string runNvrtc(const CudaLibraries& cuda, const std::string& source, const Names& options)
 {
-    // From the headers, so that a cached kernel does not load the compiler at all.
-    return fmt::format("CUDA {} for {}\n", CUDART_VERSION, architecture);
+    nvrtcProgram program = nullptr;
+    check(cuda, cuda.nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
+    BOOST_SCOPE_DEFER[&]
+    {
+        cuda.nvrtcDestroyProgram(&program);
+    };
+    const auto fetch = [&](const auto& getSize, const auto& get) {
+        std::size_t size = 0;
+        check(cuda, getSize(program, &size));
+        std::string bytes(size, '\0');
+        check(cuda, get(program, bytes.data()));
+        return bytes;
+    };
+    std::vector<const char*> words(options.size());
+    std::ranges::transform(options, words.begin(), [](const std::string& option) { return option.c_str(); });
+    if (cuda.nvrtcCompileProgram(program, static_cast<int>(words.size()), words.data()) != NVRTC_SUCCESS)
+        throw DeviceUnavailable("A kernel did not compile:\n{}",
+                                fetch(cuda.nvrtcGetProgramLogSize, cuda.nvrtcGetProgramLog).c_str());
+    if (join(options).find("=sm_") != std::string::npos)
+        return fetch(cuda.nvrtcGetCUBINSize, cuda.nvrtcGetCUBIN);
+    return fetch(cuda.nvrtcGetPTXSize, cuda.nvrtcGetPTX);
+}
+
+std::string compileKernels(const CudaLibraries& cuda, const std::string& source, int architecture, const Names& flags)
+{
+    const std::string key
+        = fmt::format("CUDA {} for {} with {}\n{}", CUDART_VERSION, architecture, join(flags), source);
+    return cuda.kernels.get(key, [&] {
+        Names options = flags;
+        options.push_back(targetFor(cuda, architecture));
+        return runNvrtc(cuda, source, options);
+    });
 }
 
 } // namespace halocline

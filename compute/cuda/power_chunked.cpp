@@ -1,8 +1,6 @@
 #include "compute/cuda/power_common.h"
-#include "embedded/block_fft.h"
 #include "embedded/power_chunks.h"
 #include "embedded/power_lines.h"
-#include "embedded/power_planes.h"
 
 #include <algorithm>
 #include <numeric>
@@ -22,11 +20,8 @@ public:
         , m_gpu(launch.gpu)
         , m_task(launch.task)
         , m_source(launch.source)
-        , m_sizes(m_task.extentsOf(Axis::Transformed))
+        , m_sizes(launch.sizes)
         , m_signals(m_task.cross ? 2 : 1)
-        , m_planes(m_sizes.size() == 2 && !m_task.cross
-                   && std::ranges::all_of(m_sizes, [&](Index n) { return PowerLaunch::fitsBlock(n, m_task.single); }))
-        , m_threads(m_task.single ? 256 : 128)
     {
         cutLines();
         chooseChunk();
@@ -37,18 +32,13 @@ public:
 
     PowerSums run()
     {
-        const std::array places{m_source.integer("firstCell", 0), m_source.integer("chunkCells", 0),
-                                m_source.integer("firstMember", 0), m_source.integer("chunkMembers", 0)};
-        const auto planes = m_planes ? std::string(embedded::block_fft) + std::string(embedded::power_planes) : "";
-        m_module = &m_gpu.module(m_source.text({embedded::power_lines, embedded::power_chunks, planes}), m_launch.job);
+        m_module = &m_gpu.module(m_source.text({embedded::power_lines, embedded::power_chunks}), m_launch.job);
         const std::vector<Box> chunks = tiles(wholeBox({m_launch.cells, m_launch.members}), m_chunk);
-        for (const Box& chunk : m_planes ? std::vector<Box>() : chunks)
+        for (const Box& chunk : chunks)
             preparePlan(product(shapeOf(chunk)));
         m_gpu.compute(m_launch.job, [&] {
             for (const Box& chunk : chunks) {
-                const std::array values{chunk[0].begin, chunk[0].size(), chunk[1].begin, chunk[1].size()};
-                for (std::size_t i = 0; i < places.size(); ++i)
-                    m_source.set(places[i], values[i]);
+                m_launch.select(chunk);
                 runChunk(chunk[0].size(), product(shapeOf(chunk)));
             }
         });
@@ -74,19 +64,16 @@ private:
             = std::max(m_lanes * pointsPerThread / pieceLength, ceilDiv(piecesPerLine, m_lanes * partsPerLane));
         m_parts = ceilDiv(piecesPerLine, piecesPerPart);
         m_source.constant("lanes", m_lanes);
-        m_source.constant("fusedPlanes", m_planes);
+        m_source.constant("batch", batchOf(m_task.kernel, m_launch.lineAxis));
         for (const auto& [name, value] : {std::pair{"pieceLength", pieceLength},
                                           {"pieces", pieces},
                                           {"piecesPerLine", piecesPerLine},
                                           {"piecesPerPart", piecesPerPart},
                                           {"parts", m_parts},
-                                          {"shares", shares()},
                                           {"points", product(m_sizes)},
                                           {"bins", m_task.bins()}})
             m_source.integer(name, value);
     }
-
-    [[nodiscard]] Index shares() const { return m_planes ? m_sizes[0] / 2 : m_parts; }
 
     /// A chunk's input, its packed copy and its spectra should share the cache, and cuFFT's work area the memory limit.
     void chooseChunk()
@@ -94,10 +81,9 @@ private:
         const Index lineBytes = m_signals * product(m_sizes) * m_launch.realBytes;
         const Index room = std::min(m_gpu.properties().cacheBytes / 3, m_launch.job.memory / 8);
         Index lines = std::clamp<Index>(room / lineBytes, 1, m_launch.cells * m_launch.members);
-        while (!m_planes && lines > 1 && plan(lines)->workBytes() > m_launch.job.memory / 4)
+        while (lines > 1 && plan(lines)->workBytes() > m_launch.job.memory / 4)
             lines /= 2;
-        const Index inner = std::min(lines, m_launch.cellsAdjacent ? m_launch.cells : m_launch.members);
-        m_chunk = m_launch.cellsAdjacent ? Shape{inner, lines / inner} : Shape{lines / inner, inner};
+        m_chunk = m_launch.chunkOf(lines);
         m_groups = m_chunk[1] >= 16 ? 8 : 1;
         m_source.constant("groups", m_groups);
     }
@@ -112,48 +98,47 @@ private:
             if (axis == Axis::Transformed)
                 std::ranges::copy(*window++, std::back_inserter(all));
         }
-        m_source.constant("windowed", std::ranges::count(all, 1.0) != std::ssize(all));
         m_source.integers("windowStart", starts);
-        m_source.pointer("const double", "windows", keep(m_gpu.upload(std::span<const double>(all), m_launch.job)));
+        m_source.pointer("const double", "windows",
+                         m_launch.keep(m_gpu.table<double>(keyOf("windows", all), [&] { return all; })));
     }
 
-    /// Lists the bins of each ring, so that a warp can gather them in a fixed order.
+    /// Where each ring starts, and then the bins of each, so that a warp can gather them in a fixed order.
+    [[nodiscard]] std::vector<unsigned> ringTable() const
+    {
+        std::vector<unsigned> table(m_task.ringCount + 1);
+        for (const int ring : m_task.rings)
+            ++table[ring + 1];
+        std::partial_sum(table.begin(), table.end(), table.begin());
+        std::vector<unsigned> next = table;
+        table.resize(next.size() + m_task.rings.size());
+        for (Index bin = 0; bin < std::ssize(m_task.rings); ++bin)
+            table[next.size() + next[m_task.rings[bin]]++]
+                = 2 * bin + mirrorCount(bin % (m_sizes.back() / 2 + 1), m_sizes.back()) - 1;
+        return table;
+    }
+
     void describeRings()
     {
-        std::vector<unsigned> starts(m_task.ringCount + 1);
-        for (const int ring : m_task.rings)
-            ++starts[ring + 1];
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        std::vector<unsigned> next = starts;
-        std::vector<unsigned> bins(m_task.rings.size());
-        for (Index bin = 0; bin < std::ssize(bins); ++bin)
-            bins[next[m_task.rings[bin]]++] = 2 * bin + mirrorCount(bin % (m_sizes.back() / 2 + 1), m_sizes.back()) - 1;
+        const auto table
+            = m_gpu.table<unsigned>(fmt::format("lists of {}", m_task.ringsKey), [&] { return ringTable(); });
         m_source.integer("rings", m_task.ringCount);
-        m_source.pointer("const unsigned", "ringStarts",
-                         keep(m_gpu.upload(std::span<const unsigned>(starts), m_launch.job)));
-        m_source.pointer("const unsigned", "ringBins",
-                         keep(m_gpu.upload(std::span<const unsigned>(bins), m_launch.job)));
+        m_source.pointer("const unsigned", "ringStarts", m_launch.keep(table));
+        m_source.pointer("const unsigned", "ringBins", table.get() + m_task.ringCount + 1);
     }
 
     void allocate()
     {
         const Index lines = product(m_chunk);
-        m_packed = keep(m_gpu.allocate<char>(lines * m_signals * product(m_sizes) * m_launch.realBytes));
-        m_spectra
-            = keep(m_gpu.allocate<char>(lines * m_signals * m_task.bins() * (m_planes ? 1 : 2) * m_launch.realBytes));
+        m_packed = m_launch.keep(m_gpu.allocate<char>(lines * m_signals * product(m_sizes) * m_launch.realBytes));
+        m_spectra = m_launch.keep(m_gpu.allocate<char>(lines * m_signals * m_task.bins() * 2 * m_launch.realBytes));
         m_source.pointer("void", "packed", m_packed);
         m_source.pointer("void", "spectra", m_spectra);
-        m_source.pointer("double", "fits",
-                         keep(m_gpu.allocate<double>(lines * m_signals * (1 + std::ssize(m_task.axes)) * m_parts)));
-        m_source.pointer("double", "shareTotals",
-                         keep(m_gpu.allocate<double>(lines * shares() * PowerSums::TotalCount)));
-        if (!m_planes)
-            return;
-        m_source.constant("height", m_sizes[0]);
-        m_source.constant("width", m_sizes[1]);
-        m_source.constant("threads", m_threads);
-        m_source.pointer("const void", "columnTwiddles", m_launch.uploadTwiddles(m_sizes[0]));
-        m_source.pointer("const void", "rowTwiddles", m_launch.uploadTwiddles(m_sizes[1]));
+        m_source.pointer(
+            "double", "fits",
+            m_launch.keep(m_gpu.allocate<double>(lines * m_signals * (1 + std::ssize(m_task.axes)) * m_parts)));
+        m_source.pointer("double", "partTotals",
+                         m_launch.keep(m_gpu.allocate<double>(lines * m_parts * PowerSums::TotalCount)));
     }
 
     [[nodiscard]] Shape halvedSizes() const
@@ -194,7 +179,7 @@ private:
             }
         }
         for (Step& step : steps)
-            step.work = keep(m_gpu.allocate<char>(step.plan->workBytes()));
+            step.work = m_launch.keep(m_gpu.allocate<char>(step.plan->workBytes()));
     }
 
     void runChunk(Index cells, Index lines)
@@ -204,15 +189,10 @@ private:
         };
         const CudaApi::Launch byParts{ceilDiv(lines * m_parts * m_lanes, 256)};
         launch("fit", byParts);
-        if (m_planes) {
-            launch("rows", m_launch.blockLaunch(lines * m_sizes[0] / 2, m_sizes[1], m_threads));
-            launch("columns", m_launch.blockLaunch(lines * (m_sizes[1] / 2 + 1), m_sizes[0], m_threads));
-        } else {
-            launch("pack", byParts);
-            for (const Step& step : m_steps.at(lines)) {
-                step.plan->bind(step.calls, step.work, false);
-                step.plan->run();
-            }
+        launch("pack", byParts);
+        for (const Step& step : m_steps.at(lines)) {
+            step.plan->bind(step.calls, step.work, false);
+            step.plan->run();
         }
         if (m_task.rings.empty())
             launch("addBins", {ceilDiv(cells * m_task.bins() * m_groups, 256)});
@@ -221,16 +201,12 @@ private:
         launch("addTotals", {ceilDiv(cells, 8)});
     }
 
-    void* keep(std::shared_ptr<void> memory) { return m_memory.emplace_back(std::move(memory)).get(); }
-
     PowerLaunch& m_launch;
     Gpu& m_gpu;
     const PowerTask& m_task;
     KernelSource& m_source;
     Shape m_sizes;
     Index m_signals;
-    bool m_planes;
-    int m_threads;
     Index m_lanes = 1;
     Index m_parts = 1;
     Index m_groups = 1;
@@ -238,7 +214,6 @@ private:
     void* m_packed = nullptr;
     void* m_spectra = nullptr;
     CudaApi::Module* m_module = nullptr;
-    std::vector<std::shared_ptr<void>> m_memory;
     std::map<Index, std::vector<Step>> m_steps; ///< By the lines in a chunk.
 };
 

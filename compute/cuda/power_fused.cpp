@@ -1,6 +1,7 @@
 #include "embedded/power_fused.h"
 #include "compute/cuda/power_common.h"
 #include "embedded/block_fft.h"
+#include "embedded/line_trend.h"
 #include "embedded/power_lines.h"
 
 namespace halocline {
@@ -10,11 +11,11 @@ namespace {
 constexpr Index mostRounds = 32;
 
 /// A wider block reads whole cache lines of neighbouring columns, where the card has the shared memory for it.
-int threadsFor(const PowerLaunch& launch, bool across)
+int threadsFor(const PowerLaunch& launch, const BlockTransform& transform, bool across)
 {
-    const int usual = launch.task.single ? 256 : 128;
-    return across && launch.blockLaunch(1, 16, 2 * usual).sharedBytes <= launch.gpu.properties().sharedBytes ? 2 * usual
-                                                                                                             : usual;
+    const int wide = 2 * launch.threads;
+    const bool fits = transform.launch(1, wide, launch.realBytes).sharedBytes <= launch.gpu.properties().sharedBytes;
+    return across && fits ? wide : launch.threads;
 }
 
 } // namespace
@@ -23,9 +24,10 @@ PowerSums fusedPower(PowerLaunch launch)
 {
     const Index length = launch.task.kernel.extents[launch.lineAxis];
     const bool across = launch.lineAxis != launch.task.kernel.rowAxis();
-    const int threads = threadsFor(launch, across);
+    const BlockTransform transform(length);
+    const int threads = threadsFor(launch, transform, across);
     // The slots of a block take neighbouring lines, so that they share cache lines.
-    const Index slots = launch.cellsAdjacent ? 1 : std::min(threads / (length / 16), ceilDiv(launch.members, 2));
+    const Index slots = launch.cellsAdjacent ? 1 : std::min(threads / transform.team, ceilDiv(launch.members, 2));
     const Index splits = ceilDiv(launch.members, 2 * mostRounds * slots) * slots;
     const auto partials = launch.gpu.allocate<char>(launch.cells * splits * length * launch.realBytes);
     const auto partialTotals = launch.gpu.allocate<double>(launch.cells * splits * 3);
@@ -38,14 +40,15 @@ PowerSums fusedPower(PowerLaunch launch)
     source.integer("members", launch.members);
     source.integer("splits", splits);
     source.integer("rounds", ceilDiv(launch.members, 2 * splits));
-    source.pointer("const void", "window", launch.uploadReals(launch.task.windows[0]));
-    source.pointer("const void", "twiddles", launch.uploadTwiddles(length));
+    source.pointer("const void", "window", launch.window(launch.task.windows[0]));
+    source.pointer("const void", "twiddles", launch.twiddles(transform));
     source.pointer("void", "partials", partials.get());
     source.pointer("double", "partialTotals", partialTotals.get());
     CudaApi::Module& module = launch.gpu.module(
-        source.text({embedded::block_fft, embedded::power_lines, embedded::power_fused}), launch.job);
+        source.text({embedded::block_fft, embedded::power_lines, embedded::line_trend, embedded::power_fused}),
+        launch.job);
     launch.gpu.compute(launch.job, [&] {
-        module.launch("power", launch.blockLaunch(launch.cells * splits, length, threads), source.params());
+        module.launch("power", transform.launch(launch.cells * splits, threads, launch.realBytes), source.params());
         module.launch("fold", {launch.cells * ceilDiv(launch.task.bins() + PowerSums::TotalCount, 32)},
                       source.params());
     });

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "compute/core/block_pool.h"
 #include "compute/core/job.h"
+#include "compute/core/text.h"
 #include "compute/device/bin_task.h"
 #include "compute/device/fourier_tasks.h"
 #include "compute/device/sample_tasks.h"
@@ -14,6 +16,7 @@ struct DeviceInfo {
     std::string id; ///< As `--device` takes it: "cpu" or "cuda:0".
     std::string name;
     std::string precision;
+    std::string details; ///< For a report: the model, or the compute capability and the driver.
     Index memory = 0;
     Index slabBytes = 0; ///< The amount of input per call at which it works best.
     bool isHost = false; ///< Kernels read host memory in place.
@@ -33,8 +36,25 @@ public:
     /// Readies the device if it is not yet. Returns the bytes that a job's slabs and work areas may take of it.
     virtual Index start() { return info().memory; }
 
+    /// Gives back the memory that it keeps between requests. The next `start` looks again at what is free.
+    virtual void release() { cache().clear(); }
+
+    /// Loads the libraries that some primitives need. Gives a sentence for each that cannot be loaded.
+    virtual Names missingLibraries() { return {}; }
+
+    /// Host memory that the device copies to and from at full speed. It may outlive the device.
+    virtual BlockPool::Block hostBlock(Index bytes) { return alignedBlock(bytes); }
+
     /// Makes host memory readable by kernels.
-    virtual Buffer upload(Buffer host, Index bytes, Job& job) = 0;
+    virtual Buffer upload(Buffer host, Index bytes) = 0;
+    /// Likewise, while the device works on. Any thread may call this once the device has started, and the host memory
+    /// must not change while anything holds it.
+    virtual Delivery send(Buffer host, Index /*bytes*/)
+    {
+        return [host = std::move(host)] { return host; };
+    }
+    /// Room on the device, for `uploadAgain` to fill.
+    virtual Buffer reserve(Index /*bytes*/) { throw Error("{} has no memory of its own.", info().name); }
 
     /// All cells of the first output, last kept axis fastest, then those of the next.
     virtual std::vector<double> reduce(const ReduceTask& task, Job& job) = 0;
@@ -54,10 +74,11 @@ public:
     /// Fills host memory with dense complex numbers of the task's precision.
     virtual void transform(const TransformTask& task, void* out, Job& job) = 0;
 
-    /// All voxels of each AnovaOutput in turn.
-    virtual std::vector<double> groupStatistics(const GroupTask& task, Job& job) = 0;
+    /// Fills host memory with all voxels of each AnovaOutput in turn.
+    virtual void groupStatistics(const GroupTask& task, double* out, Job& job) = 0;
 
     virtual ScanResult scan(const ScanTask& task, Job& job) = 0;
+    virtual std::vector<double> largestShares(const ShuffleTask& task, Job& job) = 0;
 
     /// By cell, bin and value: the high and the low integer of the sum.
     virtual std::vector<std::int64_t> bin(const BinTask& task, Job& job) = 0;

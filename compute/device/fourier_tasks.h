@@ -11,6 +11,9 @@ enum class Detrend { Mean, Linear, None };
 struct PowerTask {
     enum class Axis { Kept, Averaged, Transformed };
 
+    /// Roughly, for choosing a device.
+    static constexpr double flopsPerPoint = 40;
+
     /// The outputs are the quantity, a second one if `cross`, and last the line's weight.
     Kernel kernel;
     std::vector<Axis> axes;
@@ -22,6 +25,7 @@ struct PowerTask {
     /// If not empty, the ring of each bin. Rings then take the place of bins, and count the mirror images too.
     std::span<const int> rings;
     Index ringCount = 0;
+    std::string_view ringsKey; ///< The same only for the same rings, so that a device can keep its tables of them.
 
     [[nodiscard]] Shape extentsOf(Axis use) const;
     [[nodiscard]] Index count(Axis use) const { return product(extentsOf(use)); }

@@ -31,17 +31,27 @@ struct ScanTask : SampleKernel {
     Index rows = 0; ///< Orthonormal vectors of each design.
     Index nuisanceRows = 0; ///< They come first; the others are contrasts.
     std::span<const double> coefficients; ///< By design, row and sample.
-
-    /// Optional, where designs only regroup the samples: each one's positions sorted by group, and the groups' sizes.
-    /// Adding up groups takes a third of the work of the products.
-    std::span<const int> regroupings;
-    Shape groupSizes;
-
-    bool exact = true; ///< Otherwise only `peaks` is found, and within `scanTolerance`.
 };
 
-/// Of the square root of a share.
-constexpr double scanTolerance = 1e-5;
+/// For each shuffle of one design, the largest share over the voxels, as ScanTask defines it. The basis gives the
+/// design's nuisance rows too. A device may screen in low precision, but the share that it gives is a float64 one.
+struct ShuffleTask : SampleKernel {
+    std::span<const double> contrasts; ///< Orthonormal, and orthogonal to the basis.
+    std::span<const int> orders; ///< By shuffle and position: the position whose entries of the rows it takes.
+
+    /// Optional, where there is no basis and the contrasts only tell runs of positions apart: the lengths of those.
+    /// Adding up groups takes a third of the work of the products.
+    Shape groupSizes;
+
+    [[nodiscard]] Index shuffles() const { return std::ssize(orders) / std::ssize(samples); }
+    [[nodiscard]] Index rows() const { return basisRows() + std::ssize(contrasts) / std::ssize(samples); }
+
+    [[nodiscard]] const double* row(Index index) const
+    {
+        return index < basisRows() ? &basis[index * samples.size()]
+                                   : &contrasts[(index - basisRows()) * samples.size()];
+    }
+};
 
 struct ScanResult {
     std::vector<double> peaks; ///< The largest share of each design,

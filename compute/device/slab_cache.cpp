@@ -25,11 +25,6 @@ Buffer SlabCache::find(const Key& key)
     return found->buffer;
 }
 
-bool SlabCache::holdsPartOf(std::uint64_t source) const
-{
-    return std::ranges::any_of(m_entries, [&](const Entry& entry) { return entry.key.source == source; });
-}
-
 void SlabCache::keep(Key key, Buffer buffer, Index bytes)
 {
     if (bytes > m_capacity)

@@ -10,6 +10,9 @@ namespace halocline {
 /// Memory on a device, freed with its last owner.
 using Buffer = std::shared_ptr<const void>;
 
+/// Memory on its way to a device. The call gives it, for any work that is asked for afterwards.
+using Delivery = std::function<Buffer()>;
+
 /// Parts of fields that stay on a device between requests. The least recently used go first.
 class SlabCache {
 public:
@@ -25,7 +28,6 @@ public:
 
     /// Null if absent.
     Buffer find(const Key& key);
-    [[nodiscard]] bool holdsPartOf(std::uint64_t source) const;
     void keep(Key key, Buffer buffer, Index bytes);
     void clear();
 

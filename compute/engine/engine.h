@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/device/device.h"
+#include "compute/field/array_source.h"
 
 namespace halocline {
 
@@ -8,7 +9,7 @@ namespace halocline {
 struct Workload {
     double bytes = 0;
     double flops = 0;
-    std::vector<std::uint64_t> sources;
+    std::vector<SourcePtr> sources;
 };
 
 /// What passes run on. The device is chosen when the first pass knows its size, and then serves them all.
@@ -19,10 +20,14 @@ public:
     Engine(Job& job, Chooser chooser)
         : m_job(job)
         , m_chooser(std::move(chooser))
+        , m_memoryLimit(job.memory)
     {
     }
 
     [[nodiscard]] Job& job() const { return m_job; }
+
+    /// As the user set it. The job's own is less where the device has less.
+    [[nodiscard]] Index memoryLimit() const { return m_memoryLimit; }
 
     Device& device(const Workload& workload = {})
     {
@@ -36,6 +41,7 @@ public:
 private:
     Job& m_job;
     Chooser m_chooser;
+    Index m_memoryLimit;
     Device* m_device = nullptr;
 };
 

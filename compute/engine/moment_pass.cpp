@@ -77,10 +77,9 @@ private:
     Moments sumWithGaps(const Slab& slab)
     {
         const std::vector<double> references = findReferences(slab);
-        const Buffer onDevice = references.empty()
-                                    ? nullptr
-                                    : m_engine.device().upload(Buffer(Buffer(), references.data()),
-                                                               8 * std::ssize(references), m_engine.job());
+        const Buffer onDevice = references.empty() ? nullptr
+                                                   : m_engine.device().upload(Buffer(Buffer(), references.data()),
+                                                                              8 * std::ssize(references));
 
         ReduceTask sums = task(slab, m_gaps.program(), m_gaps.reductions());
         const Index cells = sums.count(false);

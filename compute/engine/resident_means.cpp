@@ -35,8 +35,7 @@ ResidentMeans::Mean ResidentMeans::meanOfPrime(const Patch& prime, KnownMeans& k
     const auto values = std::make_shared<Values>(Domain::of(m_quantities.graph(), prime, node.axes).cellCount());
     const KnownMean& mean = known[prime.node]
         = {meanTable(node, prime.region, *values), meanTable(node, prime.region, *values)};
-    const Buffer onDevice
-        = m_engine.device().upload(Buffer(values, values->data()), 8 * std::ssize(*values), m_engine.job());
+    const Buffer onDevice = m_engine.device().upload(Buffer(values, values->data()), 8 * std::ssize(*values));
     m_fields[&mean.reference] = {onDevice.get(), denseStrides(mean.reference.source->shape())};
     return {{node.args[0], prime.region}, node.axes, node.companions, values, {}, onDevice};
 }
@@ -95,8 +94,7 @@ const Residence& ResidentMeans::residenceOf(const Variable& variable)
 {
     if (!m_fields.contains(&variable)) {
         const ArraySource& source = *variable.source;
-        m_tables.push_back(m_engine.device().upload(Buffer(variable.source, source.resident()),
-                                                    product(source.shape()) * bytesOf(source.type()), m_engine.job()));
+        m_tables.push_back(m_engine.device().upload(Buffer(variable.source, source.resident()), source.bytes()));
         m_fields[&variable] = {m_tables.back().get(), denseStrides(source.shape())};
     }
     return m_fields.at(&variable);

@@ -1,6 +1,5 @@
 #include "compute/engine/slab_stream.h"
 
-#include "compute/engine/block_pool.h"
 #include "compute/engine/planner.h"
 
 #include <algorithm>
@@ -40,6 +39,7 @@ class Stream {
 public:
     Stream(Engine& engine, const Domain& domain, const std::vector<Access>& accesses, const PassCost& cost)
         : m_job(engine.job())
+        , m_memoryLimit(engine.memoryLimit())
         , m_domain(domain)
         , m_accesses(accesses)
         , m_cost(cost)
@@ -52,7 +52,7 @@ public:
         for (const Variable* variable : m_variables) {
             m_workload.bytes += static_cast<double>(bytesIn(*variable, footprintOf(*variable, accesses, all)));
             if (isField(*variable))
-                m_workload.sources.push_back(variable->source->id());
+                m_workload.sources.push_back(variable->source);
         }
         m_device = &engine.device(m_workload);
     }
@@ -81,6 +81,7 @@ private:
         Footprint footprint;
         Buffer host;
         std::byte* target = nullptr; ///< Null if `host` holds the data already.
+        Delivery delivery; ///< Set once it has been read.
     };
 
     struct Pending {
@@ -104,7 +105,7 @@ private:
     /// An array in host memory is used in place, or copied to the GPU once and whole.
     [[nodiscard]] bool takenWhole(const Variable& variable) const
     {
-        const Index bytes = bytesIn(variable, wholeFootprint(variable.source->shape()));
+        const Index bytes = variable.source->bytes();
         const Index room = std::min(m_job.memory, m_device->cache().capacity()) / std::ssize(m_variables);
         return variable.source->resident() && (m_device->info().isHost || (isField(variable) && bytes <= room));
     }
@@ -152,46 +153,66 @@ private:
         limits.granules.back() *= inPlace ? 1 : ceilDiv(shortestRow, limits.granules.back());
         Shape shape = planSlabShape(m_domain, limits);
         if (product(shape) > std::min(points(memory / 2), mostKernelPoints) && product(shape) > limits.mostPoints)
-            throw Error(
-                "The axes that must stay whole need {} at once, and the limit is {}. Raise --memory, or select less.",
-                formatBytes(2 * perPoint * static_cast<double>(product(shape))),
-                formatBytes(static_cast<double>(memory)));
+            refuseWholeAxes(2 * perPoint * static_cast<double>(product(shape)));
         return shape;
+    }
+
+    [[noreturn]] void refuseWholeAxes(double bytes) const
+    {
+        const std::string need = fmt::format("The axes that must stay whole need {} at once", formatBytes(bytes));
+        if (bytes <= static_cast<double>(m_memoryLimit) && m_job.memory < m_memoryLimit && !m_device->info().isHost)
+            throw DeviceUnavailable("{}, and the GPU can spare {}.", need,
+                                    formatBytes(static_cast<double>(m_job.memory)));
+        throw Error("{}, and the limit is {}. Raise --memory, or select less.", need,
+                    formatBytes(static_cast<double>(m_memoryLimit)));
+    }
+
+    /// The part of a variable that a slab needs, with its buffer if the device has that already.
+    [[nodiscard]] Slab::Part partOf(const Variable& variable, const Box& box, const Slab& previous) const
+    {
+        const Footprint whole = wholeFootprint(variable.source->shape());
+        const Footprint needed = takenWhole(variable) ? whole : footprintOf(variable, m_accesses, box);
+        if (const auto before = previous.parts.find(&variable);
+            before != previous.parts.end() && before->second.footprint == needed)
+            return before->second;
+        if (const Buffer all
+            = m_device->info().isHost ? nullptr : m_device->cache().find({variable.source->id(), whole}))
+            return {whole, all};
+        return {needed, m_device->cache().find({variable.source->id(), needed})};
     }
 
     Pending request(const Box& box, const Slab& previous, std::launch policy)
     {
         Pending pending{{&m_accesses, box, {}}, {}, {}};
         for (const Variable* variable : m_variables) {
-            const ArraySource& source = *variable->source;
-            const bool whole = takenWhole(*variable);
-            Slab::Part& part = pending.slab.parts[variable];
-            part.footprint = whole ? wholeFootprint(source.shape()) : footprintOf(*variable, m_accesses, box);
-            const auto before = previous.parts.find(variable);
-            const bool unchanged = before != previous.parts.end() && before->second.footprint == part.footprint;
-            part.buffer = unchanged ? before->second.buffer : m_device->cache().find({source.id(), part.footprint});
+            const Slab::Part& part = pending.slab.parts[variable] = partOf(*variable, box, previous);
             if (part.buffer)
                 continue;
-            const auto block = whole ? nullptr : m_pool.take(bytesIn(*variable, part.footprint));
-            const Buffer host = whole ? Buffer(variable->source, source.resident()) : Buffer(block, block.get());
+            const auto block = takenWhole(*variable) ? nullptr : m_pool.take(bytesIn(*variable, part.footprint));
+            const Buffer host
+                = block ? Buffer(block, block.get()) : Buffer(variable->source, variable->source->resident());
             pending.fetches.push_back({variable, part.footprint, host, block.get()});
         }
         const bool reads = std::ranges::any_of(pending.fetches, &Fetch::target);
-        pending.reading
-            = std::async(reads ? policy : std::launch::deferred, &Stream::read, std::span(pending.fetches), m_job.stop);
+        pending.reading = std::async(reads ? policy : std::launch::deferred, &Stream::read, std::span(pending.fetches),
+                                     m_device, m_job.stop);
         return pending;
     }
 
-    static double read(std::span<const Fetch> fetches, const std::stop_token& stop)
+    /// Each field sets off for the device as soon as it is read, while the kernels of the last slab still run.
+    static double read(std::span<Fetch> fetches, Device* device, const std::stop_token& stop)
     {
         double seconds = 0;
         {
             const Stopwatch watch(seconds);
-            // Isolated, so that a thread which waits inside one source never starts on another that shares its lock.
-            tbb::parallel_for_each(fetches.begin(), fetches.end(), [&](const Fetch& fetch) {
-                if (fetch.target && !stop.stop_requested())
-                    tbb::this_task_arena::isolate(
-                        [&] { readFootprint(*fetch.variable->source, fetch.footprint, fetch.target); });
+            tbb::parallel_for_each(fetches.begin(), fetches.end(), [&](Fetch& fetch) {
+                if (!fetch.target || stop.stop_requested())
+                    return;
+                // Isolated, so that a thread which waits inside one source never starts on another that shares its
+                // lock.
+                tbb::this_task_arena::isolate(
+                    [&] { readFootprint(*fetch.variable->source, fetch.footprint, fetch.target); });
+                fetch.delivery = device->send(fetch.host, bytesIn(*fetch.variable, fetch.footprint));
             });
         }
         return seconds;
@@ -203,7 +224,7 @@ private:
         m_job.throwIfStopped();
         for (Fetch& fetch : pending.fetches) {
             const Index bytes = bytesIn(*fetch.variable, fetch.footprint);
-            const Buffer buffer = m_device->upload(fetch.host, bytes, m_job);
+            const Buffer buffer = fetch.delivery ? fetch.delivery() : m_device->upload(fetch.host, bytes);
             if (isField(*fetch.variable) && (fetch.target || !m_device->info().isHost))
                 m_device->cache().keep({fetch.variable->source->id(), fetch.footprint}, buffer, bytes);
             pending.slab.parts[fetch.variable].buffer = buffer;
@@ -212,13 +233,14 @@ private:
     }
 
     Job& m_job;
+    Index m_memoryLimit;
     const Domain& m_domain;
     const std::vector<Access>& m_accesses;
     PassCost m_cost;
     std::vector<const Variable*> m_variables;
     Workload m_workload;
     Device* m_device = nullptr;
-    BlockPool m_pool;
+    BlockPool m_pool{[this](Index bytes) { return m_device->hostBlock(bytes); }};
 };
 
 } // namespace

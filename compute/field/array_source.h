@@ -44,6 +44,8 @@ public:
     [[nodiscard]] Scalar type() const { return m_type; }
     [[nodiscard]] const Shape& shape() const { return m_shape; }
 
+    [[nodiscard]] Index bytes() const { return product(m_shape) * bytesOf(m_type); }
+
     /// Never reused within a process, so caches can key on it.
     [[nodiscard]] std::uint64_t id() const { return m_id; }
 

@@ -50,6 +50,16 @@ Shape Column::shape() const
     return shape;
 }
 
+Values Column::doubles() const
+{
+    if (!part)
+        return values;
+    Values widened(product(part->array->shape()));
+    for (Index index = 0; index < std::ssize(widened); ++index)
+        widened[index] = part->at(index);
+    return widened;
+}
+
 Column Column::inInputOrder() const
 {
     Column array = *this;
@@ -93,7 +103,7 @@ double largestDifference(const Result& a, const Result& b)
     for (std::size_t i = 0; i < a.columns.size(); ++i)
         // These are ratios of the other columns, and mere rounding where the power is.
         if (a.columns[i].statistic != "coherence" && a.columns[i].statistic != "phase")
-            largest = std::max(largest, relativeDifference(a.columns[i].values, b.columns[i].values));
+            largest = std::max(largest, relativeDifference(a.columns[i].doubles(), b.columns[i].doubles()));
     return largest;
 }
 

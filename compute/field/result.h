@@ -35,20 +35,40 @@ struct ResultAxis {
 
 ResultAxis resultAxis(const Dimension& interior, Range range);
 
+/// The real or the imaginary parts of a complex array in host memory, which keeps the precision of its transform.
+struct ComplexPart {
+    SourcePtr array;
+    int component = 0;
+    double scale = 1;
+
+    [[nodiscard]] double at(Index index) const
+    {
+        const Index place = 2 * index + component;
+        return scale
+               * (isSingle(array->type()) ? reinterpret_cast<const float*>(array->resident())[place]
+                                          : reinterpret_cast<const double*>(array->resident())[place]);
+    }
+};
+
 struct Column {
     std::string name; ///< Its CSV heading.
     std::string quantity; ///< As typed.
     std::string statistic; ///< Empty for the main value; otherwise such as "std" or "phase".
     std::string units;
     std::vector<ResultAxis> axes; ///< Slowest first.
-    Values values; ///< NaN where missing.
+    Values values; ///< NaN where missing. Empty if `part` holds them.
     std::optional<double> parseval; ///< Of a spectrum: its integral over the variance that it should equal.
 
     Names labels; ///< If set, the values index them.
     bool hidden = false; ///< Left out of CSV.
     Shape inputPlaces; ///< If set, where each axis stood in the input, which has wavenumbers among the others.
+    std::optional<ComplexPart> part;
 
     [[nodiscard]] Shape shape() const;
+
+    /// These two serve wherever the values are held.
+    [[nodiscard]] double at(Index index) const { return part ? part->at(index) : values[index]; }
+    [[nodiscard]] Values doubles() const;
 
     /// For the formats that hold one bare array.
     [[nodiscard]] Column inInputOrder() const;

@@ -1,34 +1,30 @@
 #include "compute/field/values.h"
 
-#include <utility>
+#include <iterator>
 
 namespace halocline {
 
+bool isInOrder(const std::vector<Walk>& walks)
+{
+    Index stride = 1;
+    for (auto walk = walks.rbegin(); walk != walks.rend(); stride *= walk++->size())
+        if (walk->at(0) != 0 || (walk->size() > 1 && walk->runs()[0].step != stride))
+            return false;
+    return true;
+}
+
 Values gathered(Values values, const std::vector<Walk>& walks)
 {
-    Shape shape;
-    Shape steps;
-    Index start = 0;
-    for (const Walk& walk : walks) {
-        start += walk.at(0);
-        if (walk.size() > 1) {
-            shape.push_back(walk.size());
-            steps.push_back(walk.runs()[0].step);
-        }
-    }
-    if (start == 0 && steps == denseStrides(shape)) {
-        values.resize(product(shape));
+    Index count = 1;
+    for (const Walk& walk : walks)
+        count *= walk.size();
+    if (isInOrder(walks)) {
+        values.resize(count);
         return values;
     }
     Values result;
-    result.reserve(product(shape));
-    const Index row = shape.empty() ? 1 : std::exchange(shape.back(), 1);
-    const Index step = steps.empty() ? 0 : steps.back();
-    forEachIndex(shape, [&](const Shape& index) {
-        const double* first = values.data() + start + offsetOf(index, steps);
-        for (Index i = 0; i < row; ++i)
-            result.push_back(first[i * step]);
-    });
+    result.reserve(count);
+    gather(values.data(), walks, std::back_inserter(result));
     return result;
 }
 

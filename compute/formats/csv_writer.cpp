@@ -114,7 +114,7 @@ public:
     void append(fmt::memory_buffer& line, const Shape& row) const
     {
         const Index place = offset(row);
-        appendCell(line, place < 0 ? gap : m_column.values[place], m_column.labels);
+        appendCell(line, place < 0 ? gap : m_column.at(place), m_column.labels);
     }
 
 private:

@@ -119,8 +119,9 @@ void writeNetcdf(const Result& result, OutputFile& file, const std::string& reci
             std::vector<int> dimensions;
             for (const ResultAxis& axis : column.axes)
                 dimensions.push_back(writer.dimension(axis));
-            const int id
-                = writer.variable(column.name, dimensions, false, column.values.data(), column.name, column.units);
+            const Values widened = column.part ? column.doubles() : Values();
+            const int id = writer.variable(column.name, dimensions, false,
+                                           (column.part ? widened : column.values).data(), column.name, column.units);
             writer.setText(id, "labels", join(column.labels, "\n"));
             writer.setText(id, "parseval_ratio", column.parseval ? fmt::format("{}", *column.parseval) : "");
         }

@@ -50,13 +50,13 @@ Shape shapeIn(const std::string& header)
 template <class Real>
 void writeInterleaved(const Result& result, std::ostream& out)
 {
-    const Values& real = result.columns[0].values;
-    const Values& imaginary = result.columns[1].values;
+    const Column& real = result.columns[0];
+    const Column& imaginary = result.columns[1];
     std::vector<std::complex<Real>> block;
-    for (const Box& part : tiles({{0, std::ssize(real)}}, {65536})) {
+    for (const Box& part : tiles({{0, product(real.shape())}}, {65536})) {
         block.clear();
         for (Index i = part[0].begin; i < part[0].end; ++i)
-            block.emplace_back(real[i], imaginary[i]);
+            block.emplace_back(real.at(i), imaginary.at(i));
         out.write(reinterpret_cast<const char*>(block.data()), block.size() * sizeof block[0]);
     }
 }

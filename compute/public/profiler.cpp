@@ -11,7 +11,7 @@ struct Profiler::State {
 
     Device& deviceNamed(const std::string& name)
     {
-        if (name.empty() || name == "auto")
+        if (DevicePool::isAuto(name))
             throw UsageError("Name the device that holds the fields: cpu, cuda or cuda:N.");
         return devices.choose(name, {});
     }

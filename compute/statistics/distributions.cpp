@@ -1,5 +1,7 @@
 #include "compute/statistics/distributions.h"
 
+#include "compute/core/parallel.h"
+
 #include <boost/math/special_functions/beta.hpp>
 
 #include <algorithm>
@@ -39,19 +41,17 @@ double minusLog10Tail(double f, double df1, double df2)
     return -(a * std::log(x) + b * std::log1p(-x) - std::log(a) - logBeta + std::log(series)) / std::log(10.0);
 }
 
-Values falseDiscoveryRates(const Values& p)
+Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job)
 {
-    std::vector<std::pair<double, std::size_t>> tests;
-    for (std::size_t i = 0; i < p.size(); ++i)
-        if (!std::isnan(p[i]))
-            tests.emplace_back(p[i], i);
-    std::ranges::sort(tests);
-    Values q(p.size(), gap);
-    double least = 1;
-    for (std::size_t rank = tests.size(); rank > 0; --rank)
-        q[tests[rank - 1].second] = least
-            = std::min(least, tests[rank - 1].first * static_cast<double>(tests.size()) / static_cast<double>(rank));
-    return q;
+    Tails tails{Values(f.size()), Values(f.size())};
+    inParallel(job, std::ssize(f), 2048, [&](Index first, Index end) {
+        job.throwIfStopped();
+        for (Index i = first; i < end; ++i) {
+            const double p = tails.p[i] = upperTail(f[i], df1[i], df2[i]);
+            tails.minusLog10[i] = p < 1e-280 ? minusLog10Tail(f[i], df1[i], df2[i]) : 0 - std::log10(p);
+        }
+    });
+    return tails;
 }
 
 } // namespace halocline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/job.h"
 #include "compute/field/values.h"
 
 namespace halocline {
@@ -10,7 +11,11 @@ double upperTail(double f, double df1, double df2);
 /// Its −log10, which stays finite where the tail underflows.
 double minusLog10Tail(double f, double df1, double df2);
 
-/// Benjamini and Hochberg's q. NaN stays NaN, and does not count as a test.
-Values falseDiscoveryRates(const Values& p);
+struct Tails {
+    Values p, minusLog10;
+};
+
+/// Both, for a whole map.
+Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job);
 
 } // namespace halocline

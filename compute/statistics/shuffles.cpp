@@ -46,7 +46,7 @@ double Shuffles::arrangementsOf(const std::vector<int>& block) const
 }
 
 /// Takes this block's digit off `index`, and spends it on the lexicographic arrangement of that rank.
-void Shuffles::enumerate(const std::vector<int>& block, Index& index, std::vector<int>& order) const
+void Shuffles::enumerate(const std::vector<int>& block, Index& index, std::span<int> order) const
 {
     Kinds kinds = kindsIn(block);
     Index arrangements = std::llround(arrangementsOf(block));
@@ -64,6 +64,12 @@ void Shuffles::enumerate(const std::vector<int>& block, Index& index, std::vecto
 std::vector<int> Shuffles::at(Index index) const
 {
     std::vector<int> order(m_kindOf.size());
+    write(index, order);
+    return order;
+}
+
+void Shuffles::write(Index index, std::span<int> order) const
+{
     std::iota(order.begin(), order.end(), 0);
     Random random(m_seed, index);
     for (const std::vector<int>& block : m_blocks) {
@@ -72,7 +78,6 @@ std::vector<int> Shuffles::at(Index index) const
         for (Index last = std::ssize(block) - 1; last > 0 && !m_exact; --last)
             std::swap(order[block[last]], order[block[random.below(last + 1)]]);
     }
-    return order;
 }
 
 } // namespace halocline

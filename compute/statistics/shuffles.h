@@ -2,6 +2,8 @@
 
 #include "compute/field/box.h"
 
+#include <span>
+
 namespace halocline {
 
 /// Rearrangements of samples within exchangeability blocks. Each follows from (seed, index) alone, so every device
@@ -17,12 +19,13 @@ public:
 
     /// For each sample, the sample whose row of the design it takes.
     [[nodiscard]] std::vector<int> at(Index index) const;
+    void write(Index index, std::span<int> order) const;
 
 private:
     /// The members of a block, by kind.
     using Kinds = std::vector<std::vector<int>>;
 
-    void enumerate(const std::vector<int>& block, Index& index, std::vector<int>& order) const;
+    void enumerate(const std::vector<int>& block, Index& index, std::span<int> order) const;
     [[nodiscard]] Kinds kindsIn(const std::vector<int>& block) const;
     [[nodiscard]] double arrangementsOf(const std::vector<int>& block) const;
 

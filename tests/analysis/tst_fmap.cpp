@@ -2,6 +2,7 @@
 #include "compute/core/random.h"
 #include "compute/demo/demo.h"
 #include "compute/statistics/distributions.h"
+#include "compute/statistics/false_discovery.h"
 #include "compute/statistics/shuffles.h"
 #include "compute/statistics/voxel_test.h"
 #include "tests/support/sample_writers.h"

@@ -187,6 +187,54 @@ private slots:
         verifySpectrum({1, 1, 2, 4096}, axesOf(8), random, currentDevice(), true);
     }
 
+    /// The lengths 3·2ⁿ and 5·2ⁿ, and planes that take several chunks, tiles and members.
+    void lengthsThatABlockTransformsMatchADirectDft_data() { addDeviceRows(); }
+    void lengthsThatABlockTransformsMatchADirectDft()
+    {
+        Random random(7);
+        const std::vector<std::pair<Shape, int>> cases{
+            {{1, 2, 9, 12}, 8},    {{1, 1, 21, 384}, 8},  {{1, 1, 384, 7}, 4},   {{1, 2, 5, 320}, 8},
+            {{1, 1, 640, 3}, 4},   {{1, 1, 2, 1536}, 8},  {{1, 2, 20, 12}, 12},  {{1, 2, 24, 384}, 12},
+            {{1, 1, 384, 40}, 12}, {{3, 11, 48, 80}, 12}, {{20, 9, 16, 32}, 12}, {{2, 32, 3, 96}, 10}};
+        for (const auto& [cells, axes] : cases)
+            for (const bool single : {true, false})
+                verifySpectrum(cells, axesOf(axes), random, currentDevice(), single);
+    }
+
+    /// A plane's trend is put together from those of its rows, through the transform of the window.
+    void planesLoseTheirTrendUnderEveryWindow_data() { addSeedRows(1, 12); }
+    void planesLoseTheirTrendUnderEveryWindow()
+    {
+        QFETCH(int, seed);
+        const Shape shape{2, 3, 24, 64};
+        Random random(seed);
+        std::vector<double> values;
+        forEachIndex(shape, [&](const Shape& at) {
+            values.push_back(1000 + 0.3 * static_cast<double>(at[2]) - 0.1 * static_cast<double>(at[3])
+                             + random.normal());
+        });
+        values[5 * 64 + 9] = gap;
+        const bool single = seed % 2 == 0;
+        Variable weights = arrayOf("w", {3}, {2, 0.5, 7});
+        const Variable field = arrayOf("T", shape, values, single);
+        weights.dims = {field.dims[1]};
+        const Request request{.analysis = Analysis::Spectrum,
+                              .quantities = {seed % 5 == 0 ? "2*T" : "T"},
+                              .over = "z",
+                              .weights = seed < 8 ? "w" : "none",
+                              .along = "x,y",
+                              .radial = seed % 4 < 2,
+                              .window = std::array{"hann", "tukey", "blackman", "none"}[seed / 3],
+                              .detrend = std::array{"mean", "linear", "none"}[seed % 3],
+                              .gaps = "skip"};
+        const Dataset dataset{.variables = {field, weights}};
+        const Result result = run(dataset, request, currentDevice());
+        const Result expected = run(dataset, request);
+        QCOMPARE_LT(largestDifference(result, expected), single ? 1e-5 : 1e-12);
+        VERIFY_NEAR(result.columns[0].parseval.value(), 1, single ? 1e-5 : 1e-12);
+        QCOMPARE(result.warnings, expected.warnings);
+    }
+
     void everyRadixAndLargePrimesMatchADirectDft()
     {
         Random random(6);
@@ -227,7 +275,7 @@ private slots:
             expected[1].push_back(static_cast<double>(bin.imag()));
         }
         for (const std::size_t part : {0, 1})
-            VERIFY_CLOSE(result.columns[part].values, expected[part], storage.single ? 1e-5 : 1e-12, 0.01);
+            VERIFY_CLOSE(result.columns[part].doubles(), expected[part], storage.single ? 1e-5 : 1e-12, 0.01);
         QVERIFY(result.complexType == (storage.single ? Scalar::Complex64 : Scalar::Complex128));
     }
 };

@@ -1,7 +1,7 @@
 #include "compute/analysis/recipe.h"
 #include "compute/analysis/worker.h"
 #include "compute/bench/bench.h"
-#include "compute/bench/compare.h"
+#include "compute/bench/device_checks.h"
 #include "compute/core/files.h"
 #include "compute/demo/demo.h"
 #include "tests/support/sample_writers.h"
@@ -169,8 +169,7 @@ private slots:
         const std::vector<DeviceCheck> checks = checkDevices(devices);
         QCOMPARE_GT(checks.size(), 4U);
         for (const DeviceCheck& check : checks)
-            QVERIFY2(check.passed(),
-                     fmt::format("{} on {}: {}", check.subject, check.device, check.difference).c_str());
+            QVERIFY2(check.passed(), fmt::format("{} on {}: {}", check.subject, check.device, check.details()).c_str());
     }
 
     void benchmarksComputeTheRightThing_data() { addDeviceRows(); }

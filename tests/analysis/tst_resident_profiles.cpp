@@ -28,8 +28,7 @@ public:
             stride *= layout.size;
         }
         m_host.assign(stride, gap);
-        Job job;
-        m_buffer = device.upload(Buffer(Buffer(), m_host.data()), 8 * stride, job);
+        m_buffer = device.upload(Buffer(Buffer(), m_host.data()), 8 * stride);
         view.data = static_cast<const double*>(m_buffer.get());
     }
 

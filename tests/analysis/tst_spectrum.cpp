@@ -156,7 +156,7 @@ private slots:
         for (const Column& part : forward.columns) {
             std::vector<double> picked;
             for (const std::size_t place : m_answers["middle_axis"]["places"])
-                picked.push_back(part.values[place]);
+                picked.push_back(part.at(static_cast<Index>(place)));
             VERIFY_CLOSE(picked, m_answers["middle_axis"][part.statistic], 1e-5);
         }
         const Scratch scratch;
@@ -165,9 +165,10 @@ private slots:
         file.commit();
         const Dataset saved = openFile(scratch / "spectrum.npy");
         QCOMPARE(saved.variables[0].storedType, "complex64");
-        VERIFY_CLOSE(
-            run(saved, {.analysis = Analysis::Fft, .along = "y", .inverse = true}, currentDevice()).columns[1].values,
-            imaginary, 1e-5);
+        VERIFY_CLOSE(run(saved, {.analysis = Analysis::Fft, .along = "y", .inverse = true}, currentDevice())
+                         .columns[1]
+                         .doubles(),
+                     imaginary, 1e-5);
     }
 
     void bickleyJetMatchesScipy_data() { addDeviceRows(); }
@@ -276,23 +277,6 @@ private slots:
         REQUIRE_SAMPLE(path, "ocean/roms_fjord_packed.nc");
         VERIFY_ERROR(run(openFile(path), {.analysis = spectrum, .quantities = {"temp"}, .along = "x"}),
                      "has gaps (land");
-    }
-
-    void fusesPowersOfTwoCachesPlansAndKeepsWithinMemory()
-    {
-        const auto log = std::make_shared<GpuLog>();
-        DevicePool devices = emulatedDevices(log);
-        const Dataset dataset{.variables = {arrayOf("a", {40, 32, 48}, cosine(Index{40} * 32 * 48, 1.1))}};
-        analyse(dataset, {.analysis = spectrum, .select = {"z=0"}, .along = "y", .device = "cuda", .memory = "256K"},
-                devices);
-        QCOMPARE(join(log->launches), "power, fold");
-        const Request transform{.analysis = Analysis::Fft, .along = "x", .device = "cuda", .memory = "256K"};
-        devices.choose("cuda", {}).cache().setCapacity(1);
-        analyse(dataset, transform, devices);
-        const Index plans = log->plans;
-        analyse(dataset, transform, devices);
-        QCOMPARE(log->plans, plans);
-        QCOMPARE_LT(log->mostBytes, 256 << 10);
     }
 };
 

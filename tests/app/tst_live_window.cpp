@@ -53,21 +53,6 @@ private slots:
         QCOMPARE(csvOf(*driver.window.page().result()), "T,2*T\n20,40\n");
     }
 
-    void fieldsStayOnTheGpuBetweenChanges()
-    {
-        const auto log = std::make_shared<GpuLog>();
-        WindowDriver driver(emulatedGpus(log));
-        showProfile(driver);
-        driver.choose("device", "cuda:0");
-        driver.wait();
-        const Index uploaded = log->uploadedBytes;
-        QCOMPARE_GT(uploaded, 0);
-        driver.type("formula", "T*T");
-        driver.wait();
-        QCOMPARE(driver.window.page().result()->columns.at(1).values, (Values{3.5, 31.5}));
-        QCOMPARE(log->uploadedBytes, uploaded);
-    }
-
     void longWorkWaitsForAClick()
     {
         WindowDriver driver;

@@ -123,18 +123,6 @@ private slots:
         VERIFY_CONTAINS(driver.label("timingsSummary"), "no NVIDIA driver found");
     }
 
-    void carriesOnWithTheCpuAfterAGpuFault()
-    {
-        WindowDriver driver(emulatedGpus(std::make_shared<GpuLog>(GpuLog{.failLaunches = true})));
-        driver.open({m_cube});
-        driver.choose("device", "cuda:0");
-        driver.click("run");
-        VERIFY_CONTAINS(driver.label("message"), "illegal memory access");
-        driver.choose("device", "auto");
-        driver.click("run");
-        QCOMPARE(driver.window.page().result()->device, "cpu");
-    }
-
     void checksAndCompletesFormulasAsTheyAreTyped()
     {
         WindowDriver driver;

@@ -5,7 +5,7 @@ namespace halocline::test {
 void WindowDriver::wait()
 {
     QCoreApplication::processEvents();
-    if (!QTest::qWaitFor([&] { return window.isSettled(); }, 120000))
+    if (!QTest::qWaitFor([&] { return window.isSettled() && window.session().isResting(); }, 120000))
         throw Error("The window stays busy.");
     QTest::qWait(20);
 }

@@ -156,7 +156,7 @@ private slots:
         VERIFY_NEAR(std::ranges::max(run(stack, request, currentDevice()).column("F").values), 11.9863255789, 1e-11);
     }
 
-    /// The emulator would take many minutes over 352,716 labellings, so this runs on the CPU and on real GPUs.
+    /// The stand-in would take many minutes over 352,716 labellings, so this runs on the CPU and on real GPUs.
     void painStudiesGiveTheExactFamilyWiseP()
     {
         REQUIRE_SAMPLE(folder, "imaging/pain21");

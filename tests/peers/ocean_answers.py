@@ -49,6 +49,9 @@ def checkpoint():
     file = "oceananigans_les_checkpoint_halo1.jld2"
     with h5py.File(folder / file) as data:
         u, v, w = (data[f"velocities/{name}/data"][1:-1, 1:-1, 1:-1] for name in "uvw")
+        t = data["tracers/T/data"][1:-1, 1:-1, 1:-1]
+    add(file, "T", t.mean((1, 2)), np.arange(16) - 15.5, ())
+    add(file, "w'T'", covariance(w, to_faces(t)), np.arange(17) - 16, ())
     add(file, "u", u.mean((1, 2)), np.arange(16) - 15.5, ())
     u_at_w = to_faces((u + np.roll(u, -1, 2)) / 2)
     add(file, "w'u'", covariance(w, u_at_w), np.arange(17) - 16, ())

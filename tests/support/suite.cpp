@@ -30,6 +30,7 @@ int runSuite(int argc, char** argv)
         return 2;
     }
     sharedDevices = std::make_unique<DevicePool>(testGpus);
+    std::cout << describeTestGpu() << std::endl; // NOLINT(performance-avoid-endl): QTest writes past this stream.
     const int status = suites().at(argv[1])(argc - 1, argv + 1);
     sharedDevices.reset();
     return status;
@@ -44,29 +45,6 @@ int registerSuite(const char* file, std::function<int(int, char**)> run)
     return 0;
 }
 
-std::vector<std::unique_ptr<CudaApi>> testGpus()
-{
-    try {
-        return findGpus();
-    } catch (const DeviceError&) {
-        return emulatedGpus(std::make_shared<GpuLog>())();
-    }
-}
-
-DevicePool::GpuFinder emulatedGpus(const std::shared_ptr<GpuLog>& log)
-{
-    return [log] {
-        std::vector<std::unique_ptr<CudaApi>> gpus;
-        gpus.push_back(makeEmulatedGpu(log));
-        return gpus;
-    };
-}
-
-DevicePool emulatedDevices(const std::shared_ptr<GpuLog>& log)
-{
-    return DevicePool(emulatedGpus(log));
-}
-
 Result run(const Dataset& dataset, Request request, const std::string& device)
 {
     request.device = device;
@@ -77,14 +55,15 @@ void addDeviceRows()
 {
     QTest::addColumn<QString>("device");
     for (const char* device : {"cpu", "cuda"})
-        QTest::newRow(device) << device;
+        if (HALOCLINE_CUDA || device == std::string_view("cpu"))
+            QTest::newRow(device) << device;
 }
 
 void addSeedRows(int onCpu, int onCuda)
 {
     QTest::addColumn<QString>("device");
     QTest::addColumn<int>("seed");
-    for (const auto& [device, seeds] : {std::pair{"cpu", onCpu}, {"cuda", onCuda}})
+    for (const auto& [device, seeds] : {std::pair{"cpu", onCpu}, {"cuda", HALOCLINE_CUDA ? onCuda : 0}})
         for (int seed = 0; seed < seeds; ++seed)
             QTest::addRow("%s %d", device, seed) << device << seed;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/analysis/analyses.h"
-#include "tests/emulator/emulated_gpu.h"
+#include "tests/support/test_gpu.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -20,19 +20,12 @@ int registerSuite(const char* file, std::function<int(int, char**)> run);
               return QTest::qExec(&suite, argc, argv);                                                                 \
           });
 
-/// The real GPUs where there are any, and otherwise an emulated one.
-std::vector<std::unique_ptr<CudaApi>> testGpus();
-
-/// Finds one emulated GPU, which reports to `log`.
-DevicePool::GpuFinder emulatedGpus(const std::shared_ptr<GpuLog>& log);
-DevicePool emulatedDevices(const std::shared_ptr<GpuLog>& log);
-
 /// Runs on "cpu" or "cuda", with devices that the whole suite shares.
 Result run(const Dataset& dataset, Request request, const std::string& device = "cpu");
 
 /// For a `_data` function: a row "device" for each of them.
 void addDeviceRows();
-/// The columns "device" and "seed", with fewer seeds for the slow emulator.
+/// The columns "device" and "seed", with fewer seeds for the slow stand-in.
 void addSeedRows(int onCpu, int onCuda);
 std::string currentDevice();
 

@@ -170,8 +170,10 @@ Figure transformFigure(const Result& result, const FigureSettings& settings)
     Column magnitude = result.columns[0];
     magnitude.name = fmt::format("|transform of {}|", magnitude.quantity);
     magnitude.statistic.clear();
-    std::ranges::transform(magnitude.values, result.columns[1].values, magnitude.values.begin(),
-                           [](double a, double b) { return std::hypot(a, b); });
+    magnitude.part.reset();
+    magnitude.values.resize(product(magnitude.shape()));
+    for (Index i = 0; i < std::ssize(magnitude.values); ++i)
+        magnitude.values[i] = std::hypot(result.columns[0].at(i), result.columns[1].at(i));
     FigureSettings asMap = settings;
     asMap.emplace("view", "map");
     Figure figure = profileFigure({.columns = {magnitude}}, asMap);

@@ -1,24 +1,79 @@
-// Stockham FFTs of power-of-two lengths inside a block. Each thread holds 16 points in registers, so length / 16
-// threads make one transform, and the block has several such slots. Passes are of radix 16, then of what is left.
+// Stockham FFTs inside a block, of lengths 2ⁿ, 3·2ⁿ and 5·2ⁿ. Each thread holds 16, 12 or 20 points in registers, so a
+// power of two of threads make one transform, and the block has several such slots. Each pass has the largest radix
+// that divides both a thread's points and what is left of the length.
 
 using Complex = Pair<Real>;
+
+__device__ __forceinline__ Complex operator+(Complex a, Complex b)
+{
+    return {a.x + b.x, a.y + b.y};
+}
+
+__device__ __forceinline__ Complex operator-(Complex a, Complex b)
+{
+    return {a.x - b.x, a.y - b.y};
+}
+
+__device__ __forceinline__ Complex operator*(Complex a, Real factor)
+{
+    return {a.x * factor, a.y * factor};
+}
 
 __device__ __forceinline__ Complex times(Complex a, Complex b)
 {
     return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
 }
 
-/// value · exp(−2πi·sixteenths/16), for 0 to 7 sixteenths.
-__device__ __forceinline__ Complex turned(Complex value, int sixteenths)
+/// exp(−2πi·k/size), by its series, so that the compiler knows it.
+template <int size>
+struct Roots {
+    Complex at[size] = {};
+
+    __device__ constexpr Roots()
+    {
+        for (int k = 0; k < size; ++k) {
+            const double angle = 6.283185307179586476925 * (2 * k > size ? size - k : -k) / size;
+            double cosine = 1, sine = 1;
+            for (int n = 30; n > 0; n -= 2) {
+                cosine = 1 - cosine * angle * angle / (n * (n - 1));
+                sine = 1 - sine * angle * angle / (n * (n + 1));
+            }
+            at[k] = {(Real)cosine, (Real)(sine * angle)};
+        }
+    }
+};
+
+/// value · exp(−2πi·k/size), for less than half a turn.
+template <int size>
+__device__ __forceinline__ Complex turned(Complex value, int k)
 {
-    constexpr Real cosine = 0.92387953251128675613, sine = 0.38268343236508977173, root = 0.70710678118654752440;
-    if (sixteenths >= 4)
+    constexpr Roots<size> roots;
+    if (size % 4 == 0 && 4 * k >= size) {
         value = {value.y, -value.x};
-    switch (sixteenths % 4) {
-    case 1: return times(value, {cosine, -sine});
-    case 2: return {root * (value.x + value.y), root * (value.y - value.x)};
-    case 3: return times(value, {sine, -cosine});
-    default: return value;
+        k -= size / 4;
+    }
+    if (8 * k == size)
+        return Complex{value.x + value.y, value.y - value.x} * roots.at[k].x;
+    return k == 0 ? value : times(value, roots.at[k]);
+}
+
+/// For sizes 1, 3 and 5. Points k and size − k share their products.
+template <int size, int stride>
+__device__ __forceinline__ void oddDft(const Complex* in, Complex* out)
+{
+    constexpr Roots<size> roots;
+    out[0] = in[0];
+#pragma unroll
+    for (int k = 1; 2 * k < size; ++k) {
+        Complex even = in[0], odd = {};
+#pragma unroll
+        for (int i = 1; 2 * i < size; ++i) {
+            even = even + (in[i * stride] + in[(size - i) * stride]) * roots.at[i * k % size].x;
+            odd = odd + (in[i * stride] - in[(size - i) * stride]) * roots.at[i * k % size].y;
+        }
+        out[0] = out[0] + (in[k * stride] + in[(size - k) * stride]);
+        out[k] = {even.x - odd.y, even.y + odd.x};
+        out[size - k] = {even.x + odd.y, even.y - odd.x};
     }
 }
 
@@ -26,35 +81,45 @@ __device__ __forceinline__ Complex turned(Complex value, int sixteenths)
 template <int size, int stride>
 __device__ __forceinline__ void dft(const Complex* in, Complex* out)
 {
-    if constexpr (size == 1) {
-        out[0] = in[0];
+    if constexpr (size % 2 == 1) {
+        oddDft<size, stride>(in, out);
     } else {
         Complex even[size / 2], odd[size / 2];
         dft<size / 2, 2 * stride>(in, even);
         dft<size / 2, 2 * stride>(in + stride, odd);
 #pragma unroll
         for (int k = 0; k < size / 2; ++k) {
-            const Complex term = turned(odd[k], k * (16 / size));
-            out[k] = {even[k].x + term.x, even[k].y + term.y};
-            out[k + size / 2] = {even[k].x - term.x, even[k].y - term.y};
+            const Complex term = turned<size>(odd[k], k);
+            out[k] = even[k] + term;
+            out[k + size / 2] = even[k] - term;
         }
     }
+}
+
+__device__ constexpr int commonDivisor(int a, int b)
+{
+    return b == 0 ? a : commonDivisor(b, a % b);
 }
 
 /// `across` makes neighbouring threads belong to neighbouring slots, for lines that lie side by side in memory.
 template <int length, int threads, bool across>
 struct BlockFft {
-    static constexpr int team = length / 16;
+    static constexpr int points = length % 3 == 0 ? 12 : length % 5 == 0 ? 20 : 16;
+    static constexpr int team = length / points;
     static constexpr int slots = threads / team;
 
     const int slot = across ? threadIdx.x % slots : threadIdx.x / team;
-    const int member = across ? threadIdx.x / slots : threadIdx.x % team; ///< Holds the points member + j · team.
-    char* const shared; ///< 17 complex numbers for each thread.
+    const int member = across ? threadIdx.x / slots : threadIdx.x % team;
+    char* const shared; ///< `points` + 1 complex numbers for each thread.
 
     __device__ explicit BlockFft(char* memory)
         : shared(memory)
     {
     }
+
+    /// Where this thread's point `j` lies in the line.
+    __device__ __forceinline__ int place(int j) const { return member + j * team; }
+    __device__ __forceinline__ Real fromMiddle(int j) const { return (member - Real(0.5) * (length - 1)) + j * team; }
 
     __device__ __forceinline__ static void sync()
     {
@@ -64,10 +129,11 @@ struct BlockFft {
             __syncwarp();
     }
 
-    /// One spare element in 16 keeps both the scattered writes and the reads free of bank conflicts.
-    __device__ __forceinline__ Complex& cell(int i) const
+    /// A spare element after every `points` spreads the scattered writes over the banks.
+    __device__ __forceinline__ Complex& cell(unsigned i) const
     {
-        return ((Complex*)shared)[across ? (i + i / 16) * slots + slot : slot * (17 * team) + i + i / 16];
+        const unsigned padded = i + i / points;
+        return ((Complex*)shared)[across ? padded * slots + slot : slot * (length + team) + padded];
     }
 
     /// The sum over the team, given to each of its threads.
@@ -87,7 +153,7 @@ struct BlockFft {
             value = {};
 #pragma unroll
             for (int part = 0; part < team / inWarp; ++part)
-                value = {value.x + cell(part).x, value.y + cell(part).y};
+                value = value + cell(part);
         }
         return value;
     }
@@ -95,17 +161,17 @@ struct BlockFft {
     /// In place, leaving the bins where the points were. For each pass after the first, `twiddles` holds
     /// exp(−2πi·q·k / (done · radix)) at q · done + k, so that neighbouring threads read neighbours.
     template <int done = 1>
-    __device__ __forceinline__ void run(Complex (&v)[16], const Complex* twiddles) const
+    __device__ __forceinline__ void run(Complex (&v)[points], const Complex* twiddles) const
     {
-        constexpr int radix = length / done < 16 ? length / done : 16;
-        constexpr int butterflies = 16 / radix;
+        constexpr int radix = commonDivisor(length / done, points);
+        constexpr int butterflies = points / radix;
         constexpr bool last = done * radix == length;
         if constexpr (!last)
             sync();
 #pragma unroll
         for (int m = 0; m < butterflies; ++m) {
-            const int butterfly = member + m * team;
-            const int k = butterfly % done;
+            const unsigned butterfly = place(m);
+            const unsigned k = butterfly % done;
             Complex out[radix];
 #pragma unroll
             for (int q = 1; q < radix && done > 1; ++q)
@@ -118,8 +184,8 @@ struct BlockFft {
         if constexpr (!last) {
             sync();
 #pragma unroll
-            for (int j = 0; j < 16; ++j)
-                v[j] = cell(member + j * team);
+            for (int j = 0; j < points; ++j)
+                v[j] = cell(place(j));
             run<done * radix>(v, twiddles + (done > 1 ? done * radix : 0));
         }
     }

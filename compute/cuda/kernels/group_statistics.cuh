@@ -1,34 +1,51 @@
-// The F map in one read. There are few voxels for a GPU, so each thread keeps many loads in flight.
+// The F map in one read. Only the sums are in float64, which most desktop cards do at a 64th of their rate.
 
-constexpr int batch = 20;
+/// By its bits, as a comparison would be a float64 operation.
+__device__ __forceinline__ bool isGap(double value)
+{
+    return ((unsigned)__double2hiint(value) << 1 | (__double2loint(value) != 0)) > 0xffe00000U;
+}
 
-KERNEL(groupStatistics, 64, 1)
+__device__ __forceinline__ bool isGap(float value)
+{
+    return isnan(value);
+}
+
+__device__ __forceinline__ void addGroup(const Params& p, const Line& line, int begin, int end, Anova<welch>& anova)
+{
+    constexpr int batch = 20;
+    int count = 0;
+    Real first = 0;
+    double sum = 0, squares = 0;
+    for (int position = begin; position < end; position += batch) {
+        Real values[batch];
+        loadSamples(p, line, position, end, values);
+        bool valid[batch];
+#pragma unroll
+        for (int k = 0; k < batch; ++k) {
+            valid[k] = position + k < end && !isGap(values[k]);
+            first = count == 0 && valid[k] ? values[k] : first;
+            count += valid[k];
+        }
+#pragma unroll
+        for (int k = 0; k < batch; ++k) {
+            const double shifted = (double)(valid[k] ? values[k] : first) - (double)first;
+            sum += shifted;
+            squares += shifted * shifted;
+        }
+    }
+    anova.add(count, first, sum, squares);
+}
+
+KERNEL(groupStatistics, 64, 8)
 {
     const unsigned voxel = blockIdx.x * 64 + threadIdx.x;
     if (voxel >= p.voxels)
         return;
     const Line line = lineOfVoxel(p, voxel);
     Anova<welch> anova;
-    for (int group = 0; group < p.groups; ++group) {
-        const int end = p.groupStarts[group + 1];
-        double count = 0, first = gap, sum = 0, squares = 0;
-        for (int position = p.groupStarts[group]; position < end; position += batch) {
-            double values[batch];
-#pragma unroll
-            for (int k = 0; k < batch; ++k)
-                values[k] = valueAt(p, line, lesser(position + k, end - 1));
-#pragma unroll
-            for (int k = 0; k < batch; ++k) {
-                const bool valid = position + k < end && !isnan(values[k]);
-                first = count == 0 ? values[k] : first;
-                const double shifted = valid ? values[k] - first : 0;
-                count += valid;
-                sum += shifted;
-                squares += shifted * shifted;
-            }
-        }
-        anova.add(count, first, sum, squares);
-    }
+    for (int group = 0; group < p.groups; ++group)
+        addGroup(p, line, p.groupStarts[group], p.groupStarts[group + 1], anova);
     for (int row = 0; row < p.basisRows; ++row) {
         const double along = projection(p, line, row, anova.reference);
         anova.fitted += along * along;

@@ -54,12 +54,26 @@ __device__ __forceinline__ void forEachPoint(const Params& p, Part& part, Visit 
         const Line line(p, part.index);
         const unsigned begin = piece % pieces * (unsigned)p.pieceLength,
                        end = lesser<unsigned>(begin + p.pieceLength, width);
-#pragma unroll 4
-        for (unsigned i = begin + part.lane; i < end; i += lanes) {
-            double values[outputs];
-            line.at(p, i, values);
+        const auto take = [&](unsigned i, const double (&values)[outputs]) {
             part.index[lineAxis] = i;
             visit(values, piece / pieces * width + i);
+        };
+        // Points past the end repeat the last, so that no branch comes between the loads of a batch.
+        for (unsigned i = begin + part.lane; i < end; i += batch * lanes) {
+            double values[batch][outputs];
+#pragma unroll
+            for (int step = 0; step < batch; ++step)
+                line.at(p, lesser(i + step * lanes, end - 1), values[step]);
+            if (i + (batch - 1) * lanes < end) {
+#pragma unroll
+                for (int step = 0; step < batch; ++step)
+                    take(i + step * lanes, values[step]);
+            } else {
+#pragma unroll
+                for (int step = 0; step < batch - 1; ++step)
+                    if (i + step * lanes < end)
+                        take(i + step * lanes, values[step]);
+            }
         }
     }
 }
@@ -98,8 +112,7 @@ struct Trend {
     double terms[signals][fitTerms];
     bool usable;
 
-    /// `width` threads share the adding of the parts.
-    template <int width>
+    /// The lanes of a part share the adding of the parts.
     __device__ __forceinline__ void find(const Params& p, const Part& part)
     {
         usable = part.first[signals] >= 0;
@@ -107,10 +120,10 @@ struct Trend {
         for (int k = 0; k < signals * fitTerms; ++k) {
             const int term = k % fitTerms;
             double sum = 0;
-            for (unsigned other = threadIdx.x % width; isFitted(term) && other < (unsigned)p.parts; other += width)
+            for (unsigned other = part.lane; isFitted(term) && other < (unsigned)p.parts; other += lanes)
                 sum += p.fits[((long long)part.line * signals * fitTerms + k) * p.parts + other];
-            sum = isFitted(term) ? sumOverLanes<width>(sum) / p.points : 0;
-            usable = usable && isFinite(sum);
+            sum = isFitted(term) ? sumOverLanes<lanes>(sum) / p.points : 0;
+            usable = usable && isfinite(sum);
             const double extent = p.extent[term == 0 ? 0 : term - 1];
             terms[k / fitTerms][term] = term > 0     ? sum * 12 / (extent * extent - 1)
                                         : removeMean ? sum
@@ -135,13 +148,13 @@ struct Trend {
     }
 };
 
-/// Records the totals of one of a line's `shares`.
-__device__ __forceinline__ void recordShare(const Params& p, const Part& part, const Trend& trend, unsigned share,
-                                            const double (&energies)[3])
+/// Records the totals of one part of a line.
+__device__ __forceinline__ void recordPart(const Params& p, const Part& part, const Trend& trend,
+                                           const double (&energies)[3])
 {
-    double* totals = p.shareTotals + ((long long)part.line * p.shares + share) * totalCount;
-    totals[Weight] = share == 0 && trend.usable ? part.first[signals] : 0;
-    totals[Skipped] = share == 0 && !trend.usable;
+    double* totals = p.partTotals + ((long long)part.line * p.parts + part.part) * totalCount;
+    totals[Weight] = part.part == 0 && trend.usable ? part.first[signals] : 0;
+    totals[Skipped] = part.part == 0 && !trend.usable;
     for (int k = 0; k < 3; ++k)
         totals[EnergyA + k] = energies[k];
 }
@@ -150,7 +163,7 @@ KERNEL(pack, 256, 1)
 {
     Part part = ownPart(p);
     Trend trend;
-    trend.find<lanes>(p, part);
+    trend.find(p, part);
     Real* const packed = (Real*)p.packed + (long long)part.line * signals * p.points;
     double energies[3] = {};
     forEachPoint(p, part, [&](const double (&values)[outputs], unsigned position) {
@@ -166,53 +179,54 @@ KERNEL(pack, 256, 1)
     for (int k = 0; k < (signals > 1 ? 3 : 1); ++k)
         energies[k] = sumOverLanes<lanes>(energies[k]);
     if (part.live && part.lane == 0)
-        recordShare(p, part, trend, part.part, energies);
+        recordPart(p, part, trend, energies);
 }
 
-/// Adds one bin of one line. The plane kernels leave powers, and cuFFT leaves amplitudes.
-__device__ __forceinline__ void addBin(const Params& p, unsigned line, unsigned bin, double factor,
-                                       double (&sums)[channels])
-{
-    if constexpr (fusedPlanes) {
-        sums[0] += factor * ((const Real*)p.spectra)[line * p.bins + bin];
-        return;
+/// One bin of each signal of a line.
+struct Bin {
+    Pair<Real> a, b;
+
+    __device__ __forceinline__ static Bin at(const Params& p, unsigned line, unsigned bin)
+    {
+        const Pair<Real>* spectrum = (const Pair<Real>*)p.spectra + (long long)line * signals * p.bins + bin;
+        return {spectrum[0], spectrum[(signals - 1) * p.bins]};
     }
-    const Pair<Real>* spectrum = (const Pair<Real>*)p.spectra + (long long)line * signals * p.bins + bin;
-    const Pair<Real> a = spectrum[0], b = spectrum[(signals - 1) * p.bins];
-    const double products[4] = {(double)a.x * a.x + (double)a.y * a.y, (double)b.x * b.x + (double)b.y * b.y,
-                                (double)a.x * b.x + (double)a.y * b.y, (double)a.x * b.y - (double)a.y * b.x};
-#pragma unroll
-    for (int channel = 0; channel < channels; ++channel)
-        sums[channel] += factor * products[channel];
-}
 
-/// The first chunk of a cell sets its sums, so they need no clearing.
-__device__ __forceinline__ void addTo(const Params& p, double& total, double value)
-{
-    total = p.firstMember == 0 ? value : total + value;
-}
+    __device__ __forceinline__ void addTo(double (&sums)[channels], int count) const
+    {
+        const double products[4] = {(double)a.x * a.x + (double)a.y * a.y, (double)b.x * b.x + (double)b.y * b.y,
+                                    (double)a.x * b.x + (double)a.y * b.y, (double)a.x * b.y - (double)a.y * b.x};
+#pragma unroll
+        for (int channel = 0; channel < channels; ++channel)
+            sums[channel] += count == 0 ? 0 : count * products[channel];
+    }
+};
+
+/// Bins that a thread loads at once. Those past the last repeat it, and count 0 times.
+constexpr int binsAtOnce = 4;
 
 /// `groups` threads share the lines of each bin of each cell.
 KERNEL(addBins, 256, 1)
 {
-    constexpr int width = 256 / groups;
-    __shared__ double parts[groups][width];
-    const unsigned bins = p.bins, group = threadIdx.x / width, lane = threadIdx.x % width;
-    const unsigned entry = blockIdx.x * width + lane, cell = entry / bins, bin = entry % bins;
+    constexpr int atOnce = groups > 1 ? binsAtOnce : 1;
+    const unsigned bins = p.bins, members = p.chunkMembers;
+    const unsigned cell = entryOfThread<groups>() / bins, bin = entryOfThread<groups>() % bins;
     const bool live = cell < p.chunkCells;
     double sums[channels] = {};
-#pragma unroll 4
-    for (unsigned member = group; live && member < (unsigned)p.chunkMembers; member += groups)
-        addBin(p, lineOf(p, cell, member), bin, 1, sums);
+    for (unsigned member = groupOfThread<groups>(); live && member < members; member += atOnce * groups) {
+        Bin loaded[atOnce];
+#pragma unroll
+        for (int k = 0; k < atOnce; ++k)
+            loaded[k] = Bin::at(p, lineOf(p, cell, lesser(member + k * groups, members - 1)), bin);
+#pragma unroll
+        for (int k = 0; k < atOnce; ++k)
+            loaded[k].addTo(sums, member + k * groups < members);
+    }
 #pragma unroll
     for (int channel = 0; channel < channels; ++channel) {
-        __syncthreads();
-        parts[group][lane] = sums[channel];
-        __syncthreads();
-        for (int other = 1; other < groups; ++other)
-            sums[channel] += parts[other][lane];
-        if (live && group == 0)
-            addTo(p, p.power[((p.firstCell + cell) * channels + channel) * bins + bin], sums[channel]);
+        const double sum = sumOverGroups<groups>(sums[channel]);
+        if (live && groupOfThread<groups>() == 0)
+            addTo(p.firstMember, p.power[((p.firstCell + cell) * channels + channel) * bins + bin], sum);
     }
 }
 
@@ -220,35 +234,46 @@ KERNEL(addBins, 256, 1)
 KERNEL(addRings, 256, 1)
 {
     const unsigned rings = p.rings, entry = blockIdx.x * 8 + threadIdx.x / 32, cell = entry / rings,
-                   ring = entry % rings;
+                   ring = entry % rings, end = p.ringStarts[ring + 1];
     const bool live = cell < p.chunkCells;
     double sums[channels] = {};
-    for (unsigned member = 0; live && member < (unsigned)p.chunkMembers; ++member)
-#pragma unroll 4
-        for (unsigned i = p.ringStarts[ring] + threadIdx.x % 32; i < p.ringStarts[ring + 1]; i += 32)
-            addBin(p, lineOf(p, cell, member), p.ringBins[i] / 2, 1 + p.ringBins[i] % 2, sums);
+    for (unsigned i = p.ringStarts[ring] + threadIdx.x % 32; live && i < end; i += 32 * binsAtOnce) {
+        unsigned entries[binsAtOnce];
+#pragma unroll
+        for (int k = 0; k < binsAtOnce; ++k)
+            entries[k] = p.ringBins[lesser(i + 32 * k, end - 1)];
+        for (unsigned member = 0; member < (unsigned)p.chunkMembers; ++member) {
+            Bin loaded[binsAtOnce];
+#pragma unroll
+            for (int k = 0; k < binsAtOnce; ++k)
+                loaded[k] = Bin::at(p, lineOf(p, cell, member), entries[k] / 2);
+#pragma unroll
+            for (int k = 0; k < binsAtOnce; ++k)
+                loaded[k].addTo(sums, i + 32 * k < end ? 1 + entries[k] % 2 : 0);
+        }
+    }
 #pragma unroll
     for (int channel = 0; channel < channels; ++channel) {
         const double sum = sumOverLanes<32>(sums[channel]);
         if (live && threadIdx.x % 32 == 0)
-            addTo(p, p.power[((p.firstCell + cell) * channels + channel) * rings + ring], sum);
+            addTo(p.firstMember, p.power[((p.firstCell + cell) * channels + channel) * rings + ring], sum);
     }
 }
 
 /// A warp for each cell.
 KERNEL(addTotals, 256, 1)
 {
-    const unsigned cell = blockIdx.x * 8 + threadIdx.x / 32, shares = p.shares;
+    const unsigned cell = blockIdx.x * 8 + threadIdx.x / 32, parts = p.parts;
     const bool live = cell < p.chunkCells;
     double sums[totalCount] = {};
-    for (unsigned i = threadIdx.x % 32; live && i < p.chunkMembers * shares; i += 32)
+    for (unsigned i = threadIdx.x % 32; live && i < p.chunkMembers * parts; i += 32)
 #pragma unroll
         for (int k = 0; k < totalCount; ++k)
-            sums[k] += p.shareTotals[((long long)lineOf(p, cell, i / shares) * shares + i % shares) * totalCount + k];
+            sums[k] += p.partTotals[((long long)lineOf(p, cell, i / parts) * parts + i % parts) * totalCount + k];
 #pragma unroll
     for (int k = 0; k < totalCount; ++k) {
         const double sum = sumOverLanes<32>(sums[k]);
         if (live && threadIdx.x % 32 == 0)
-            addTo(p, p.totals[(p.firstCell + cell) * totalCount + k], sum);
+            addTo(p.firstMember, p.totals[(p.firstCell + cell) * totalCount + k], sum);
     }
 }

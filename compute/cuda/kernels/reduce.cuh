@@ -3,6 +3,7 @@
 // A line runs along the fastest reduced axis and is cut into pieces. An item is a run of pieces of one cell, and
 // `lanes` threads take it. Where the line lies along memory, those are neighbours in it; otherwise `lanes` is 1, and
 // neighbouring threads take neighbouring cells. Either way a warp's loads are coalesced.
+// `Count` has 64 bits where a caller's field has too many points for 32.
 // `KINDS` has a letter for each output: sum, least, greatest, or any.
 
 __device__ __forceinline__ double identityOf(char kind)
@@ -27,7 +28,7 @@ __device__ __forceinline__ double combineLanes(char kind, double total)
     return total;
 }
 
-__device__ __forceinline__ void accumulate(const Params& p, const Line& line, unsigned i, unsigned end,
+__device__ __forceinline__ void accumulate(const Params& p, const Line& line, Count i, Count end,
                                            double (&total)[outputs])
 {
     // Whole batches have no branch between their loads, so all of those are in flight together.
@@ -53,25 +54,25 @@ __device__ __forceinline__ void accumulate(const Params& p, const Line& line, un
 
 KERNEL(reduce, 256, 1)
 {
-    const unsigned cells = p.cells, splits = p.splits, pieces = p.pieces;
-    const unsigned item = blockIdx.x * (256 / lanes) + threadIdx.x / lanes;
-    const unsigned lane = threadIdx.x % lanes;
+    const Count cells = p.cells, splits = p.splits, pieces = p.pieces;
+    const Count item = Count(blockIdx.x) * (256 / lanes) + threadIdx.x / lanes;
+    const Count lane = threadIdx.x % lanes;
     const bool live = item < cells * splits;
-    const unsigned cell = lanes > 1 ? item / splits : item % cells;
-    const unsigned split = lanes > 1 ? item % splits : item / cells;
+    const Count cell = lanes > 1 ? item / splits : item % cells;
+    const Count split = lanes > 1 ? item % splits : item / cells;
 
     double total[outputs];
 #pragma unroll
     for (int k = 0; k < outputs; ++k)
         total[k] = identityOf(KINDS[k]);
-    unsigned index[rank] = {};
+    Count index[rank] = {};
     locate<~reducedAxes>(index, p.extent, cell);
-    const unsigned first = split * (unsigned)p.piecesPerItem;
-    const unsigned last = live ? lesser<unsigned>(first + p.piecesPerItem, p.piecesPerCell) : first;
-    for (unsigned piece = first; piece < last; ++piece) {
+    const Count first = split * (Count)p.piecesPerItem;
+    const Count last = live ? lesser<Count>(first + p.piecesPerItem, p.piecesPerCell) : first;
+    for (Count piece = first; piece < last; ++piece) {
         locate<reducedAxes & ~(1 << lineAxis)>(index, p.extent, piece / pieces);
-        const unsigned begin = piece % pieces * (unsigned)p.pieceLength;
-        accumulate(p, Line(p, index), begin + lane, lesser<unsigned>(begin + p.pieceLength, p.extent[lineAxis]), total);
+        const Count begin = piece % pieces * (Count)p.pieceLength;
+        accumulate(p, Line(p, index), begin + lane, lesser<Count>(begin + p.pieceLength, p.extent[lineAxis]), total);
     }
 #pragma unroll
     for (int k = 0; k < outputs; ++k) {
@@ -85,18 +86,18 @@ KERNEL(reduce, 256, 1)
 KERNEL(merge, 256, 1)
 {
     __shared__ double warps[8];
-    const unsigned cells = p.cells, splits = p.splits;
-    const unsigned target = blockIdx.x * (256 / mergeLanes) + threadIdx.x / mergeLanes;
-    const unsigned lane = threadIdx.x % mergeLanes;
+    const Count cells = p.cells, splits = p.splits;
+    const Count target = Count(blockIdx.x) * (256 / mergeLanes) + threadIdx.x / mergeLanes;
+    const Count lane = threadIdx.x % mergeLanes;
     const bool live = target < cells * outputs;
-    const unsigned k = live ? target / cells : 0, cell = target % cells;
+    const Count k = live ? target / cells : 0, cell = target % cells;
     const char kind = KINDS[k];
     const double* partials = p.partials + (long long)k * cells * splits + (lanes > 1 ? cell * splits : cell);
-    const unsigned stride = lanes > 1 ? 1 : cells;
+    const Count stride = lanes > 1 ? 1 : cells;
 
     double total = lane < splits ? partials[lane * stride] : identityOf(kind);
 #pragma unroll 4
-    for (unsigned split = lane + mergeLanes; split < splits; split += mergeLanes)
+    for (Count split = lane + mergeLanes; split < splits; split += mergeLanes)
         total = combine(kind, total, partials[split * stride]);
     total = combineLanes<(mergeLanes < 32 ? mergeLanes : 32)>(kind, total);
     if constexpr (mergeLanes > 32) {

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "compute/core/huge_pages.h"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <memory>
+
+namespace halocline {
+
+/// Untouched host memory that starts on a cache line.
+inline std::shared_ptr<std::byte[]> alignedBlock(std::int64_t bytes)
+{
+    constexpr std::align_val_t cacheLine{64};
+    std::shared_ptr<std::byte[]> block(static_cast<std::byte*>(operator new(bytes, cacheLine)),
+                                       [](std::byte* done) { operator delete(done, cacheLine); });
+    preferHugePages(block.get(), bytes);
+    return block;
+}
+
+/// Reuses host blocks, since the first touch of fresh pages costs as much as reading into them.
+class BlockPool {
+public:
+    using Block = std::shared_ptr<std::byte[]>;
+
+    /// Blocks that nobody uses are dropped while they take more than `mostIdle` bytes.
+    explicit BlockPool(std::function<Block(std::int64_t bytes)> make = alignedBlock,
+                       std::int64_t mostIdle = std::numeric_limits<std::int64_t>::max())
+        : m_make(std::move(make))
+        , m_mostIdle(mostIdle)
+    {
+    }
+
+    Block take(std::int64_t bytes)
+    {
+        for (const auto& [block, size] : m_blocks)
+            if (block.use_count() == 1 && size >= bytes && size <= 2 * bytes)
+                return block;
+        std::int64_t idle = 0;
+        std::erase_if(m_blocks, [&](const auto& entry) {
+            return entry.first.use_count() == 1 && (entry.second <= 2 * bytes || (idle += entry.second) > m_mostIdle);
+        });
+        return m_blocks.emplace_back(m_make(bytes), bytes).first;
+    }
+
+    [[nodiscard]] bool holds(const void* address) const
+    {
+        return std::ranges::any_of(m_blocks, [&](const auto& entry) {
+            return !std::less<const void*>()(address, entry.first.get())
+                   && std::less<const void*>()(address, entry.first.get() + entry.second);
+        });
+    }
+
+private:
+    std::function<Block(std::int64_t)> m_make;
+    std::int64_t m_mostIdle;
+    std::vector<std::pair<Block, std::int64_t>> m_blocks;
+};
+
+} // namespace halocline

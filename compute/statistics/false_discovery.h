@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compute/field/values.h"
+
+namespace halocline {
+
+/// Benjamini and Hochberg's q, of the p values times `factor` and capped at 1. NaN stays NaN, and is not a test.
+Values falseDiscoveryRates(const Values& p, double factor = 1);
+
+} // namespace halocline

@@ -1,0 +1,7 @@
+#include "tests/audit/audit.h"
+namespace halocline::test {
+Names overruns(const AuditRow&)
+{
+    return {};
+}
+} // namespace halocline::test
