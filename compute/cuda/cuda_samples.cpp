@@ -46,6 +46,7 @@ void groupStatisticsOnGpu(Gpu& gpu, const GroupTask& task, double* host, Job& jo
     const auto starts = gpu.upload(task.groupStarts);
     const auto out = gpu.allocate<double>(anovaOutputs * task.voxels());
     source.constant("welch", task.welch);
+    source.constant("hasBasis", !task.basis.empty());
     source.integer("groups", std::ssize(task.groupStarts) - 1);
     source.integer("basisRows", task.basisRows());
     source.integer("covariates", task.covariates);

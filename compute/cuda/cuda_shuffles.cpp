@@ -51,7 +51,7 @@ std::vector<double> largestSharesOnGpu(Gpu& gpu, const ShuffleTask& task, Job& j
     const Buffer orders = (narrow ? sendOrders<std::uint16_t> : sendOrders<int>)(gpu, task.orders, job);
     VoxelSource source(gpu, task);
     const Index voxels = source.paddedVoxels;
-    const Index steps = ceilDiv(used, stepSamples);
+    const Index steps = 2 * ceilDiv(used, 2 * stepSamples); // A stage holds two.
     const Index designBytes = 2 * task.rows() * steps * stepSamples;
     const Index perBlock = (task.basis.empty() ? 8 : 4) * tileShuffles;
     const Index batch = batchOf(task, designBytes + 4 * voxels / tileVoxels, perBlock, job);

@@ -1,7 +1,104 @@
 #include "tests/audit/audit.h"
+
+#include <fmt/format.h>
+
 namespace halocline::test {
-Names overruns(const AuditRow&)
+namespace {
+
+/// The most that a request may ask.
+struct Budget {
+    Index launches, waits, allocations, uploadedBytes, downloadedBytes;
+};
+
+/// A main loop has at least this many loads in flight, and at most this many float64 instructions for each load.
+struct LoopBudget {
+    Index loadsInFlight;
+    double float64PerLoad;
+    Index productsAheadOfUse = 0;
+};
+
+const std::map<std::string, Budget> budgets{
+    {"P1", {2, 1, 2, 0, 4'096}},
+    {"P2", {2, 1, 2, 0, 50'000}},
+    {"P3", {2, 1, 2, 0, 40'000}},
+    {"P4", {2, 1, 2, 0, 4'096}},
+    {"S1", {1, 1, 2, 0, 27'262'976}},
+    {"S2x", {2, 1, 3, 0, 1'100'000}},
+    {"S2y", {2, 1, 3, 0, 1'100'000}},
+    {"S3", {70, 1, 5, 0, 1'600'000}},
+    {"S3-384", {40, 1, 5, 0, 1'200'000}},
+    {"S3-500", {160, 1, 7, 0, 1'600'000}},
+    {"F1", {1, 1, 4, 2'000, 3'200'000}},
+    {"F2", {5, 2, 14, 3'100'000, 3'200'000}},
+    {"F3", {5, 2, 14, 3'100'000, 3'200'000}},
+    {"E1", {24, 12, 125, 1'151'000'000, 140'000}},
+};
+
+/// The loads of the sample kernels are an index and a value for each sample.
+const std::map<std::string, LoopBudget> loopBudgets{
+    {"reduce", {8, 5.5}},       {"merge", {8, 1}},         {"power", {32, 0}},     {"fold", {2, 2}},
+    {"rows", {24, 0}},          {"columns", {12, 0.05}},   {"addPlanes", {16, 2}}, {"fit", {8, 5}},
+    {"pack", {8, 4}},           {"addRings", {4, 6}},      {"addTotals", {4, 1}},  {"groupStatistics", {20, 2.1}},
+    {"packResiduals", {16, 2}}, {"packDesigns", {8, 0.5}}, {"screen", {8, 0, 64}}, {"recheck", {16, 1.5}},
+};
+
+/// Only small tables may come from memory that is not pinned.
+constexpr Index mostPageableBytes = 16'384;
+
+class Overruns {
+public:
+    Overruns(std::string subject, Names& found)
+        : m_subject(std::move(subject))
+        , m_found(found)
+    {
+    }
+
+    void atMost(const char* what, Index count, Index most) const
+    {
+        if (count > most)
+            m_found.push_back(fmt::format("{} has {} {}, and may have {}.", m_subject, count, what, most));
+    }
+
+    void atLeast(const char* what, Index count, Index least) const
+    {
+        if (count < least)
+            m_found.push_back(fmt::format("{} has {} {}, and needs {}.", m_subject, count, what, least));
+    }
+
+private:
+    std::string m_subject;
+    Names& m_found;
+};
+
+} // namespace
+
+Names overruns(const AuditRow& row)
 {
-    return {};
+    if (!budgets.contains(row.workload))
+        return {row.workload + " has no budget."};
+    Names found;
+    const Overruns request(row.workload, found);
+    const Budget& budget = budgets.at(row.workload);
+    request.atLeast("launches", row.launches, 1);
+    request.atMost("launches", row.launches, budget.launches);
+    request.atMost("waits", row.waits, budget.waits);
+    request.atMost("allocations", row.allocations, budget.allocations);
+    request.atMost("bytes uploaded", row.uploadedBytes, budget.uploadedBytes);
+    request.atMost("bytes downloaded", row.downloadedBytes, budget.downloadedBytes);
+    request.atMost("bytes copied from pageable memory", row.pageableBytes, mostPageableBytes);
+    for (const auto& [name, facts] : row.kernels) {
+        if (!loopBudgets.contains(name))
+            return {name + " has no budget."};
+        const Overruns kernel(fmt::format("In {}, {}", row.workload, name), found);
+        const LoopBudget& loop = loopBudgets.at(name);
+        kernel.atLeast("registers", facts.registers, 1);
+        kernel.atMost("bytes spilled", facts.spilledBytes, 0);
+        kernel.atLeast("loads in flight", facts.loadsInFlight, loop.loadsInFlight);
+        kernel.atMost("float64 instructions", facts.float64,
+                      static_cast<Index>(loop.float64PerLoad * static_cast<double>(facts.loads)));
+        kernel.atLeast("products between a load and its use", facts.productsAheadOfUse, loop.productsAheadOfUse);
+    }
+    return found;
 }
+
 } // namespace halocline::test

@@ -15,7 +15,8 @@ struct Instruction {
     QString opcode;
     QString operands;
 
-    [[nodiscard]] bool isLoad() const { return opcode.startsWith("LDG"); }
+    [[nodiscard]] bool isLoad() const { return opcode.startsWith("LDG") && opcode != "LDGDEPBAR"; }
+    [[nodiscard]] Index lastNumber() const { return operands.section("0x", -1).toLongLong(nullptr, 16); }
     [[nodiscard]] bool isProduct() const { return opcode.startsWith("HMMA"); }
 
     [[nodiscard]] bool isFloat64() const
@@ -59,7 +60,7 @@ std::vector<Code> loopsOf(Code code)
     std::vector<Code> loops;
     const auto lastExit = std::ranges::find(code.rbegin(), code.rend(), "EXIT", &Instruction::opcode).base();
     for (auto end = code.begin(); end != lastExit; ++end) {
-        const Index target = end->operands.section("0x", -1).toLongLong(nullptr, 16);
+        const Index target = end->lastNumber();
         if (end->opcode.startsWith("BRA") && target < end->address)
             loops.emplace_back(std::ranges::find(code, target, &Instruction::address), end + 1);
     }
@@ -88,23 +89,38 @@ Code mainLoopOf(Code code)
     return weight(main).first == 0 && outside > weight(main).second ? code : main;
 }
 
-/// Goes round twice, since a load may be used on the next turn.
+struct LoadInFlight {
+    const Instruction* load;
+    Index productsBefore;
+    Index batch; ///< Of a copy to shared memory, which ends at a wait for its batch and not at a use.
+
+    [[nodiscard]] bool endsAt(const Instruction& next, Index batchesEnded) const
+    {
+        if (!load->opcode.startsWith("LDGSTS"))
+            return next.usesResultOf(*load);
+        return next.opcode.startsWith("DEPBAR") && batch < batchesEnded - next.lastNumber();
+    }
+};
+
+/// Goes round several times, since a load may be used on a later turn.
 void followLoads(Code loop, KernelFacts& facts)
 {
-    std::vector<std::pair<const Instruction*, Index>> inFlight;
+    std::vector<LoadInFlight> inFlight;
     std::optional<Index> fewestProducts;
     Index products = 0;
-    for (std::size_t step = 0; step < 2 * loop.size(); ++step) {
+    Index batches = 0;
+    for (std::size_t step = 0; step < 4 * loop.size(); ++step) {
         const Instruction& next = loop[step % loop.size()];
-        std::erase_if(inFlight, [&](const auto& entry) {
-            if (!next.usesResultOf(*entry.first))
+        std::erase_if(inFlight, [&](const LoadInFlight& load) {
+            if (!load.endsAt(next, batches))
                 return false;
-            fewestProducts = std::min(fewestProducts.value_or(products), products - entry.second);
+            fewestProducts = std::min(fewestProducts.value_or(products), products - load.productsBefore);
             return true;
         });
         if (next.isLoad())
-            inFlight.emplace_back(&next, products);
+            inFlight.push_back({&next, products, batches});
         products += next.isProduct() ? 1 : 0;
+        batches += next.opcode == "LDGDEPBAR" ? 1 : 0;
         facts.loadsInFlight = std::max(facts.loadsInFlight, std::ssize(inFlight));
     }
     facts.productsAheadOfUse = fewestProducts.value_or(0);

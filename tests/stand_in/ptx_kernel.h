@@ -32,14 +32,29 @@ using Arithmetic = void (*)(Lanes& out, const Lanes* const* in);
 Arithmetic arithmeticOf(const std::string& opcode);
 
 struct PtxInstruction {
-    enum class Kind { Compute, Load, Store, Atomic, Branch, Exit, Barrier, WarpBarrier, Shuffle, Ballot, Mma };
+    enum class Kind {
+        Compute,
+        Load,
+        Store,
+        Atomic,
+        Branch,
+        Exit,
+        Barrier,
+        WarpBarrier,
+        Shuffle,
+        Ballot,
+        Mma,
+        LateStore,
+        CommitCopies,
+        AwaitCopies
+    };
 
     Kind kind = Kind::Compute;
     std::vector<int> operands; ///< Registers, in the order of the text. Constants have registers too.
     Arithmetic compute = nullptr; ///< Also how an atomic combines.
     int guard = -1;
     bool guardNegated = false;
-    int target = 0;
+    int target = 0; ///< Of a branch; or how many batches of copies a wait leaves in flight.
     int address = 0; ///< The register that `offset` is added to.
     std::uint64_t offset = 0;
     int bytes = 0; ///< Of each element that is loaded or stored.

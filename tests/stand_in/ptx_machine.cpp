@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <deque>
 
 namespace halocline::test {
 namespace {
@@ -28,10 +29,18 @@ struct Path {
     bool waits = false;
 };
 
+/// A copy to shared memory that has not arrived.
+struct LateCopy {
+    int thread = 0;
+    std::byte* to = nullptr;
+    std::array<std::uint64_t, 2> bits{};
+};
+
 struct Warp {
     int number = 0;
     Lanes* registers = nullptr;
     std::vector<Path> paths;
+    std::deque<std::vector<LateCopy>> copies; ///< In batches. The last is still open.
 
     void add(Path path)
     {
@@ -88,6 +97,7 @@ private:
         for (Warp& warp : m_warps) {
             warp.registers[PtxKernel::BlockIndex].of.fill(block);
             warp.paths = {{}};
+            warp.copies = {{}};
         }
         do {
             for (Warp& warp : m_warps)
@@ -141,6 +151,9 @@ private:
             case Kind::Compute: compute(warp, instruction, active); break;
             case Kind::Load: load(warp, instruction, active); break;
             case Kind::Store: store(warp, instruction, active); break;
+            case Kind::LateStore: storeLater(warp, instruction, active); break;
+            case Kind::CommitCopies: warp.copies.emplace_back(); break;
+            case Kind::AwaitCopies: awaitCopies(warp, instruction.target); break;
             case Kind::Atomic: atomic(warp, instruction, active); break;
             case Kind::Branch:
                 warp.add({instruction.target, active});
@@ -207,7 +220,7 @@ private:
             if (offset + bytes > region.size() || (offset & (bytes - 1)) != 0)
                 refuse(address, bytes, std::ssize(region));
             if (base == baseOf(Region::Shared) && instruction.kind != Kind::Atomic)
-                m_races.touch(thread, offset, bytes, instruction.kind == Kind::Store);
+                m_races.touch(thread, offset, bytes, instruction.kind != Kind::Load);
             visit(lane, region.data() + offset);
         });
     }
@@ -252,6 +265,25 @@ private:
                    for (const int source : instruction.operands)
                        std::memcpy(std::exchange(to, to + each), &warp.registers[source].of[lane], each);
                });
+    }
+
+    void storeLater(Warp& warp, const PtxInstruction& instruction, Mask active)
+    {
+        const auto half = [&](int place, int lane) { return warp.registers[instruction.operands[place]].of[lane]; };
+        access(warp, instruction, active, sizeof LateCopy::bits, [&](int lane, std::byte* to) {
+            std::memset(to, 0xff, sizeof LateCopy::bits);
+            warp.copies.back().push_back({warp.number * warpLanes + lane, to, {half(0, lane), half(1, lane)}});
+        });
+    }
+
+    void awaitCopies(Warp& warp, int leftInFlight)
+    {
+        for (; std::ssize(warp.copies) > leftInFlight + 1; warp.copies.pop_front()) {
+            for (const auto& [thread, to, bits] : warp.copies.front()) {
+                m_races.touch(thread, to - m_shared.data(), sizeof bits, true);
+                std::memcpy(to, bits.data(), sizeof bits);
+            }
+        }
     }
 
     void atomic(const Warp& warp, const PtxInstruction& instruction, Mask active)

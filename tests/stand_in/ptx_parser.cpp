@@ -182,6 +182,8 @@ private:
             emit({Kind::Branch});
         } else if (name == "call") {
             call(statement.words);
+        } else if (name == "cp") {
+            copyLater(opcode[2], statement.words);
         } else if (contains({"ld", "st", "atom", "red"}, name)) {
             access(opcode, statement.words);
         } else {
@@ -240,6 +242,20 @@ private:
             instruction.compute = arithmeticOf(opcode.end()[-2] + '.' + opcode.back());
         }
         emit(std::move(instruction));
+    }
+
+    /// `cp.async` of 16 bytes reads at once, and writes when it is waited for.
+    void copyLater(const std::string& kind, const Names& words)
+    {
+        if (kind == "commit_group") {
+            emit({Kind::CommitCopies});
+        } else if (kind == "wait_group") {
+            emit({.kind = Kind::AwaitCopies, .target = std::stoi(words[0])});
+        } else {
+            access({"ld", "global", "b64"}, {"copiedLow", "copiedHigh", words[1]});
+            access({"st", "shared", "b64"}, {words[0], "copiedLow", "copiedHigh"});
+            kernel.code.back().kind = Kind::LateStore;
+        }
     }
 
     void passArguments(bool reads, const std::string& parameter, const PtxInstruction& access)

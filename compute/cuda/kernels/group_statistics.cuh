@@ -46,7 +46,7 @@ KERNEL(groupStatistics, 64, 8)
     Anova<welch> anova;
     for (int group = 0; group < p.groups; ++group)
         addGroup(p, line, p.groupStarts[group], p.groupStarts[group + 1], anova);
-    for (int row = 0; row < p.basisRows; ++row) {
+    for (int row = 0; hasBasis && row < p.basisRows; ++row) {
         const double along = projection(p, line, row, anova.reference);
         anova.fitted += along * along;
         anova.effect += row >= p.covariates ? along * along : 0;

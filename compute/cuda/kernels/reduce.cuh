@@ -96,9 +96,16 @@ KERNEL(merge, 256, 1)
     const Count stride = lanes > 1 ? 1 : cells;
 
     double total = lane < splits ? partials[lane * stride] : identityOf(kind);
-#pragma unroll 4
-    for (Count split = lane + mergeLanes; split < splits; split += mergeLanes)
-        total = combine(kind, total, partials[split * stride]);
+    for (Count first = lane + mergeLanes; first < splits; first += 8 * mergeLanes) {
+        double next[8];
+#pragma unroll
+        for (int step = 0; step < 8; ++step)
+            next[step] = first + step * mergeLanes < splits ? partials[(first + step * mergeLanes) * stride]
+                                                            : identityOf(kind);
+#pragma unroll
+        for (int step = 0; step < 8; ++step)
+            total = combine(kind, total, next[step]);
+    }
     total = combineLanes<(mergeLanes < 32 ? mergeLanes : 32)>(kind, total);
     if constexpr (mergeLanes > 32) {
         if (lane % 32 == 0)

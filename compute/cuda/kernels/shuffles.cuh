@@ -5,7 +5,7 @@
 // and in the low 8 bits, which of the tile's groups of 8 voxels could hold its largest. `recheck` then computes in
 // float64 only the groups that could hold the largest of all, which is usually one or two.
 //
-// Both operands are stored as the lanes of `mma` need them, so each comes from memory in 16-byte loads. A step is 16
+// Both operands are stored as the lanes of `mma` need them, so each moves in 16-byte words. A step is 16
 // samples, of which the lane with `lane % 4 == q` holds 4q to 4q + 3. The designs are the rows of the product.
 
 constexpr float halfScale = 256; ///< Keeps the values clear of float16's subnormal range.
@@ -69,7 +69,7 @@ KERNEL(packResiduals, 128, 4)
     const unsigned column = voxel % 64 / 16 * 2 + voxel % 2;
     Pair<unsigned>* packed
         = (Pair<unsigned>*)p.residuals + voxel / 64 * p.steps * 256 + product / 2 * 64 + column * 8 + product % 2;
-    for (int first = 0, used = p.used; first < used; first += 16, packed += 256) {
+    for (int first = 0, used = p.used; first < 16 * p.steps; first += 16, packed += 256) {
         Real values[16];
         loadSamples(p, line, first, used, values);
         const auto at = [&](int k) {
@@ -102,50 +102,93 @@ KERNEL(packDesigns, 32, 1)
            packHalves(values[0][2], values[0][3]), packHalves(values[1][2], values[1][3])};
 }
 
-/// One lane's part of one step of a warp's product.
-struct Operands {
-    Words designs[designTiles], voxels[4];
+/// Starts a copy to shared memory. Turing has no such copies, and waits for each.
+__device__ __forceinline__ void startCopy(Words* to, const Words* from)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" ::"r"((unsigned)__cvta_generic_to_shared(to)), "l"(from));
+#else
+    *to = *from;
+#endif
+}
 
-    __device__ __forceinline__ void load(const Words* design, int tileStride, const Words* voxel)
+__device__ __forceinline__ void endBatchOfCopies()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;");
+#endif
+}
+
+__device__ __forceinline__ void awaitAllButLastBatch()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group 1;" ::: "memory");
+#endif
+    __syncthreads();
+}
+
+/// A block's operands for two steps.
+struct Stage {
+    Words designs[4 * designTiles][2][32];
+    Words voxels[2][2][4][32];
+};
+
+/// Brings a block's operands into shared memory, two stages ahead of the products, through all rows of the designs.
+/// Loads into registers would not do: the assembler moves them back to just before their use.
+struct Pipeline {
+    Stage* const stages;
+    const Words* const designs;
+    const Words* const voxels;
+    const int steps, allSteps; ///< Of one row, and of all rows.
+    int requested = 0, requestedInRow = 0, newest = -1;
+
+    __device__ __forceinline__ void request()
     {
+        newest = newest == 2 ? 0 : newest + 1;
+        Stage& stage = stages[newest];
+        if (requested < allSteps) {
 #pragma unroll
-        for (int m = 0; m < designTiles; ++m)
-            designs[m] = design[m * tileStride];
+            for (int half = 0; half < designTiles; ++half) {
+                const unsigned tile = 4 * half + threadIdx.x / 64, word = threadIdx.x % 64;
+                startCopy(&stage.designs[tile][word / 32][word % 32],
+                          designs + (tile * allSteps + requested) * 32 + word);
+            }
 #pragma unroll
-        for (int n = 0; n < 4; ++n)
-            voxels[n] = voxel[n * 32];
+            for (int tile = 0; tile < 2; ++tile)
+                startCopy(&stage.voxels[tile][threadIdx.x / 128][threadIdx.x / 32 % 4][threadIdx.x % 32],
+                          voxels + (tile * steps + requestedInRow) * 128 + threadIdx.x);
+        }
+        endBatchOfCopies();
+        requested += 2;
+        requestedInRow = requestedInRow + 2 == steps ? 0 : requestedInRow + 2;
     }
 
-    __device__ __forceinline__ void addTo(float (&sums)[designTiles][8][4]) const
+    /// After the barrier no warp still reads the last stage, so a new one can take its place.
+    __device__ __forceinline__ const Stage& next()
     {
-#pragma unroll
-        for (int n = 0; n < 8; ++n)
-#pragma unroll
-            for (int m = 0; m < designTiles; ++m)
-                multiplyAdd(sums[m][n], designs[m].word, voxels[n / 2].word[n % 2 * 2],
-                            voxels[n / 2].word[n % 2 * 2 + 1]);
+        awaitAllButLastBatch();
+        request();
+        return stages[newest == 2 ? 0 : newest + 1];
     }
 };
 
-/// Adds the squares of one row's dot products. Two sets of operands take turns, so that each is loaded a whole step
-/// before it is multiplied.
-__device__ __forceinline__ void addRow(const Params& p, const Words* designs, const Words* voxels,
-                                       float (&squares)[designTiles][8][4])
+/// Adds the squares of the dot products of the designs' next row.
+__device__ __forceinline__ void addRow(Pipeline& pipeline, float (&squares)[designTiles][8][4])
 {
-    const int steps = p.steps, tileStride = p.rows * steps * 32;
+    const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
     float sums[designTiles][8][4] = {};
-    Operands even, odd;
-    even.load(designs, tileStride, voxels);
 #pragma unroll 1
-    for (int step = 1; step < steps; step += 2) {
-        odd.load(designs + step * 32, tileStride, voxels + step * 128);
-        even.addTo(sums);
-        const int next = lesser(step + 1, steps - 1);
-        even.load(designs + next * 32, tileStride, voxels + next * 128);
-        odd.addTo(sums);
+    for (int done = 0; done < pipeline.steps; done += 2) {
+        const Stage& stage = pipeline.next();
+#pragma unroll
+        for (int i = 0; i < 2 * 4 * designTiles; ++i) {
+            const int step = i / (4 * designTiles), pair = i / designTiles % 4, m = i % designTiles;
+            const Words design = stage.designs[warp % 4 * designTiles + m][step][lane];
+            const Words voxels = stage.voxels[warp / 4][step][pair][lane];
+            multiplyAdd(sums[m][2 * pair], design.word, voxels.word[0], voxels.word[1]);
+            multiplyAdd(sums[m][2 * pair + 1], design.word, voxels.word[2], voxels.word[3]);
+        }
     }
-    if (steps % 2 == 1)
-        even.addTo(sums);
 #pragma unroll
     for (int i = 0; i < designTiles * 32; ++i)
         squares[i / 32][i / 4 % 8][i % 4] += sums[i / 32][i / 4 % 8][i % 4] * sums[i / 32][i / 4 % 8][i % 4];
@@ -192,18 +235,23 @@ __device__ __forceinline__ unsigned verdictOf(const Bounds (&groups)[2], unsigne
 KERNEL(screen, 256, 1)
 {
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32, designBlocks = p.batch / (64 * designTiles);
-    const unsigned designTile = (blockIdx.x % designBlocks * 4 + warp % 4) * designTiles;
-    const unsigned voxelTile = blockIdx.x / designBlocks * 2 + warp / 4;
-    const Words* voxels = (const Words*)p.residuals + voxelTile * p.steps * 128 + lane;
-    const Words* designs = (const Words*)p.designs + designTile * p.rows * p.steps * 32 + lane;
+    const unsigned firstDesignTile = blockIdx.x % designBlocks * 4 * designTiles,
+                   firstVoxelTile = blockIdx.x / designBlocks * 2;
+    const unsigned designTile = firstDesignTile + warp % 4 * designTiles, voxelTile = firstVoxelTile + warp / 4;
     const unsigned usable = p.usable[2 * voxelTile + lane % 4 / 2] >> lane % 2 * 16;
+    __shared__ Stage stages[3];
+    Pipeline pipeline
+        = {stages, (const Words*)p.designs + firstDesignTile * p.rows * p.steps * 32,
+           (const Words*)p.residuals + firstVoxelTile * p.steps * 128, (int)p.steps, (int)(p.rows * p.steps)};
+    pipeline.request();
+    pipeline.request();
     float effect[designTiles][8][4] = {}, nuisance[designTiles][8][4] = {};
 #pragma unroll 1
     for (int row = 0; row < basisRows; ++row)
-        addRow(p, designs + row * p.steps * 32, voxels, nuisance);
+        addRow(pipeline, nuisance);
 #pragma unroll 1
     for (int row = basisRows; row < p.rows; ++row)
-        addRow(p, designs + row * p.steps * 32, voxels, effect);
+        addRow(pipeline, effect);
 #pragma unroll
     for (int eighth = 0; eighth < 2 * designTiles; ++eighth) {
         Bounds groups[2];
