@@ -4,8 +4,8 @@
 #include "compute/analysis/study.h"
 #include "compute/formats/open.h"
 #include "compute/formats/stack.h"
-#include "compute/statistics/distributions.h"
 #include "compute/statistics/false_discovery.h"
+#include "compute/statistics/tails.h"
 
 #include <algorithm>
 
@@ -96,7 +96,7 @@ void addColumns(VoxelMaps maps, const VoxelStream& stream, const GroupedSamples&
     };
     Tails tails = upperTails(maps.f, maps.df1, maps.df2, stream.job());
     // The least p of many groupings is a p value again after Bonferroni's factor.
-    Values q = falseDiscoveryRates(tails.p, static_cast<double>(samples.groupings()));
+    Values q = falseDiscoveryRates(tails.p, static_cast<double>(samples.groupings()), stream.job());
     add("F", std::move(maps.f));
     add("p", std::move(tails.p));
     add("q", std::move(q));

@@ -14,23 +14,6 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Vectorised by the compiler, once for each target.
-template <class In>
-void addFour(const std::array<const void*, 4>& rows, Index count, const double* HWY_RESTRICT first,
-             double* HWY_RESTRICT sums, double* HWY_RESTRICT squares)
-{
-    const std::array from{static_cast<const In*>(rows[0]), static_cast<const In*>(rows[1]),
-                          static_cast<const In*>(rows[2]), static_cast<const In*>(rows[3])};
-    for (Index i = 0; i < count; ++i) {
-        const double a = from[0][i] - first[i];
-        const double b = from[1][i] - first[i];
-        const double c = from[2][i] - first[i];
-        const double d = from[3][i] - first[i];
-        sums[i] += (a + b) + (c + d);
-        squares[i] += (a * a + b * b) + (c * c + d * d);
-    }
-}
-
 template <class Tag, class In>
 HWY_INLINE hn::Vec<Tag> widened(Tag tag, const In* values)
 {
@@ -38,6 +21,35 @@ HWY_INLINE hn::Vec<Tag> widened(Tag tag, const In* values)
         return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), values));
     else
         return hn::LoadU(tag, values);
+}
+
+template <class In>
+void addFour(const FourRows& rows, const FourRows& next, Index count, const double* first, double* sums,
+             double* squares)
+{
+    const auto add = [=](auto tag, Index i) HWY_ATTR {
+        const auto shifted = [&](std::size_t row) HWY_ATTR {
+            return hn::Sub(widened(tag, static_cast<const In*>(rows[row]) + i), hn::LoadU(tag, first + i));
+        };
+        const auto a = shifted(0);
+        const auto b = shifted(1);
+        const auto c = shifted(2);
+        const auto d = shifted(3);
+        const auto square = hn::Add(hn::MulAdd(a, a, hn::Mul(b, b)), hn::MulAdd(c, c, hn::Mul(d, d)));
+        hn::StoreU(hn::Add(hn::LoadU(tag, sums + i), hn::Add(hn::Add(a, b), hn::Add(c, d))), tag, sums + i);
+        hn::StoreU(hn::Add(hn::LoadU(tag, squares + i), square), tag, squares + i);
+    };
+    const hn::ScalableTag<double> wide;
+    constexpr Index line = 64 / sizeof(In);
+    Index i = 0;
+    for (const FourRows ahead = next; i + line <= count; i += line) {
+        for (const void* row : ahead)
+            __builtin_prefetch(static_cast<const In*>(row) + i, 0, 2);
+        for (Index lane = 0; lane < line; lane += static_cast<Index>(hn::Lanes(wide)))
+            add(wide, i + lane);
+    }
+    for (; i < count; ++i)
+        add(hn::CappedTag<double, 1>(), i);
 }
 
 template <class In>

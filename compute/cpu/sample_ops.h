@@ -34,10 +34,13 @@ struct PanelSquares {
     }
 };
 
+using FourRows = std::array<const void*, 4>;
+
 /// The vector code of F maps, for the best instruction set of this processor.
 struct SampleOps {
     /// Adds four rows, less `first`, to the sums and the squares. Each is in floats (first entry) or doubles.
-    std::array<void (*)(const std::array<const void*, 4>& rows, Index count, const double* first, double* sums,
+    /// The `next` four are fetched meanwhile.
+    std::array<void (*)(const FourRows& rows, const FourRows& next, Index count, const double* first, double* sums,
                         double* squares),
                2>
         addFour;

@@ -1,10 +1,8 @@
 #include "compute/statistics/distributions.h"
 
-#include "compute/core/parallel.h"
-
 #include <boost/math/special_functions/beta.hpp>
 
-#include <algorithm>
+#include <cmath>
 
 namespace halocline {
 
@@ -39,19 +37,6 @@ double minusLog10Tail(double f, double df1, double df2)
     }
     const double logBeta = boost::math::lgamma(a) + boost::math::lgamma(b) - boost::math::lgamma(a + b);
     return -(a * std::log(x) + b * std::log1p(-x) - std::log(a) - logBeta + std::log(series)) / std::log(10.0);
-}
-
-Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job)
-{
-    Tails tails{Values(f.size()), Values(f.size())};
-    inParallel(job, std::ssize(f), 2048, [&](Index first, Index end) {
-        job.throwIfStopped();
-        for (Index i = first; i < end; ++i) {
-            const double p = tails.p[i] = upperTail(f[i], df1[i], df2[i]);
-            tails.minusLog10[i] = p < 1e-280 ? minusLog10Tail(f[i], df1[i], df2[i]) : 0 - std::log10(p);
-        }
-    });
-    return tails;
 }
 
 } // namespace halocline

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/core/job.h"
-#include "compute/field/values.h"
+#include "compute/field/box.h"
 
 namespace halocline {
 
@@ -10,12 +9,5 @@ double upperTail(double f, double df1, double df2);
 
 /// Its −log10, which stays finite where the tail underflows.
 double minusLog10Tail(double f, double df1, double df2);
-
-struct Tails {
-    Values p, minusLog10;
-};
-
-/// Both, for a whole map.
-Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job);
 
 } // namespace halocline

@@ -24,8 +24,8 @@ VoxelTest withoutCovariates(const std::vector<double>& values, const std::vector
     Anova<welch> anova;
     for (const auto& [count, first, sum, squares] : groups)
         anova.add(count, first, sum, squares);
-    std::array<double, anovaOutputs> out{};
-    anova.finish(0, out.data(), 1);
+    double out[anovaOutputs];
+    anova.finish(0, out);
     return {out[AnovaF], out[AnovaDf1], out[AnovaDf2], out[AnovaEta2]};
 }
 

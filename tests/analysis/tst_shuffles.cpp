@@ -1,7 +1,9 @@
 #include "compute/analysis/voxel_stream.h"
 #include "compute/core/random.h"
+#include "compute/statistics/distributions.h"
 #include "compute/statistics/false_discovery.h"
 #include "compute/statistics/shuffles.h"
+#include "compute/statistics/tails.h"
 #include "tests/support/suite.h"
 
 #include <numeric>
@@ -105,6 +107,25 @@ private slots:
         DevicePool devices(testGpus);
         VERIFY_CLOSE(problem.sharesOn(devices.choose(currentDevice(), {}), voxels, seed % 4 < 2 ? 1 << 16 : 1 << 30),
                      problem.plainShares(voxels), 1e-10);
+    }
+
+    void aMapsTailsMatchThoseOfSingleVoxels()
+    {
+        Random random(1);
+        for (const double df1 : {1, 2, 3, 9, 49, 900}) {
+            for (const double df2 : {1.0, 2.0, 7.5, 297.0, 40000.0}) {
+                Values f{0, HUGE_VAL, gap, 1e-30, 1e6};
+                while (f.size() < 5000)
+                    f.push_back(std::pow(random.uniform() * (std::sqrt(df1) + 9), 2) / df1);
+                Values below(f.size(), df2);
+                below[9] = df2 / 2;
+                const Tails tails = upperTails(f, Values(f.size(), df1), below);
+                for (std::size_t i = 0; i < f.size(); ++i) {
+                    VERIFY_NEAR(tails.p[i], upperTail(f[i], df1, below[i]), df2 > 1000 ? 1e-11 : 1e-12);
+                    VERIFY_CLOSE(Values{tails.minusLog10[i]}, {minusLog10Tail(f[i], df1, below[i])}, 1e-11, 1);
+                }
+            }
+        }
     }
 
     void falseDiscoveryRatesMatchTheirDefinition_data() { addSeedRows(40, 0); }

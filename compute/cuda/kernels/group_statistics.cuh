@@ -51,5 +51,9 @@ KERNEL(groupStatistics, 64, 8)
         anova.fitted += along * along;
         anova.effect += row >= p.covariates ? along * along : 0;
     }
-    anova.finish(p.covariates, p.out + voxel, p.voxels);
+    double found[anovaOutputs];
+    anova.finish(p.covariates, found);
+#pragma unroll
+    for (int output = 0; output < anovaOutputs; ++output)
+        p.out[output * p.voxels + voxel] = found[output];
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compute/core/job.h"
+#include "compute/field/values.h"
+
+namespace halocline {
+
+struct Tails {
+    Values p, minusLog10;
+};
+
+/// `upperTail` and `minusLog10Tail` of a whole map, to within their own rounding.
+Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job = {});
+
+} // namespace halocline
