@@ -180,8 +180,11 @@ private slots:
             Result result = run(trial.dataset, trial.request, currentDevice());
             QVERIFY2(trial.error(result) <= trial.tolerance,
                      fmt::format("{}: {}", workload.id, trial.error(result)).c_str());
-            for (Column& column : result.columns)
+            for (Column& column : result.columns) {
+                column.values = column.doubles();
+                column.part.reset();
                 std::ranges::transform(column.values, column.values.begin(), [](double value) { return 1.01 * value; });
+            }
             QCOMPARE_GT(trial.error(result), trial.tolerance);
         }
     }

@@ -171,6 +171,9 @@ private slots:
         const Outcome outcome = halocline("devices --check");
         VERIFY_CONTAINS(outcome.out, "cpu     ok");
         QCOMPARE(outcome.status, 0);
+        const Outcome unwritable = halocline("devices --check --report absent/report.md");
+        VERIFY_CONTAINS(unwritable.errors, "absent/report.md cannot be written");
+        QCOMPARE(unwritable.out, "");
     }
 };
 

@@ -44,7 +44,7 @@ private slots:
         QFETCH(QString, call);
         const std::string expected = output("halocline " + call.toStdString());
         output("rm -f saved.json; halocline " + call.toStdString() + " --title 'A & B' -o r.json");
-        WindowDriver driver;
+        WindowDriver driver(noGpus);
         driver.open({m_scratch / "r.json"});
         QCOMPARE(driver.label("message"), "");
         QVERIFY(csvOf(*driver.window.page().result()) == expected);
@@ -58,7 +58,7 @@ private slots:
 
     void theFiguresSettingsReachEveryExport()
     {
-        WindowDriver driver;
+        WindowDriver driver(noGpus);
         driver.open({});
         driver.click("figure");
         for (const auto& [name, text] :
@@ -79,7 +79,7 @@ private slots:
 
     void reportsDamagedAndNewerRecipesAndLocatesMovedFiles()
     {
-        WindowDriver driver;
+        WindowDriver driver(noGpus);
         driver.open({m_scratch.write("bad.json", "{\"format\": \"halocline-recipe\", \"vers")});
         VERIFY_CONTAINS(driver.label("message"), "bad.json is damaged");
         driver.open({m_scratch.write("new.json", "{\"format\": \"halocline-recipe\", \"version\": 2}")});
@@ -100,7 +100,7 @@ private slots:
         for (const double value : {1, 2, 7, 9})
             files.push_back(m_scratch.write(fmt::format("s{}.npy", value),
                                             npyBytes("<f8", "1,", false, test::bytesOf(std::vector{value}))));
-        WindowDriver driver;
+        WindowDriver driver(noGpus);
         driver.open(files);
         driver.click("run");
         QCOMPARE(csvOf(*driver.window.page().result()), "time,data\n1,1\n2,2\n7,7\n9,9\n");

@@ -115,8 +115,7 @@ private slots:
 
     void comparesWithNoGpu()
     {
-        WindowDriver driver(
-            []() -> std::vector<std::unique_ptr<CudaApi>> { throw DeviceError("no NVIDIA driver found"); });
+        WindowDriver driver(noGpus);
         driver.open({m_cube});
         driver.click("compare");
         QCOMPARE(driver.find<QTableWidget>("timings").rowCount(), 2);

@@ -12,6 +12,12 @@
 
 namespace halocline::test {
 
+/// For a window whose bits must equal those of the command line, which takes the CPU for small work.
+inline Gpus noGpus()
+{
+    throw DeviceError("no NVIDIA driver found");
+}
+
 /// Works the real window with clicks and keys.
 class WindowDriver {
 public:
