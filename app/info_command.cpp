@@ -70,12 +70,13 @@ void printText(const Dataset& dataset, const Request& request)
     std::cout << fmt::format("{}: {}\n", dataset.name, dataset.format);
     Names grids;
     std::map<std::string, std::string> members;
-    for (const std::string& name : dataset.fieldNames()) {
-        const Variable& field = *dataset.find(name);
+    std::vector<Variable> fields = dataset.variables;
+    std::ranges::stable_sort(fields, {}, &Variable::auxiliary);
+    for (const Variable& field : fields) {
         const std::string grid = gridText(dataset, field);
         addOnce(grids, grid);
         members[grid]
-            += trimmed(fmt::format("{}  ({})  {}  {}  {}", name, fmt::join(dataset.asListed(field.shape()), ", "),
+            += trimmed(fmt::format("{}  ({})  {}  {}  {}", field.name, fmt::join(dataset.asListed(field.shape()), ", "),
                                    field.storedType, field.units, field.description))
                + '\n';
     }

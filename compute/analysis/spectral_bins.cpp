@@ -2,8 +2,6 @@
 
 #include "compute/device/fourier_tasks.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <mutex>
 
@@ -48,7 +46,9 @@ std::shared_ptr<const RingMap> ringsFor(const Shape& sizes, const std::vector<do
     constexpr std::size_t mostKeptBins = std::size_t{1} << 24;
     static std::mutex mutex;
     static std::shared_ptr<const RingMap> last;
-    const std::string key = fmt::format("{} bins of {}", sizes, widths);
+    std::string key;
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis)
+        key += fmt::format("{} bins of {}; ", sizes[axis], widths[axis]);
     const std::scoped_lock lock(mutex);
     if (last && last->key == key)
         return last;
@@ -79,10 +79,11 @@ void SpectralBins::layOutBins(const std::vector<FourierAxis>& axes, const std::v
         shape.push_back(last ? axis.size / 2 + 1 : axis.size);
         lowest.push_back(last ? 0 : -(axis.size / 2));
         ResultAxis& wavenumbers = m_axes.emplace_back(axis.wavenumbers(angular));
+        const double width = binWidth(axis, angular);
         for (Index i = 0; i < shape.back(); ++i)
-            wavenumbers.values.push_back(static_cast<double>(lowest.back() + i) * binWidth(axis, angular));
+            wavenumbers.values.push_back(static_cast<double>(lowest.back() + i) * width);
         wavenumbers.endsAtNyquist = last && axis.size % 2 == 0;
-        m_measure *= binWidth(axis, angular);
+        m_measure *= width;
         m_perWavenumber = m_perWavenumber * axis.units();
     }
     const Shape stored = storedShape(axes, storageOrder);

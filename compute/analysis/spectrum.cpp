@@ -16,6 +16,9 @@ struct Segments {
     Index length = 0;
     Index hop = 1;
     Index count = 1;
+
+    /// The points that a run of them covers.
+    [[nodiscard]] Range span(Range run) const { return {run.begin * hop, (run.end - 1) * hop + length}; }
 };
 
 Segments segmentsOf(const Request& request, const FourierAxis& axis)
@@ -49,6 +52,7 @@ public:
         , m_engine(engine)
         , m_quantity(quantity)
         , m_along(std::move(along))
+        , m_over(over)
         , m_consumed(joined(m_along, over))
         , m_axes(fourierAxes(m_graph, quantity, m_along))
         , m_domain(Domain::of(m_graph, quantity.patch, over, m_along))
@@ -115,11 +119,11 @@ private:
     }
 
     /// A line has one weight: that of its middle.
-    Program lower(AccessTable& accesses)
+    Program lower(const Domain& domain, const Box& region, AccessTable& accesses)
     {
         Lowering lowering(m_graph, m_study.means().known(), accesses);
         const Grid& grid = m_graph[m_quantity.patch.node].grid;
-        AxisMaps maps = m_domain.maps(grid, m_quantity.patch.region);
+        AxisMaps maps = domain.maps(grid, region);
         std::vector<ValueId> outputs;
         for (const NodeId signal : m_signals)
             outputs.push_back(lowering.lowerOn(signal, grid, maps));
@@ -131,8 +135,6 @@ private:
 
     void accumulate(const SpectralBins& bins, const std::vector<std::size_t>& order)
     {
-        AccessTable accesses;
-        const Program program = lower(accesses);
         PowerTask task{
             .cross = m_signals.size() > 1,
             .single = std::ranges::all_of(m_signals, [&](NodeId signal) { return isSinglePrecision(m_graph[signal]); }),
@@ -146,13 +148,8 @@ private:
             task.windows.emplace_back(m_windows[axis]);
         const PassCost cost{.bytesPerCell = 32 * task.channels() * bins.size(),
                             .flopsPerPoint = PowerTask::flopsPerPoint};
-        streamSlabs(m_engine, m_domain, accesses, cost, [&](const Slab& slab) {
-            const std::vector<Index> cells = m_domain.cellsIn(slab.box);
-            forEachSegment(slab.box, [&](const Box& segment) {
-                merge(powerInRange(m_engine, task, slab, program, segment), cells);
-                m_lines += static_cast<double>(product(shapeOf(segment))) / m_points;
-            });
-        });
+        for (const Box& segments : stretches())
+            addStretch(task, cost, segments);
         Team& team = *m_engine.job().team;
         team.combine(m_sums.power, Team::Combine::Sum);
         team.combine(m_sums.totals, Team::Combine::Sum);
@@ -165,16 +162,46 @@ private:
         return name == "mean" ? Detrend::Mean : name == "linear" ? Detrend::Linear : Detrend::None;
     }
 
-    void forEachSegment(Box box, const std::function<void(const Box&)>& visit) const
+    /// Runs of segments along each axis, short enough to be read at once. Usually one has them all.
+    [[nodiscard]] std::vector<Box> stretches() const
     {
+        constexpr Index bytesPerPoint = 64;
         Shape counts;
         for (const Segments& segments : m_segments)
             counts.push_back(segments.count);
-        forEachIndex(counts, [&](const Shape& index) {
-            for (std::size_t axis = 0; axis < index.size(); ++axis)
-                box[m_domain.find(m_axes[axis].dim->key())] = {
-                    index[axis] * m_segments[axis].hop, index[axis] * m_segments[axis].hop + m_segments[axis].length};
-            visit(box);
+        const auto points = [&](const Shape& taken) {
+            Index total = 1;
+            for (std::size_t axis = 0; axis < taken.size(); ++axis)
+                total *= m_segments[axis].span({0, taken[axis]}).size();
+            return total;
+        };
+        Shape taken = counts;
+        for (Index& count : taken)
+            while (count > 1 && points(taken) > m_engine.memoryLimit() / bytesPerPoint)
+                count = ceilDiv(count, 2);
+        return tiles(wholeBox(counts), taken);
+    }
+
+    void addStretch(const PowerTask& task, const PassCost& cost, const Box& segments)
+    {
+        Patch patch = m_quantity.patch;
+        for (std::size_t axis = 0; axis < m_axes.size(); ++axis) {
+            Range& range = patch.region[findAxis(m_graph[patch.node].grid, m_axes[axis].dim->key())];
+            const Range span = m_segments[axis].span(segments[axis]);
+            range = {range.begin + span.begin, range.begin + span.end};
+        }
+        const Domain domain = Domain::of(m_graph, patch, m_over, m_along);
+        AccessTable accesses;
+        const Program program = lower(domain, patch.region, accesses);
+        streamSlabs(m_engine, domain, accesses, cost, [&](const Slab& slab) {
+            const std::vector<Index> cells = domain.cellsIn(slab.box);
+            Box box = slab.box;
+            forEachIndex(shapeOf(segments), [&](const Shape& index) {
+                for (std::size_t axis = 0; axis < index.size(); ++axis)
+                    box[domain.find(m_axes[axis].dim->key())] = m_segments[axis].span({index[axis], index[axis] + 1});
+                merge(powerInRange(m_engine, task, slab, program, box), cells);
+                m_lines += static_cast<double>(product(shapeOf(box))) / m_points;
+            });
         });
     }
 
@@ -278,6 +305,7 @@ private:
     Engine& m_engine;
     const Study::Quantity& m_quantity;
     Names m_along;
+    Names m_over;
     Names m_consumed;
     std::vector<FourierAxis> m_axes;
     Domain m_domain;

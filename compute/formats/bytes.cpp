@@ -6,8 +6,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdio>
+#include <atomic>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 namespace halocline {
 namespace {
@@ -46,32 +48,92 @@ private:
     Index m_size = 0;
 };
 
-class SpilledBytes final : public Bytes {
+/// One temporary file with no name, which holds all spilled data. So thousands of files take one descriptor.
+class SpillFile {
 public:
-    explicit SpilledBytes(const std::function<std::size_t(void*, std::size_t)>& next)
+    SpillFile()
     {
-        const std::filesystem::path folder = std::filesystem::temp_directory_path();
-        std::string name = (folder / "halocline-XXXXXX").string();
+        std::string name = (m_folder / "halocline-XXXXXX").string();
         m_file = boost::scope::unique_fd(mkostemp(name.data(), O_CLOEXEC));
-        bool good = m_file && unlink(name.c_str()) == 0;
-        std::vector<char> block(std::size_t{1} << 18);
-        for (std::size_t got = 0; good && (got = next(block.data(), block.size())) > 0;
-             m_size += static_cast<Index>(got))
-            good = write(m_file.get(), block.data(), got) == static_cast<ssize_t>(got);
-        if (!good)
-            throw Error("{} has no room for its decompressed data. Set TMPDIR to another folder.", folder.string());
+        if (!m_file || unlink(name.c_str()) != 0)
+            fail();
     }
 
-    [[nodiscard]] Index size() const override { return m_size; }
+    /// It lasts while anything uses it.
+    static std::shared_ptr<SpillFile> shared()
+    {
+        static std::mutex mutex;
+        static std::weak_ptr<SpillFile> current;
+        const std::scoped_lock lock(mutex);
+        std::shared_ptr<SpillFile> file = current.lock();
+        if (!file)
+            current = file = std::make_shared<SpillFile>();
+        return file;
+    }
 
-    void read(Index offset, Index count, void* out) const override
+    /// Returns where the bytes lie.
+    Range append(const char* bytes, Index count)
+    {
+        const Index begin = m_end.fetch_add(count);
+        errno = ENOSPC; // A short write sets none.
+        if (pwrite(m_file.get(), bytes, count, begin) != count)
+            fail();
+        return {begin, begin + count};
+    }
+
+    void read(Index offset, Index count, void* out) const
     {
         readFully(m_file.get(), "A decompressed array", offset, count, out);
     }
 
+    void discard(Range range) const
+    {
+        fallocate(m_file.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, range.begin, range.size());
+    }
+
 private:
+    [[noreturn]] void fail() const
+    {
+        throw Error("Its decompressed data cannot be kept in {}: {}. TMPDIR can name another folder.",
+                    m_folder.string(), std::strerror(errno));
+    }
+
+    std::filesystem::path m_folder = std::filesystem::temp_directory_path();
     boost::scope::unique_fd m_file;
-    Index m_size = 0;
+    std::atomic<Index> m_end = 0;
+};
+
+class SpilledBytes final : public Bytes {
+public:
+    ~SpilledBytes() override
+    {
+        for (const auto& [end, place] : m_places)
+            m_file->discard(place);
+    }
+
+    void append(const char* bytes, Index count)
+    {
+        const Range place = m_file->append(bytes, count);
+        m_places[size() + count] = place;
+    }
+
+    [[nodiscard]] Index size() const override { return m_places.empty() ? 0 : m_places.rbegin()->first; }
+
+    void read(Index offset, Index count, void* out) const override
+    {
+        require(static_cast<double>(offset), static_cast<double>(count));
+        auto piece = m_places.upper_bound(offset);
+        for (Index done = 0; done < count; ++piece) {
+            const Index left = piece->first - (offset + done);
+            const Index taken = std::min(left, count - done);
+            m_file->read(piece->second.end - left, taken, static_cast<char*>(out) + done);
+            done += taken;
+        }
+    }
+
+private:
+    std::shared_ptr<SpillFile> m_file = SpillFile::shared();
+    std::map<Index, Range> m_places; ///< Where each piece lies in the file, by its end in the stream.
 };
 
 class MemoryBytes final : public Bytes {
@@ -116,7 +178,11 @@ BytesPtr fileBytes(const std::filesystem::path& path)
 
 BytesPtr spilledBytes(const std::function<std::size_t(void*, std::size_t)>& next)
 {
-    return std::make_shared<SpilledBytes>(next);
+    const auto bytes = std::make_shared<SpilledBytes>();
+    std::vector<char> block(std::size_t{1} << 18);
+    for (std::size_t got = 0; (got = next(block.data(), block.size())) > 0;)
+        bytes->append(block.data(), static_cast<Index>(got));
+    return bytes;
 }
 
 BytesPtr memoryBytes(std::string content)

@@ -142,6 +142,11 @@ CfAxes::CfAxes(const LabelledFile& file)
     : m_file(file)
 {
     for (const LabelledArray& array : file.arrays) {
+        m_arrays.try_emplace(array.path, &array);
+        if (const auto role = array.source->shape().size() == 1 ? roleOfName(lastPart(array.path)) : std::nullopt)
+            m_vectors.emplace(array.source->shape()[0], std::pair(*role, array.path));
+    }
+    for (const LabelledArray& array : file.arrays) {
         const Names names = namesOf(array);
         for (std::size_t axis = 0; axis < names.size(); ++axis)
             if (const Key key(names[axis], array.source->shape()[axis]);
@@ -152,6 +157,18 @@ CfAxes::CfAxes(const LabelledFile& file)
     pairStaggered();
 }
 
+const LabelledArray* CfAxes::arrayAt(const std::string& path) const
+{
+    return m_arrays.contains(path) ? m_arrays.at(path) : nullptr;
+}
+
+std::string CfAxes::firstVector(Index length, const std::function<bool(Role)>& fits) const
+{
+    const auto [first, end] = m_vectors.equal_range(length);
+    const auto found = std::find_if(first, end, [&](const auto& entry) { return fits(entry.second.first); });
+    return found == end ? "" : found->second.second;
+}
+
 /// A nameless axis borrows the name of a vector of its length that is called after its role, such as "z".
 Names CfAxes::namesOf(const LabelledArray& array) const
 {
@@ -159,31 +176,24 @@ Names CfAxes::namesOf(const LabelledArray& array) const
     if (!array.dimensions.empty() || shape.size() < 2)
         return array.dimensions.empty() ? Names(shape.size()) : array.dimensions;
     Names names;
-    for (const Dimension& dim : namelessDimensions(shape)) {
-        const auto vector = std::ranges::find_if(m_file.arrays, [&](const LabelledArray& other) {
-            return other.source->shape() == Shape{dim.size} && roleOfName(lastPart(other.path)) == dim.role;
-        });
-        names.push_back(vector == m_file.arrays.end() ? "" : vector->path);
-    }
+    for (const Dimension& dim : namelessDimensions(shape))
+        names.push_back(firstVector(dim.size, [&](Role role) { return role == dim.role; }));
     // An array in another order, such as x, y, z, takes the remaining vectors if they fit all of its axes.
     Names fitted = names;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        const auto vector = std::ranges::find_if(m_file.arrays, [&](const LabelledArray& other) {
-            const std::optional<Role> role = roleOfName(lastPart(other.path));
-            return role && other.source->shape() == Shape{shape[axis]}
-                   && std::ranges::none_of(fitted,
-                                           [&](const std::string& name) { return roleOfName(lastPart(name)) == role; });
-        });
-        if (fitted[axis].empty() && vector != m_file.arrays.end())
-            fitted[axis] = vector->path;
-    }
+    const auto isFree = [&](Role role) {
+        return std::ranges::none_of(fitted,
+                                    [&](const std::string& name) { return roleOfName(lastPart(name)) == role; });
+    };
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        if (fitted[axis].empty())
+            fitted[axis] = firstVector(shape[axis], isFree);
     return contains(fitted, "") ? names : fitted;
 }
 
 Dimension CfAxes::describe(const std::string& path, Index size)
 {
     Dimension dim{.name = lastPart(path), .size = size};
-    const LabelledArray* coordinate = m_file.find(path);
+    const LabelledArray* coordinate = arrayAt(path);
     if (coordinate && (coordinate->source->shape() != Shape{size} || isComplex(coordinate->source->type())))
         coordinate = nullptr;
     if (const auto location = locationOfName(dim.name)) {
@@ -216,7 +226,7 @@ void CfAxes::readCoordinate(Dimension& dim, const LabelledArray& coordinate)
     if (!contains({"", "standard", "gregorian", "proleptic_gregorian"}, calendar))
         dim.units += fmt::format(" ({})", calendar);
     dim.metric = metricOf(dim.name, coordinate.attributes);
-    const LabelledArray* bounds = m_file.find(coordinate.attributes.text("bounds"));
+    const LabelledArray* bounds = arrayAt(coordinate.attributes.text("bounds"));
     if (bounds && dim.size > 0 && bounds->source->shape() == Shape{dim.size, 2})
         dim.edges = edgesFromBounds(bounds->values(), dim.nodes);
     settleOrder(dim);

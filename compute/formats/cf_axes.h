@@ -20,11 +20,16 @@ private:
 
     Dimension describe(const std::string& path, Index size);
     void readCoordinate(Dimension& dim, const LabelledArray& coordinate);
+    [[nodiscard]] const LabelledArray* arrayAt(const std::string& path) const;
+    /// The path of the first vector of this length whose name gives a role that fits, or nothing.
+    [[nodiscard]] std::string firstVector(Index length, const std::function<bool(Role)>& fits) const;
     [[nodiscard]] Names namesOf(const LabelledArray& array) const;
     void guessRolesByPosition();
     void pairStaggered();
 
     const LabelledFile& m_file;
+    std::map<std::string, const LabelledArray*> m_arrays;
+    std::multimap<Index, std::pair<Role, std::string>> m_vectors; ///< Those named after a role, by length.
     std::map<Key, Dimension> m_dimensions;
     std::set<std::string> m_coordinates;
 };

@@ -37,13 +37,13 @@ std::string withoutDataSuffix(const std::string& path)
 }
 
 /// The arrays that other arrays name as their coordinates or bounds.
-Names describingArrays(const LabelledFile& file)
+std::set<std::string> describingArrays(const LabelledFile& file)
 {
-    Names names;
+    std::set<std::string> names;
     for (const LabelledArray& array : file.arrays)
         for (const char* attribute : {"coordinates", "bounds"})
             for (const std::string& name : split(array.attributes.text(attribute), " "))
-                addOnce(names, name);
+                names.insert(name);
     return names;
 }
 
@@ -98,7 +98,7 @@ const LabelledArray* LabelledFile::find(std::string_view path) const
 Dataset interpret(const LabelledFile& file)
 {
     const CfAxes axes(file);
-    const Names describing = describingArrays(file);
+    const std::set<std::string> describing = describingArrays(file);
     Dataset dataset{.format = file.format};
     for (const LabelledArray& array : file.arrays) {
         if (array.source->shape().empty() || axes.isCoordinate(array))
@@ -109,7 +109,7 @@ Dataset interpret(const LabelledFile& file)
         for (const char* name : {"description", "longname", "long_name"})
             variable.description = array.attributes.contains(name) ? array.attributes.text(name) : variable.description;
         variable.storedType = array.element.name() + (packingOf(array).scales() ? ", packed" : "");
-        variable.auxiliary = contains(describing, array.path);
+        variable.auxiliary = describing.contains(array.path);
         dataset.variables.push_back(std::move(variable));
     }
     assignShortNames(dataset.variables);

@@ -31,8 +31,11 @@ void markBounded(Variable& variable, const char* model)
 /// The CF way to name the areas of a curvilinear grid: cell_measures = "area: areacello".
 void applyCellMeasures(const LabelledFile& file, Dataset& dataset)
 {
+    std::map<std::string, std::string> measures;
+    for (const LabelledArray& array : file.arrays)
+        measures.try_emplace(array.path, array.attributes.text("cell_measures"));
     for (Variable& variable : dataset.variables) {
-        Names words = split(file.find(variable.path)->attributes.text("cell_measures"), ": ");
+        Names words = split(measures[variable.path], ": ");
         std::erase(words, "");
         const auto area = std::ranges::find(words, "area");
         const bool hasOwnAreas = std::ranges::count(variable.dims, Metric::Latitude, &Dimension::metric) > 0;

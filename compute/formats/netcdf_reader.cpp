@@ -44,6 +44,23 @@ struct Place {
     std::string name; ///< For messages.
 };
 
+void readVariableBox(int group, int variable, const Box& box, Scalar type, std::byte* out, const std::string& name)
+{
+    std::vector<std::size_t> start;
+    std::vector<std::size_t> count;
+    for (const Range& range : box) {
+        start.push_back(range.begin);
+        count.push_back(range.size());
+    }
+    const LibraryLock lock;
+    const int status
+        = isSingle(type)
+              ? nc_get_vara_float(group, variable, start.data(), count.data(), reinterpret_cast<float*>(out))
+              : nc_get_vara_double(group, variable, start.data(), count.data(), reinterpret_cast<double*>(out));
+    if (status != NC_NOERR)
+        throw Error("{} cannot be read, so the file may be damaged: {}.", name, nc_strerror(status));
+}
+
 class NetcdfSource final : public ArraySource {
 public:
     NetcdfSource(Place place, Scalar type, Shape shape)
@@ -68,24 +85,46 @@ public:
 
     void read(const Box& box, std::byte* out) const override
     {
-        std::vector<std::size_t> start;
-        std::vector<std::size_t> count;
-        for (const Range& range : box) {
-            start.push_back(range.begin);
-            count.push_back(range.size());
-        }
-        const LibraryLock lock;
-        const int status = isSingle(type()) ? nc_get_vara_float(m_place.group, m_place.variable, start.data(),
-                                                                count.data(), reinterpret_cast<float*>(out))
-                                            : nc_get_vara_double(m_place.group, m_place.variable, start.data(),
-                                                                 count.data(), reinterpret_cast<double*>(out));
-        if (status != NC_NOERR)
-            throw Error("{} cannot be read, so the file may be damaged: {}.", m_place.name, nc_strerror(status));
+        readVariableBox(m_place.group, m_place.variable, box, type(), out, m_place.name);
     }
 
 private:
     Place m_place;
     Shape m_granule;
+};
+
+/// Opens its file for each read, which a classic header makes cheap. So thousands of files can be one dataset.
+class ClassicSource final : public ArraySource {
+public:
+    ClassicSource(const std::filesystem::path& path, std::string variable, Scalar type, Shape shape)
+        : ArraySource(type, std::move(shape))
+        , m_path(std::filesystem::absolute(path))
+        , m_variable(std::move(variable))
+    {
+    }
+
+    void read(const Box& box, std::byte* out) const override
+    {
+        const std::string name = fmt::format("'{}' of {}", m_variable, m_path.string());
+        std::optional<NetcdfHandle> file;
+        int variable = 0;
+        try {
+            const LibraryLock lock;
+            int rank = 0;
+            checkNetcdf(
+                nc_inq_varid(file.emplace(m_path, NetcdfHandle::Mode::Read).id(), m_variable.c_str(), &variable));
+            checkNetcdf(nc_inq_varndims(file->id(), variable, &rank));
+            if (rank != std::ssize(box))
+                throw Error("It has changed since it was opened.");
+        } catch (const Error& error) {
+            throw Error("{} cannot be read. {}", name, error.what());
+        }
+        readVariableBox(file->id(), variable, box, type(), out, name);
+    }
+
+private:
+    std::filesystem::path m_path;
+    std::string m_variable;
 };
 
 Attribute readAttribute(int group, int variable, const char* name)
@@ -146,8 +185,8 @@ public:
         const LibraryLock lock;
         int format = 0;
         checkNetcdf(nc_inq_format(m_handle->id(), &format));
-        m_file.format
-            = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC ? "NetCDF-4" : "NetCDF classic";
+        m_isClassic = format != NC_FORMAT_NETCDF4 && format != NC_FORMAT_NETCDF4_CLASSIC;
+        m_file.format = m_isClassic ? "NetCDF classic" : "NetCDF-4";
         readGroup(m_handle->id(), "", 0);
         return std::move(m_file);
     }
@@ -196,10 +235,13 @@ private:
         checkNetcdf(nc_inq_var_fill(group, variable, &unfilled, nullptr));
         if (numeric->defaultFill && unfilled == 0 && !array.attributes.contains("scale_factor"))
             array.attributes.try_emplace("_FillValue", Attribute{.numbers = {*numeric->defaultFill}});
-        array.source = std::make_shared<NetcdfSource>(
-            Place{m_handle, group, variable, fmt::format("'{}' of {}", array.path, m_path.string())},
-            array.element.scalar(), shape);
-        if (m_file.format == "NetCDF-4" && rank > 1)
+        if (m_isClassic)
+            array.source = std::make_shared<ClassicSource>(m_path, array.path, array.element.scalar(), shape);
+        else
+            array.source = std::make_shared<NetcdfSource>(
+                Place{m_handle, group, variable, fmt::format("'{}' of {}", array.path, m_path.string())},
+                array.element.scalar(), shape);
+        if (!m_isClassic && rank > 1)
             array.source = readSideBySide(array);
         m_file.arrays.push_back(std::move(array));
     }
@@ -217,6 +259,7 @@ private:
     std::shared_ptr<NetcdfHandle> m_handle;
     std::map<int, std::pair<std::string, Index>> m_dimensions;
     std::optional<Hdf5Id> m_hdf5;
+    bool m_isClassic = false;
     LabelledFile m_file;
 };
 

@@ -71,7 +71,7 @@ Dataset readNpz(const std::filesystem::path& path)
     if (!archive->zip)
         throw Error("It is a ZIP archive that is cut short or damaged.");
     LabelledFile file{.format = "NumPy archive"};
-    std::vector<Variable> stored;
+    std::map<std::string, Variable> stored;
     Names others;
     zip_stat_t entry;
     for (zip_uint64_t index = 0; zip_stat_index(archive->zip.get(), index, 0, &entry) == 0; ++index) {
@@ -83,13 +83,14 @@ Dataset readNpz(const std::filesystem::path& path)
             others.push_back(name);
             continue;
         }
-        const Variable& array = stored.emplace_back(parseNpy(bytes, name.substr(0, name.size() - 4)));
+        const Variable array = parseNpy(bytes, name.substr(0, name.size() - 4));
+        stored.try_emplace(array.path, array);
         file.arrays.push_back(
             {.path = array.name, .source = array.columnMajor ? transposedSource(array.source) : array.source});
     }
     Dataset dataset = interpret(file);
     for (Variable& variable : dataset.variables) {
-        const Variable& original = *std::ranges::find(stored, variable.path, &Variable::path);
+        const Variable& original = stored.at(variable.path);
         variable.source = original.source;
         variable.columnMajor = original.columnMajor;
         variable.storedType = original.storedType;

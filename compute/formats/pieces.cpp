@@ -4,6 +4,9 @@
 #include "compute/formats/sources.h"
 
 #include <algorithm>
+#include <deque>
+#include <map>
+#include <mutex>
 #include <span>
 #include <tbb/parallel_for.h>
 
@@ -98,6 +101,55 @@ private:
     Index m_uncovered;
 };
 
+/// A large chunk that is read part by part, as under a memory limit, would be decompressed for each part. So the second
+/// time, it is kept decompressed in the temporary file.
+class KeptChunks {
+public:
+    /// `most` bounds how many are kept. The oldest go first.
+    SourcePtr get(const Shape& index, std::size_t most, const std::function<SourcePtr(const Shape&)>& fetch)
+    {
+        std::unique_lock lock(m_mutex);
+        const auto [entry, isNew] = m_chunks.try_emplace(index);
+        if (SourcePtr kept = entry->second)
+            return kept;
+        if (isNew)
+            m_order.push_back(index);
+        for (; m_order.size() > most; m_order.pop_front())
+            m_chunks.erase(m_order.front());
+        lock.unlock();
+        SourcePtr chunk = fetch(index);
+        if (isNew || !chunk->resident())
+            return chunk;
+        const SourcePtr kept = spilled(*chunk);
+        lock.lock();
+        if (m_chunks.contains(index))
+            m_chunks[index] = kept;
+        return chunk;
+    }
+
+private:
+    /// Null if there is no room, which costs only time.
+    static SourcePtr spilled(const ArraySource& chunk)
+    {
+        std::span rest(chunk.resident(), chunk.bytes());
+        const auto next = [&](void* block, std::size_t most) {
+            const std::size_t count = std::min(most, rest.size());
+            std::copy_n(std::exchange(rest, rest.subspan(count)).data(), count, static_cast<std::byte*>(block));
+            return count;
+        };
+        try {
+            return rawSource(spilledBytes(next), 0, {isComplex(chunk.type()) ? 'c' : 'f', bytesOf(chunk.type())},
+                             chunk.shape());
+        } catch (const std::runtime_error&) {
+            return nullptr;
+        }
+    }
+
+    std::mutex m_mutex;
+    std::map<Shape, SourcePtr> m_chunks;
+    std::deque<Shape> m_order;
+};
+
 class ChunkedSource final : public ArraySource {
 public:
     explicit ChunkedSource(Chunking chunking)
@@ -123,12 +175,27 @@ public:
             Shape index;
             for (const Range range : places[item])
                 index.push_back(range.begin / chunk[index.size()]);
-            readPiece({m_chunking.fetch(index), places[item], {}}, box, type(), out);
+            const SourcePtr source = takesLittleOf(places[item], box)
+                                         ? m_kept.get(index, 2 * places.size() + 2, m_chunking.fetch)
+                                         : m_chunking.fetch(index);
+            readPiece({source, places[item], {}}, box, type(), out);
         });
     }
 
 private:
+    /// Whether a box takes at most a quarter of a large chunk.
+    [[nodiscard]] bool takesLittleOf(const Box& place, const Box& box) const
+    {
+        constexpr Index largeBytes = Index{4} << 20;
+        Index taken = 1;
+        for (std::size_t axis = 0; axis < box.size(); ++axis)
+            taken *= std::min(place[axis].end, box[axis].end) - std::max(place[axis].begin, box[axis].begin);
+        const Index all = product(m_chunking.chunk);
+        return m_chunking.readsWhole && all * bytesOf(type()) >= largeBytes && 4 * taken <= all;
+    }
+
     Chunking m_chunking;
+    mutable KeptChunks m_kept;
 };
 
 class ConstantSource final : public ArraySource {

@@ -1,13 +1,16 @@
 #include "widgets/plot/curve_items.h"
 
+#include <QPainter>
 #include <qwt_plot.h>
 #include <qwt_plot_curve.h>
 #include <qwt_plot_intervalcurve.h>
 #include <qwt_plot_legenditem.h>
+#include <qwt_scale_map.h>
 #include <qwt_symbol.h>
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace halocline {
 namespace {
@@ -64,13 +67,61 @@ bool isJagged(const Curve& curve, Range run)
     return travel > 15 * (std::ranges::max(values) - std::ranges::min(values));
 }
 
+/// Of a long line, draws only the points that show: the first, the extremes and the last in each sliver of a pixel.
+class ThinnedCurve final : public QwtPlotCurve {
+public:
+    ThinnedCurve(const QwtText& title, bool vertical)
+        : QwtPlotCurve(title)
+        , m_vertical(vertical)
+    {
+    }
+
+protected:
+    void drawLines(QPainter* painter, const QwtScaleMap& xMap, const QwtScaleMap& yMap, const QRectF& canvas, int from,
+                   int to) const override
+    {
+        constexpr int fewPoints = 20000;
+        if (to - from < fewPoints)
+            return QwtPlotCurve::drawLines(painter, xMap, yMap, canvas, from, to);
+        const double slivers = 2 * std::max(painter->deviceTransform().m11(), 2.0);
+        QwtPlotCurve thinned;
+        thinned.setSamples(pointsThatShow(m_vertical ? yMap : xMap, slivers, {from, to + 1}));
+        thinned.setPen(pen());
+        thinned.setPaintAttribute(FilterPoints, false);
+        thinned.draw(painter, xMap, yMap, canvas);
+    }
+
+private:
+    [[nodiscard]] QVector<QPointF> pointsThatShow(const QwtScaleMap& along, double sliversPerPixel, Range range) const
+    {
+        const auto point = [&](Index i) { return m_vertical ? data()->sample(i).transposed() : data()->sample(i); };
+        const auto sliverOf = [&](Index i) { return std::floor(along.transform(point(i).x()) * sliversPerPixel); };
+        QVector<QPointF> kept;
+        for (Index first = range.begin, last = 0; first < range.end; first = last + 1) {
+            const double sliver = sliverOf(first);
+            Index lowest = first;
+            Index highest = first;
+            for (last = first; last + 1 < range.end && sliverOf(last + 1) == sliver;) {
+                ++last;
+                lowest = point(last).y() < point(lowest).y() ? last : lowest;
+                highest = point(last).y() > point(highest).y() ? last : highest;
+            }
+            for (const Index i : std::set{first, lowest, highest, last})
+                kept.append(data()->sample(i));
+        }
+        return kept;
+    }
+
+    bool m_vertical;
+};
+
 void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
 {
     const bool dark = plot.palette().color(QPalette::Window).lightness() < 128;
     const QColor colour = dark ? curveColour(curve.colour).lighter(130) : curveColour(curve.colour);
     const bool faint = curve.style == Curve::Style::Faint;
     const bool dashed = curve.colour >= std::ssize(colours) || curve.style == Curve::Style::Pinned;
-    auto* line = new QwtPlotCurve(plainText(curve.label, plot.font()));
+    auto* line = new ThinnedCurve(plainText(curve.label, plot.font()), curve.vertical);
     line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));
     line->setPen(QPen(colour, faint || isJagged(curve, run) ? 1 : 1.8,
                       faint    ? Qt::DotLine
