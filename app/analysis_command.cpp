@@ -2,7 +2,7 @@
 #include "app/commands.h"
 #include "app/inputs.h"
 #include "app/outputs.h"
-#include "compute/analysis/analyses.h"
+#include "compute/analysis/analyse.h"
 #include "compute/demo/demo.h"
 #include "compute/formats/csv_writer.h"
 #include "compute/formats/netcdf_writer.h"

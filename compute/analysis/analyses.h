@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/analysis/device_pool.h"
 #include "compute/analysis/request.h"
+#include "compute/engine/engine.h"
 #include "compute/field/dataset.h"
 
 namespace halocline {
@@ -25,9 +25,5 @@ inline std::string nameOf(Analysis analysis)
 {
     return std::string(analyses()[static_cast<std::size_t>(analysis)].name);
 }
-
-/// Runs a request on a dataset as its reader gave it. The job brings cancellation and progress; its limits come from
-/// the request. Throws Error and Cancelled.
-Result analyse(const Dataset& dataset, const Request& request, DevicePool& devices, Job job = {});
 
 } // namespace halocline

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/analyses.h"
+#include "compute/analysis/analyse.h"
 #include "compute/bench/workloads.h"
 
 namespace halocline {

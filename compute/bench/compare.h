@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/analyses.h"
+#include "compute/analysis/analyse.h"
 
 namespace halocline {
 

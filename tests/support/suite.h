@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/analyses.h"
+#include "compute/analysis/analyse.h"
 #include "tests/support/test_gpu.h"
 
 #include <QTemporaryDir>
