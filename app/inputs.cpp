@@ -1,7 +1,7 @@
 #include "app/inputs.h"
 
-#include "compute/analysis/open_inputs.h"
 #include "compute/demo/demo.h"
+#include "compute/request/open_inputs.h"
 
 namespace halocline {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/analysis/request.h"
 #include "compute/field/dataset.h"
+#include "compute/request/request.h"
 
 namespace halocline {
 

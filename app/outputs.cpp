@@ -1,9 +1,9 @@
 #include "app/outputs.h"
 
-#include "compute/formats/csv_writer.h"
-#include "compute/formats/netcdf_writer.h"
-#include "compute/formats/nifti.h"
-#include "compute/formats/npy.h"
+#include "compute/io/formats/nifti.h"
+#include "compute/io/formats/npy.h"
+#include "compute/io/write/csv_writer.h"
+#include "compute/io/write/netcdf_writer.h"
 #include "widgets/figure/threshold.h"
 #include "widgets/plot/figure_export.h"
 

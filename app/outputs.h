@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/recipe.h"
+#include "compute/service/recipe.h"
 #include "widgets/figure/figure.h"
 
 namespace halocline {

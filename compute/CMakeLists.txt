@@ -15,9 +15,9 @@ foreach(name IN ITEMS blosc deflate matio zip zstd)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB toolkit_sources CONFIGURE_DEPENDS cuda/cuda_libraries.cpp cuda/nvrtc_compiler.cpp cuda/runtime_*.cpp)
+file(GLOB toolkit_sources CONFIGURE_DEPENDS gpu/cuda/cuda_libraries.cpp gpu/cuda/nvrtc_compiler.cpp gpu/cuda/runtime_*.cpp)
 list(FILTER sources EXCLUDE REGEX "/compute/public/[a-z_]+\\.cpp$")
-list(REMOVE_ITEM sources ${toolkit_sources} "${CMAKE_CURRENT_SOURCE_DIR}/cuda/no_toolkit.cpp")
+list(REMOVE_ITEM sources ${toolkit_sources} "${CMAKE_CURRENT_SOURCE_DIR}/gpu/cuda/no_toolkit.cpp")
 
 add_library(halocline_compute STATIC ${sources})
 target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")
@@ -29,7 +29,7 @@ target_precompile_headers(halocline_compute PRIVATE
   <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
   <span> <stop_token> <string> <vector> <fmt/format.h>)
 
-file(GLOB kernels CONFIGURE_DEPENDS cuda/kernels/*.cuh device/*.cuh)
+file(GLOB kernels CONFIGURE_DEPENDS gpu/kernels/*.cuh device/*.cuh)
 halocline_embed(halocline_compute ${kernels} "${PROJECT_SOURCE_DIR}/resources/quantities.txt")
 
 if(HALOCLINE_CUDA)
@@ -38,7 +38,7 @@ if(HALOCLINE_CUDA)
   target_sources(halocline_compute PRIVATE ${toolkit_sources})
   target_link_libraries(halocline_compute PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
-  target_sources(halocline_compute PRIVATE cuda/no_toolkit.cpp)
+  target_sources(halocline_compute PRIVATE gpu/cuda/no_toolkit.cpp)
 endif()
 
 # The public library. It is shared and shows one class, so that its users need none of the above to build against it.

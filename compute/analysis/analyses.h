@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/analysis/request.h"
 #include "compute/engine/engine.h"
 #include "compute/field/dataset.h"
+#include "compute/request/request.h"
 
 namespace halocline {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/analysis/request.h"
 #include "compute/core/option_values.h"
 #include "compute/engine/means.h"
+#include "compute/request/request.h"
 
 namespace halocline {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/analysis/analyse.h"
 #include "compute/bench/workloads.h"
+#include "compute/service/analyse.h"
 
 namespace halocline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/analyse.h"
+#include "compute/service/analyse.h"
 
 namespace halocline {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/analysis/device_pool.h"
-#include "compute/analysis/request.h"
 #include "compute/field/dataset.h"
+#include "compute/request/request.h"
+#include "compute/service/device_pool.h"
 
 namespace halocline {
 

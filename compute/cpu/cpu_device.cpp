@@ -1,11 +1,11 @@
 #include "compute/cpu/cpu_device.h"
 
 #include "compute/core/huge_pages.h"
-#include "compute/cpu/cpu_bin.h"
-#include "compute/cpu/cpu_fourier.h"
-#include "compute/cpu/cpu_reduce.h"
-#include "compute/cpu/cpu_samples.h"
-#include "compute/cpu/row_folds.h"
+#include "compute/cpu/fourier/cpu_fourier.h"
+#include "compute/cpu/reduce/cpu_bin.h"
+#include "compute/cpu/reduce/cpu_reduce.h"
+#include "compute/cpu/rows/row_folds.h"
+#include "compute/cpu/samples/cpu_samples.h"
 
 #include <hwy/timer.h>
 #include <tbb/info.h>

@@ -1,7 +1,7 @@
 #include "compute/demo/demo.h"
 
 #include "compute/core/random.h"
-#include "compute/cpu/fftw_plan.h"
+#include "compute/cpu/fourier/fftw_plan.h"
 
 #include <tbb/parallel_for.h>
 

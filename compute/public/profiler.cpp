@@ -1,5 +1,5 @@
-#include "compute/analysis/device_pool.h"
-#include "compute/analysis/resident_profiles.h"
+#include "compute/analysis/profile/resident_profiles.h"
+#include "compute/service/device_pool.h"
 
 namespace halocline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/formats/sample_table.h"
+#include "compute/io/tables/sample_table.h"
 
 namespace halocline {
 

@@ -1,4 +1,4 @@
-#include "compute/analysis/irregular_voxels.h"
+#include "compute/analysis/linear_model/irregular_voxels.h"
 #include "compute/core/random.h"
 #include "compute/demo/demo.h"
 #include "compute/statistics/distributions.h"

@@ -1,9 +1,9 @@
-#include "compute/analysis/recipe.h"
-#include "compute/analysis/worker.h"
 #include "compute/bench/bench.h"
 #include "compute/bench/device_checks.h"
 #include "compute/core/files.h"
 #include "compute/demo/demo.h"
+#include "compute/service/recipe.h"
+#include "compute/service/worker.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

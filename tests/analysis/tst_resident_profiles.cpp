@@ -1,4 +1,4 @@
-#include "compute/analysis/resident_profiles.h"
+#include "compute/analysis/profile/resident_profiles.h"
 #include "tests/support/reference.h"
 #include "tests/support/suite.h"
 

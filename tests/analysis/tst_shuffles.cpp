@@ -1,4 +1,4 @@
-#include "compute/analysis/voxel_stream.h"
+#include "compute/analysis/linear_model/voxel_stream.h"
 #include "compute/core/random.h"
 #include "compute/statistics/distributions.h"
 #include "compute/statistics/false_discovery.h"

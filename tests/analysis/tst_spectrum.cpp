@@ -1,7 +1,7 @@
 #include "compute/core/files.h"
 #include "compute/demo/demo.h"
-#include "compute/formats/npy.h"
-#include "compute/formats/open.h"
+#include "compute/io/formats/npy.h"
+#include "compute/io/formats/open.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

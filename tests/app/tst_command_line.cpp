@@ -1,5 +1,5 @@
-#include "compute/analysis/recipe.h"
 #include "compute/core/files.h"
+#include "compute/service/recipe.h"
 #include "tests/app/program.h"
 #include "tests/support/sample_writers.h"
 

@@ -1,6 +1,6 @@
-#include "compute/formats/gzip.h"
-#include "compute/formats/nifti_header.h"
-#include "compute/formats/open.h"
+#include "compute/io/arrays/gzip.h"
+#include "compute/io/formats/nifti_header.h"
+#include "compute/io/formats/open.h"
 #include "tests/app/window_driver.h"
 #include "tests/support/pain_studies.h"
 

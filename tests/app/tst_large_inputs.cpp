@@ -1,6 +1,6 @@
 #include "compute/core/files.h"
 #include "compute/core/random.h"
-#include "compute/formats/pieces.h"
+#include "compute/io/arrays/pieces.h"
 #include "tests/app/program.h"
 #include "tests/support/sample_writers.h"
 

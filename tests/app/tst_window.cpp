@@ -1,5 +1,5 @@
 #include "compute/core/files.h"
-#include "compute/formats/open.h"
+#include "compute/io/formats/open.h"
 #include "tests/app/window_driver.h"
 #include "tests/support/sample_writers.h"
 #include "widgets/plot/curve_items.h"

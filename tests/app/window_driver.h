@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/application.h"
-#include "app/main_window.h"
+#include "app/window/main_window.h"
 #include "tests/support/suite.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/panel_plot.h"

@@ -1,7 +1,7 @@
 #include "tests/audit/machine_code.h"
 
 #include "compute/core/files.h"
-#include "compute/cuda/nvrtc_compiler.h"
+#include "compute/gpu/cuda/nvrtc_compiler.h"
 
 #include <QProcess>
 #include <QRegularExpression>

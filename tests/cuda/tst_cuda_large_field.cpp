@@ -1,5 +1,5 @@
-#include "compute/analysis/resident_profiles.h"
-#include "compute/cuda/cuda_device.h"
+#include "compute/analysis/profile/resident_profiles.h"
+#include "compute/gpu/cuda_device.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/support/suite.h"
 

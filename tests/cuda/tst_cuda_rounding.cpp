@@ -1,4 +1,4 @@
-#include "compute/analysis/resident_profiles.h"
+#include "compute/analysis/profile/resident_profiles.h"
 #include "compute/core/random.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #include "compute/cpu/cpu_device.h"
-#include "compute/cuda/cuda_libraries.h"
-#include "compute/formats/open.h"
+#include "compute/gpu/cuda/cuda_libraries.h"
+#include "compute/io/formats/open.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"

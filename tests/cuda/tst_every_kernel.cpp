@@ -1,5 +1,5 @@
 #include "compute/bench/device_checks.h"
-#include "compute/cuda/nvrtc_compiler.h"
+#include "compute/gpu/cuda/nvrtc_compiler.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
-#include "compute/cuda/cuda_libraries.h"
-#include "compute/cuda/gpu.h"
+#include "compute/gpu/cuda/cuda_libraries.h"
+#include "compute/gpu/gpu.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "compute/analysis/open_inputs.h"
+#include "compute/request/open_inputs.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
-#include "compute/analysis/open_inputs.h"
-#include "compute/formats/open.h"
+#include "compute/io/formats/open.h"
+#include "compute/request/open_inputs.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 #include "compute/core/files.h"
-#include "compute/formats/open.h"
+#include "compute/io/formats/open.h"
 #include "tests/support/suite.h"
 
 #include <nlohmann/json.hpp>

@@ -1,9 +1,9 @@
 #include "compute/core/files.h"
 #include "compute/demo/demo.h"
-#include "compute/formats/hdf5_objects.h"
-#include "compute/formats/netcdf_writer.h"
-#include "compute/formats/npy.h"
-#include "compute/formats/open.h"
+#include "compute/io/formats/hdf5_objects.h"
+#include "compute/io/formats/npy.h"
+#include "compute/io/formats/open.h"
+#include "compute/io/write/netcdf_writer.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "compute/formats/open.h"
+#include "compute/io/formats/open.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
-#include "compute/analysis/explain.h"
 #include "compute/demo/demo.h"
-#include "compute/formats/open.h"
+#include "compute/io/formats/open.h"
+#include "compute/service/explain.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 // The worker alone under ThreadSanitizer, which reports false races inside oneTBB and Qt.
-#include "compute/analysis/worker.h"
+#include "compute/service/worker.h"
 
 #include <atomic>
 #include <cstdio>

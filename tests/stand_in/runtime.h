@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/cuda_libraries.h"
+#include "compute/gpu/cuda/cuda_libraries.h"
 #include "tests/stand_in/device_memory.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/stand_in/streams.h"

@@ -1,4 +1,4 @@
-#include "compute/cuda/nvrtc_compiler.h"
+#include "compute/gpu/cuda/nvrtc_compiler.h"
 #include "tests/stand_in/ptx_machine.h"
 #include "tests/stand_in/runtime.h"
 

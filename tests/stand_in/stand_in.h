@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/analysis/device_pool.h"
 #include "compute/core/text.h"
+#include "compute/service/device_pool.h"
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #include "tests/support/hdf5_samples.h"
 
-#include "compute/formats/hdf5_objects.h"
+#include "compute/io/formats/hdf5_objects.h"
 
 #include <fmt/format.h>
 #include <fstream>

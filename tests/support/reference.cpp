@@ -1,6 +1,6 @@
 #include "tests/support/reference.h"
 
-#include "compute/formats/sources.h"
+#include "compute/io/arrays/sources.h"
 #include "tests/support/suite.h"
 
 namespace halocline::test {

@@ -1,6 +1,6 @@
 #include "tests/support/sample_writers.h"
 
-#include "compute/formats/netcdf_handle.h"
+#include "compute/io/formats/netcdf_handle.h"
 
 #include <numeric>
 

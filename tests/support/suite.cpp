@@ -1,7 +1,7 @@
 #include "tests/support/suite.h"
 
 #include "compute/core/files.h"
-#include "compute/formats/csv_writer.h"
+#include "compute/io/write/csv_writer.h"
 
 #include <QDir>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cuda/cuda_api.h"
+#include "compute/gpu/cuda/cuda_api.h"
 
 #include <filesystem>
 

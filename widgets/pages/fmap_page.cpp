@@ -1,6 +1,6 @@
 #include "widgets/pages/fmap_page.h"
 
-#include "compute/analysis/grouped_samples.h"
+#include "compute/analysis/linear_model/grouped_samples.h"
 #include "widgets/figure/builders.h"
 #include "widgets/panels/control_names.h"
 #include "widgets/panels/scene_pane.h"

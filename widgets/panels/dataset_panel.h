@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/analysis/request.h"
 #include "compute/field/dataset.h"
 #include "compute/formula/definitions.h"
+#include "compute/request/request.h"
 #include "widgets/panels/formula_box.h"
 
 class QPlainTextEdit;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/request.h"
+#include "compute/request/request.h"
 
 #include <QFormLayout>
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "widgets/panels/settings_panel.h"
 
-#include "compute/analysis/overrides.h"
 #include "compute/core/error.h"
+#include "compute/request/overrides.h"
 #include "widgets/figure/figure.h"
 
 #include <QPushButton>

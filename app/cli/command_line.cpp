@@ -1,0 +1,219 @@
+#include "app/cli/commands.h"
+#include "compute/analysis/analyses.h"
+#include "widgets/figure/figure.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QCoreApplication>
+#include <iostream>
+
+namespace halocline {
+namespace {
+
+std::string examples(std::string_view lines)
+{
+    return "Examples:\n  " + join(split(lines, "\n"), "\n  ");
+}
+
+class CommandLine {
+public:
+    explicit CommandLine(Crew crew)
+        : m_crew(std::move(crew))
+    {
+        QCoreApplication::setApplicationVersion(HALOCLINE_VERSION);
+        m_app.set_version_flag("--version", "Halocline " HALOCLINE_VERSION);
+        m_app.require_subcommand(0, 1);
+        m_app.get_formatter()->enable_footer_formatting(false);
+        m_app.add_option("FILE", m_windowFiles, "Opens the window on these files or this recipe, or on the demo")
+            ->type_name("");
+        m_app.footer(examples(
+            "halocline\nhalocline les.jld2\nhalocline profile les.jld2 -v T -v \"w'T'\"\nhalocline profile --help"));
+        addInfo();
+        for (const AnalysisEntry& entry : analyses())
+            addAnalysis(entry);
+        addRun();
+        addTools();
+    }
+
+    int run(int argc, char** argv)
+    {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return m_app.exit(error) == 0 ? 0 : 2;
+        }
+        const bool analysing
+            = !m_app.get_subcommands().empty() && m_app.get_subcommands()[0]->get_option_no_throw("--timings");
+        if (m_crew.team != &Team::alone() && !analysing)
+            throw UsageError("Over MPI, give an analysis or 'run'. Everything else is for 'halocline'.");
+        if (!m_app.get_subcommands().empty()) {
+            if (!m_windowFiles.empty())
+                throw UsageError("'{}' was not expected. See 'halocline --help'.", m_windowFiles[0]);
+            m_actions.at(m_app.get_subcommands()[0])();
+            return 0;
+        }
+        refuseMistypedCommand();
+        return windowCommand(m_windowFiles);
+    }
+
+private:
+    CLI::App& command(const std::string& name, const std::string& summary, std::string_view usage,
+                      std::function<void()> action)
+    {
+        CLI::App* added = m_app.add_subcommand(name, summary)->footer(examples(usage));
+        m_actions[added] = std::move(action);
+        return *added;
+    }
+
+    void addOption(CLI::App& to, const Option& option)
+    {
+        const std::string names = fmt::format("{}--{}", option.name == "variable" ? "-v," : "", option.name);
+        std::visit(
+            [&]<class Value>(Value Request::* member) {
+                if constexpr (std::is_same_v<Value, bool>)
+                    to.add_flag(names, m_recipe.request.*member, std::string(option.help));
+                else
+                    to.add_option(names, m_recipe.request.*member, std::string(option.help))
+                        ->type_name(std::string(option.valueName))
+                        ->allow_extra_args(false);
+            },
+            option.member);
+    }
+
+    void addInputs(CLI::App& to)
+    {
+        CLI::Option* files = to.add_option("FILE", m_recipe.request.files, "The data")->type_name("");
+        to.add_flag("--demo", m_demo, "Takes the built-in demo in place of a file")->excludes(files);
+    }
+
+    void addOutputs(CLI::App& to)
+    {
+        to.add_option("-o,--output", m_outputs,
+                      "By extension: .csv .nc .npy .nii .nii.gz, .png .svg .pdf, or .json for the recipe (default: CSV "
+                      "on standard output)")
+            ->type_name("FILE")
+            ->allow_extra_args(false);
+        to.add_flag("--timings", m_timings, "Prints the time of each stage");
+    }
+
+    const Request& requestWithInputs() const
+    {
+        if (m_recipe.request.files.empty() && !m_demo)
+            throw UsageError("Name a file, or give --demo.");
+        return m_recipe.request;
+    }
+
+    void addInfo()
+    {
+        CLI::App& info = command("info", "Lists the fields, and what was chosen for each axis and why",
+                                 "halocline info les.jld2\nhalocline info cube.npy --halo 3 --json",
+                                 [this] { infoCommand(requestWithInputs(), m_json); });
+        addInputs(info);
+        for (const Option& option : datasetOptions())
+            addOption(info, option);
+        info.add_flag("--json", m_json, "Prints JSON");
+    }
+
+    void addAnalysis(const AnalysisEntry& entry)
+    {
+        CLI::App& analysis
+            = command(std::string(entry.name), std::string(entry.summary), entry.examples, [this, &entry] {
+                  m_recipe.request.analysis = entry.analysis;
+                  analysisCommand({requestWithInputs(), m_recipe.figure}, m_outputs, m_timings, m_path, m_crew);
+              });
+        addInputs(analysis);
+        for (const Option& option : requestOptions())
+            if (option.serves(entry.analysis))
+                addOption(analysis, option);
+        addOutputs(analysis);
+        if (entry.analysis == Analysis::Fmap)
+            analysis.add_option("--peaks", m_path, "Writes the map's peaks, or each grouping's peak, as CSV")
+                ->type_name("FILE.csv");
+        for (const FigureOption& option : figureOptions()) {
+            if (option.analysis.value_or(entry.analysis) != entry.analysis)
+                continue;
+            const auto store
+                = [this, name = std::string(option.name)](const std::string& value) { m_recipe.figure[name] = value; };
+            const std::string flag = fmt::format("--{}", option.name);
+            const std::string help(option.help);
+            CLI::Option* added = option.valueName.empty()
+                                     ? analysis.add_flag_callback(
+                                           flag, [store] { store("on"); }, help)
+                                     : analysis.add_option_function<std::string>(flag, store, help)
+                                           ->type_name(std::string(option.valueName));
+            added->group("FIGURE");
+        }
+    }
+
+    void addRun()
+    {
+        CLI::App& run = command("run", "Replays a recipe",
+                                "halocline run flux.json\nhalocline run flux.json --device cpu -o flux.pdf", [this] {
+                                    Recipe recipe = readRecipe(m_path);
+                                    recipe.request.device = m_device.empty() ? recipe.request.device : m_device;
+                                    analysisCommand(recipe, m_outputs, m_timings, {}, m_crew);
+                                });
+        run.add_option("RECIPE", m_path, "A file saved with -o NAME.json")->required()->type_name("");
+        run.add_option("--device", m_device, "auto, cpu, cuda or cuda:N")->type_name("DEVICE");
+        addOutputs(run);
+    }
+
+    void addTools()
+    {
+        CLI::App& devices = command("devices", "Lists the devices",
+                                    "halocline devices --check\nhalocline devices --check --report report.md",
+                                    [this] { devicesCommand(m_check, m_path); });
+        devices.add_flag("--check", m_check, "Checks their results against a known answer and each other");
+        devices.add_option("--report", m_path, "Also runs the benchmarks, and writes it all as one page of Markdown")
+            ->type_name("FILE");
+        CLI::App& bench = command("bench", "Times the standard workloads",
+                                  "halocline bench\nhalocline bench --workload P2 --device cpu --json",
+                                  [this] { benchCommand(m_workloads, m_device, m_json); });
+        bench.add_option("--workload", m_workloads, "Such as P1 (default: all)")->type_name("ID")->delimiter(',');
+        bench.add_option("--device", m_device, "cpu, cuda or cuda:N (default: all)")->type_name("DEVICE");
+        bench.add_flag("--json", m_json, "Prints JSON");
+        command("demo", "Writes the synthetic demo as NetCDF", "halocline demo -o demo.nc",
+                [this] { demoCommand(m_path); })
+            .add_option("-o,--output", m_path, "The file to write")
+            ->type_name("FILE")
+            ->required();
+    }
+
+    void refuseMistypedCommand()
+    {
+        std::error_code absent;
+        if (m_windowFiles.empty() || m_windowFiles[0].find_first_of("./") != std::string::npos
+            || std::filesystem::exists(m_windowFiles[0], absent))
+            return;
+        Names commands;
+        for (const CLI::App* each : m_app.get_subcommands({}))
+            commands.push_back(each->get_name());
+        throw UsageError("'{}' is neither a file nor a command.{} The commands are: {}.", m_windowFiles[0],
+                         suggestion(m_windowFiles[0], commands), join(commands));
+    }
+
+    CLI::App m_app{"Halocline: profiles, spectra and F maps of 3D fields, on the GPU or the CPU", "halocline"};
+    std::map<const CLI::App*, std::function<void()>> m_actions;
+    Crew m_crew;
+    Recipe m_recipe;
+    Names m_windowFiles, m_outputs, m_workloads;
+    std::string m_path, m_device;
+    bool m_demo = false, m_json = false, m_timings = false, m_check = false;
+};
+
+} // namespace
+
+int runCommandLine(int argc, char** argv, const Crew& crew)
+{
+    try {
+        const int status = CommandLine(crew).run(argc, argv);
+        if (!std::cout.flush())
+            throw Error("Standard output cannot be written.");
+        return status;
+    } catch (const std::exception& error) {
+        std::cerr << "halocline: " << messageOf(error) << '\n';
+        return dynamic_cast<const UsageError*>(&error) ? 2 : 1;
+    }
+}
+
+} // namespace halocline

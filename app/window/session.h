@@ -1,0 +1,60 @@
+#pragma once
+
+#include "compute/bench/compare.h"
+#include "compute/bench/sweep.h"
+#include "compute/service/worker.h"
+
+#include <QObject>
+#include <atomic>
+
+namespace halocline {
+
+/// Opens and analyses on a worker thread, and reports on the thread that owns it. The newest call wins: an older one
+/// is stopped, and never reports.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(DevicePool::GpuFinder gpus);
+
+    void open(const Request& request);
+    void run(const Dataset& dataset, const Request& request);
+    void compare(const Dataset& dataset, const Request& request);
+    void sweep(const Dataset& dataset, const Request& request);
+    /// A small request on behalf of a result that is shown, such as the values at a voxel.
+    void detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show);
+    void cancel();
+
+    [[nodiscard]] bool isBusy() const { return m_busy; }
+    /// Whether the worker is at a task, even one that has been cancelled.
+    [[nodiscard]] bool isWorking() const { return m_working; }
+
+    /// Whether it has nothing left to do, not even a GPU to start or fields to upload ahead.
+    [[nodiscard]] bool isResting() const { return m_resting; }
+
+signals:
+    void opened(const Request& request, const Dataset& dataset, const QStringList& devices);
+    void finished(const Request& request, const std::shared_ptr<const Result>& result);
+    void compared(const Comparison& comparison);
+    void swept(const Sweep& sweep);
+    void failed(const QString& message);
+    void progressed(double fraction);
+    void busyChanged(bool busy);
+
+private:
+    /// Runs on the worker, and returns what to do on this object's thread.
+    using Work = std::function<std::function<void()>(const Job&)>;
+
+    void start(Work work);
+    std::function<void()> attempt(const Work& work, const Job& job);
+    void post(const std::stop_token& stop, std::function<void()> action);
+    void setBusy(bool busy);
+
+    DevicePool m_devices; ///< Touched only on the worker.
+    bool m_busy = false;
+    bool m_resting = true;
+    std::atomic<bool> m_working = false;
+    Worker m_worker; ///< Last, so that it stops before the rest goes.
+};
+
+} // namespace halocline

@@ -1,0 +1,140 @@
+#include "compute/analysis/fourier/fourier_axes.h"
+
+#include "compute/field/dates.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace halocline {
+namespace {
+
+constexpr double unevenness = 1e-3;
+
+Range longestEvenRun(const Dimension& dim, Range range)
+{
+    const double noise = dim.coordinateNoise();
+    Range best;
+    for (Index begin = range.begin, end = 0; begin + 1 < range.end; begin = std::max(end - 1, begin + 1)) {
+        const double step = dim.stepAfter(begin);
+        for (end = begin + 1; end < range.end && step != 0
+                              && std::abs(dim.stepAfter(end - 1) - step) <= unevenness * std::abs(step) + noise;)
+            ++end;
+        best = end - begin > best.size() ? Range{begin, end} : best;
+    }
+    return best;
+}
+
+[[noreturn]] void refuseUneven(const Dimension& dim, Range range)
+{
+    std::vector<double> steps;
+    for (Index i = range.begin; i + 1 < range.end; ++i)
+        steps.push_back(std::abs(dim.stepAfter(i)));
+    const Range even = longestEvenRun(dim, range);
+    const std::string way
+        = even.size() >= 4 ? fmt::format("Its longest even part is --select {}={}:{}.", dim.key(), even.begin, even.end)
+                           : "No part of it is even enough to select: transform another axis, or interpolate onto an "
+                             "even grid first.";
+    throw Error("Axis {} is unevenly spaced, with steps from {:g} to {:g}, so it has no Fourier transform. {}",
+                dim.key(), std::ranges::min(steps), std::ranges::max(steps), way);
+}
+
+double meanStep(const Dimension& dim, Range range)
+{
+    if (dim.nodes.empty() || range.size() < 2)
+        return dim.spacing;
+    long double total = 0;
+    for (Index i = range.begin; i + 1 < range.end; ++i)
+        total += dim.stepAfter(i);
+    return static_cast<double>(total / static_cast<long double>(range.size() - 1));
+}
+
+double tukey(double position, double alpha)
+{
+    const double fromEnd = std::min(position, 1 - position);
+    return fromEnd >= alpha / 2 ? 1 : 0.5 - 0.5 * std::cos(2 * std::numbers::pi * fromEnd / alpha);
+}
+
+} // namespace
+
+Units FourierAxis::units() const
+{
+    return dim->metric != Metric::Linear              ? Units("degree")
+           : dim->nodes.empty() && dim->units.empty() ? Units("point")
+                                                      : Units(intervalUnits(dim->units));
+}
+
+ResultAxis FourierAxis::wavenumbers(bool angular) const
+{
+    return {.name = dim->role == Role::Time ? "frequency" : (dim->role == Role::Other ? "k_" : "k") + dim->key(),
+            .units = (Units(angular ? "rad" : "cycles") / units()).text(),
+            .hasCoordinates = true,
+            .cycle = angular ? 2 * std::numbers::pi : 1};
+}
+
+std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& quantity, const Names& along,
+                                     bool requireEven)
+{
+    if (along.empty())
+        throw UsageError("Name the axes to transform with --along, such as --along x.");
+    const Grid& grid = graph[quantity.patch.node].grid;
+    for (const std::string& key : along)
+        if (findAxis(grid, key) < 0)
+            throw UsageError("{} has no axis {} to transform.", quantity.heading, key);
+    std::vector<FourierAxis> axes;
+    for (std::size_t i = 0; i < grid.size(); ++i) {
+        const Dimension& dim = *grid[i];
+        const Range range = quantity.patch.region[i];
+        if (!contains(along, dim.key()))
+            continue;
+        if (requireEven && !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range)
+            refuseUneven(dim, range);
+        axes.push_back({&dim, range.size(), meanStep(dim, range), dim.isPeriodic() && range.size() == dim.size});
+    }
+    return axes;
+}
+
+bool isSinglePrecision(const Node& node)
+{
+    return !node.fields.empty()
+           && std::ranges::all_of(node.fields, [](const Variable* field) { return isSingle(field->source->type()); });
+}
+
+std::string reportGaps(const Request& request, const std::string& quantity, const Names& along, double skipped,
+                       double lines)
+{
+    const std::string count = fmt::format("{:.0f} of its {:.0f} {} along {}", skipped, lines,
+                                          along.size() == 1   ? "lines"
+                                          : along.size() == 2 ? "planes"
+                                                              : "blocks",
+                                          join(along));
+    if (skipped == lines)
+        throw Error("{} has gaps (land, masked or missing values) in {}. Use --select to take a part that has none.",
+                    quantity, count);
+    if (lowerCase(request.gaps) != "skip")
+        throw Error("{} has gaps (land, masked or missing values) in {}. Use --select to take a part that has none, or "
+                    "--gaps skip to leave those out.",
+                    quantity, count);
+    return fmt::format("{} has gaps in {}, which were left out.", quantity, count);
+}
+
+std::vector<double> windowNamed(const std::string& name, Index size)
+{
+    static const std::map<std::string, std::array<double, 3>> cosines{
+        {"none", {1, 0, 0}}, {"hann", {0.5, 0.5, 0}}, {"hamming", {0.54, 0.46, 0}}, {"blackman", {0.42, 0.5, 0.08}}};
+    const auto alpha = name == "tukey" ? 0.5 : name.starts_with("tukey:") ? parseNumber(name.substr(6)) : std::nullopt;
+    if (!cosines.contains(name) && !(alpha && *alpha >= 0 && *alpha <= 1))
+        throw UsageError("--window {} is unknown. The choices are: auto, none, hann, hamming, blackman, tukey, and "
+                         "tukey:ALPHA with ALPHA from 0 to 1.",
+                         name);
+    std::vector<double> window(size);
+    const auto [constant, first, second] = alpha ? std::array<double, 3>() : cosines.at(name);
+    for (Index i = 0; i < size; ++i) {
+        const double position = static_cast<double>(i) / static_cast<double>(size);
+        window[i] = alpha ? tukey(position, *alpha)
+                          : constant - first * std::cos(2 * std::numbers::pi * position)
+                                + second * std::cos(4 * std::numbers::pi * position);
+    }
+    return window;
+}
+
+} // namespace halocline

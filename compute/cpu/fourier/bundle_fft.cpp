@@ -1,0 +1,124 @@
+#include "compute/cpu/fourier/bundle_fft.h"
+
+#include "compute/cpu/fourier/butterflies.h"
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+#include <numeric>
+
+namespace halocline {
+namespace {
+
+/// Blocks of at most this many bundles stay in the L1 cache through all their passes.
+constexpr Index cachedBlock = 256;
+
+/// Empty if the length has a prime factor above 7, or is 1.
+Shape radicesOf(Index length)
+{
+    Shape radices;
+    for (const Index radix : {7, 5, 3})
+        for (; length % radix == 0; length /= radix)
+            radices.push_back(radix);
+    if (!std::has_single_bit(static_cast<std::uint64_t>(length)))
+        return {};
+    // Radix 8 fits the registers only in the last pass, which has no twiddles.
+    for (; length > 8; length /= 4)
+        radices.push_back(4);
+    if (length > 1)
+        radices.push_back(length);
+    return radices;
+}
+
+/// The least length from `least` on that is a power of two, or three or five times one.
+Index smoothLength(Index least)
+{
+    const auto multipleOf
+        = [least](Index odd) { return odd * static_cast<Index>(std::bit_ceil<std::uint64_t>(ceilDiv(least, odd))); };
+    return std::min({multipleOf(1), multipleOf(3), multipleOf(5)});
+}
+
+std::complex<double> rootOfUnity(Index power, Index order)
+{
+    return std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(power % order) / static_cast<double>(order));
+}
+
+} // namespace
+
+template <class Real>
+BundleFft<Real>::BundleFft(Index length)
+    : m_places{0}
+{
+    const Index smooth = length == 1 || !radicesOf(length).empty() ? length : smoothLength(2 * length - 1);
+    for (Index span = smooth; const Index radix : radicesOf(smooth)) {
+        span /= radix;
+        Pass& pass = m_passes.emplace_back(Pass{radix, span, {}, Butterflies<Real>::best().pass(radix, span > 1)});
+        for (Index butterfly = 0; butterfly < span; ++butterfly)
+            for (Index output = 1; output < radix; ++output)
+                pass.twiddles.emplace_back(rootOfUnity(butterfly * output, radix * span));
+        // Each pass sorts the bins by one more digit, from the lowest.
+        const Index sorted = std::ssize(m_places);
+        for (Index bin = sorted; bin < sorted * radix; ++bin)
+            m_places.push_back(static_cast<int>(m_places[bin % sorted] + bin / sorted * span));
+    }
+    if (smooth != length)
+        planChirp(length, smooth);
+}
+
+template <class Real>
+void BundleFft<Real>::planChirp(Index length, Index padded)
+{
+    const BundleFft<double> precise(padded);
+    std::vector<Bundle<double>> filter(padded);
+    for (Index i = 0; i < length; ++i) {
+        const std::complex<double> chirp = rootOfUnity(i * i, 2 * length);
+        m_chirp.emplace_back(chirp);
+        filter[i].re[0] = chirp.real() / static_cast<double>(padded);
+        filter[i].im[0] = -chirp.imag() / static_cast<double>(padded);
+        filter[(padded - i) % padded] = filter[i];
+        // An inverse transform is a forward one read backwards.
+        m_inversePlaces.push_back(m_places[(padded - i) % padded]);
+    }
+    precise.run(filter.data());
+    for (const int place : precise.places())
+        m_filter.emplace_back(filter[place].reals()[0], filter[place].reals()[laneCount<double>]);
+    m_paddedPlaces = std::exchange(m_places, std::vector<int>(length));
+    std::iota(m_places.begin(), m_places.end(), 0);
+    m_multiply = Butterflies<Real>::best().multiply;
+}
+
+template <class Real>
+void BundleFft<Real>::runPasses(Bundle<Real>* block, std::size_t first) const
+{
+    const Pass& pass = m_passes[first];
+    const Index size = pass.radix * pass.span;
+    if (size <= cachedBlock) {
+        for (const Pass& each : std::span(m_passes).subspan(first))
+            each.run(each, block, size / (each.radix * each.span));
+        return;
+    }
+    pass.run(pass, block, 1);
+    for (Index part = 0; part < pass.radix; ++part)
+        runPasses(block + part * pass.span, first + 1);
+}
+
+template <class Real>
+void BundleFft<Real>::run(Bundle<Real>* line) const
+{
+    if (m_passes.empty())
+        return;
+    if (m_chirp.empty())
+        return runPasses(line, 0);
+    Bundle<Real>* const scratch = line + m_filter.size();
+    m_multiply(line, m_places.data(), m_chirp, line);
+    std::fill(line + m_chirp.size(), scratch, Bundle<Real>());
+    runPasses(line, 0);
+    m_multiply(line, m_paddedPlaces.data(), m_filter, scratch);
+    runPasses(scratch, 0);
+    m_multiply(scratch, m_inversePlaces.data(), m_chirp, line);
+}
+
+template class BundleFft<float>;
+template class BundleFft<double>;
+
+} // namespace halocline

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compute/cpu/fourier/bundle_fft.h"
+
+namespace halocline {
+
+/// The vector code of BundleFft, for the best instruction set of this processor.
+template <class Real>
+struct Butterflies {
+    using Pass = BundleFft<Real>::Pass;
+
+    /// Radices 3, 4, 5 and 7; and, with no twiddles, 2 and 8 too.
+    decltype(Pass::run) (*pass)(Index radix, bool twiddled);
+    BundleFft<Real>::Multiply multiply;
+
+    static Butterflies best();
+};
+
+template <>
+Butterflies<float> Butterflies<float>::best();
+template <>
+Butterflies<double> Butterflies<double>::best();
+
+} // namespace halocline

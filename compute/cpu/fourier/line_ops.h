@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compute/cpu/rows/row_ops.h"
+
+#include <complex>
+
+namespace halocline {
+
+/// (value − level − slope · position) · window · scale
+template <class Real>
+struct RowShape {
+    const Real* values = nullptr;
+    Real level = 0;
+    Real slope = 0;
+    Real scale = 1;
+};
+
+/// The vector code around an FFT, for the best instruction set of this processor.
+template <class Real>
+struct LineOps {
+    /// out = row − reference, where `row.a` holds floats (first entry) or doubles.
+    std::array<void (*)(const RowCall& row, double reference, Real* out), 2> shift;
+
+    /// The same, with a reference for each element.
+    std::array<void (*)(const RowCall& row, const double* references, Real* out), 2> shiftEach;
+
+    double (*sum)(const Real* values, Index count);
+
+    /// out[column · outStride + row] = in[row · inStride + column]
+    void (*transpose)(const Real* in, Index rows, Index columns, Index inStride, Real* out, Index outStride);
+
+    /// Shapes two real rows into one complex row. Returns its energy.
+    double (*pair)(RowShape<Real> a, RowShape<Real> b, const Real* window, Index count, std::complex<Real>* out);
+
+    static LineOps best();
+};
+
+template <>
+LineOps<float> LineOps<float>::best();
+template <>
+LineOps<double> LineOps<double>::best();
+
+} // namespace halocline

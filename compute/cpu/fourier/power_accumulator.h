@@ -1,0 +1,79 @@
+#pragma once
+
+#include "compute/cpu/fourier/bundle_fft.h"
+#include "compute/cpu/fourier/bundle_ops.h"
+#include "compute/cpu/fourier/fftw_cache.h"
+#include "compute/cpu/fourier/line_ops.h"
+#include "compute/device/fourier_tasks.h"
+
+namespace halocline {
+
+/// The values of one line (or plane, or cube), dense, and each less the first.
+template <class Real>
+struct GatheredLine {
+    std::array<const Real*, 2> signals{};
+    std::array<double, 2> firsts{};
+    std::array<double, 2> sums{};
+    double weight = 1;
+};
+
+/// What the threads of one power task share. A line is `rows` rows along its last axis.
+template <class Real>
+struct PowerSetup {
+    PowerSetup(const PowerTask& task, FftwCache& plans);
+
+    const PowerTask& task;
+    LineOps<Real> ops = LineOps<Real>::best();
+    Shape sizes;
+    Index width, rows, half;
+    std::vector<Real> window; ///< Along a row.
+    std::vector<double> rowWindow; ///< The product of the other axes' windows, for each row.
+    FftwPlan<Real> alongRow;
+    std::vector<BundleFft<Real>> acrossRows; ///< For each of the other axes.
+    std::vector<int> places; ///< Where those leave each row.
+    /// For rings: the places of each row and of that of the negated wavenumbers, or `rows` if that is the same.
+    std::vector<std::array<int, 2>> opposites;
+    /// By bundle of columns, pair of opposites and lane: ring · lanes + lane.
+    std::vector<int> ringSlots;
+
+private:
+    void layOutRings();
+};
+
+/// Detrends, windows and transforms lines, and sums their power, for one thread. Two real rows go through one complex
+/// transform, and then the columns in bundles.
+template <class Real>
+class PowerAccumulator {
+public:
+    explicit PowerAccumulator(const PowerSetup<Real>& setup);
+
+    void add(const GatheredLine<Real>& line);
+
+    /// Adds all that has been summed to one cell, and starts afresh.
+    void flush(double* power, double* totals);
+
+private:
+    using Complex = std::complex<Real>;
+
+    /// How to shape each row of one signal.
+    void shapeRows(const GatheredLine<Real>& line, std::size_t signal);
+    void transformRows(std::size_t signal);
+    void transformColumns(std::size_t signal, Index firstColumn);
+    void addChannel(Index channel, Index firstColumn);
+
+    static constexpr Index lanes = laneCount<Real>;
+
+    const PowerSetup<Real>& m_setup;
+    BundleOps<Real> m_ops = BundleOps<Real>::best();
+    Index m_rowStride;
+    std::array<std::vector<RowShape<Real>>, 2> m_shapes;
+    AlignedVector<Complex> m_row;
+    std::array<AlignedVector<Complex>, 2> m_rowSpectra;
+    std::array<std::vector<Bundle<Real>>, 2> m_columns;
+    std::vector<Bundle<Real>> m_line;
+    /// By channel, and then by bin, or by ring and lane: neighbours share rings, and would wait for each other's sums.
+    std::vector<double> m_power;
+    std::array<double, PowerSums::TotalCount> m_totals{};
+};
+
+} // namespace halocline

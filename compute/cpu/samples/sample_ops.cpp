@@ -1,0 +1,266 @@
+#include "compute/cpu/samples/sample_ops.h"
+
+#include "compute/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "compute/cpu/samples/sample_ops.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace halocline::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Tag, class In>
+HWY_INLINE hn::Vec<Tag> widened(Tag tag, const In* values)
+{
+    if constexpr (std::is_same_v<In, float>)
+        return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), values));
+    else
+        return hn::LoadU(tag, values);
+}
+
+template <class In>
+void addFour(const FourRows& rows, const FourRows& next, Index count, const double* first, double* sums,
+             double* squares)
+{
+    const auto add = [=](auto tag, Index i) HWY_ATTR {
+        const auto shifted = [&](std::size_t row) HWY_ATTR {
+            return hn::Sub(widened(tag, static_cast<const In*>(rows[row]) + i), hn::LoadU(tag, first + i));
+        };
+        const auto a = shifted(0);
+        const auto b = shifted(1);
+        const auto c = shifted(2);
+        const auto d = shifted(3);
+        const auto square = hn::Add(hn::MulAdd(a, a, hn::Mul(b, b)), hn::MulAdd(c, c, hn::Mul(d, d)));
+        hn::StoreU(hn::Add(hn::LoadU(tag, sums + i), hn::Add(hn::Add(a, b), hn::Add(c, d))), tag, sums + i);
+        hn::StoreU(hn::Add(hn::LoadU(tag, squares + i), square), tag, squares + i);
+    };
+    const hn::ScalableTag<double> wide;
+    constexpr Index line = 64 / sizeof(In);
+    Index i = 0;
+    for (const FourRows ahead = next; i + line <= count; i += line) {
+        for (const void* row : ahead)
+            __builtin_prefetch(static_cast<const In*>(row) + i, 0, 2);
+        for (Index lane = 0; lane < line; lane += static_cast<Index>(hn::Lanes(wide)))
+            add(wide, i + lane);
+    }
+    for (; i < count; ++i)
+        add(hn::CappedTag<double, 1>(), i);
+}
+
+template <class In>
+void addValid(std::span<const void* const> rows, Index count, double* first, double* counts, double* sums,
+              double* squares)
+{
+    const auto add = [&](auto tag, Index i) HWY_ATTR {
+        auto reference = hn::LoadU(tag, first + i);
+        auto seen = hn::LoadU(tag, counts + i);
+        auto sum = hn::LoadU(tag, sums + i);
+        auto square = hn::LoadU(tag, squares + i);
+        for (const void* row : rows) {
+            const auto value = widened(tag, static_cast<const In*>(row) + i);
+            reference = hn::IfThenElse(hn::Eq(seen, hn::Zero(tag)), value, reference);
+            const auto shifted = hn::IfThenZeroElse(hn::IsNaN(value), hn::Sub(value, reference));
+            seen = hn::Add(seen, hn::IfThenZeroElse(hn::IsNaN(value), hn::Set(tag, 1)));
+            sum = hn::Add(sum, shifted);
+            square = hn::MulAdd(shifted, shifted, square);
+        }
+        hn::StoreU(reference, tag, first + i);
+        hn::StoreU(seen, tag, counts + i);
+        hn::StoreU(sum, tag, sums + i);
+        hn::StoreU(square, tag, squares + i);
+    };
+    const hn::ScalableTag<double> wide;
+    Index i = 0;
+    for (const auto lanes = static_cast<Index>(hn::Lanes(wide)); i + lanes <= count; i += lanes)
+        add(wide, i);
+    for (; i < count; ++i)
+        add(hn::CappedTag<double, 1>(), i);
+}
+
+/// Three vectors of a panel's row. Narrower targets take the panel in several strips.
+template <class Real>
+struct Strip {
+    using Tag = hn::CappedTag<Real, panelBytes / 3 / sizeof(Real)>;
+    static constexpr Index width = panelWidth<Real>;
+    static constexpr Index lanes = hn::MaxLanes(Tag());
+
+    hn::Vec<Tag> a, b, c;
+
+    HWY_INLINE static Strip zero() { return {hn::Zero(Tag()), hn::Zero(Tag()), hn::Zero(Tag())}; }
+
+    HWY_INLINE static Strip load(const Real* row)
+    {
+        return {hn::LoadU(Tag(), row), hn::LoadU(Tag(), row + lanes), hn::LoadU(Tag(), row + 2 * lanes)};
+    }
+    HWY_INLINE void add(const Strip& other) { *this = {hn::Add(a, other.a), hn::Add(b, other.b), hn::Add(c, other.c)}; }
+
+    HWY_INLINE void addScaled(const Strip& other, Real factor)
+    {
+        const auto scale = hn::Set(Tag(), factor);
+        *this = {hn::MulAdd(other.a, scale, a), hn::MulAdd(other.b, scale, b), hn::MulAdd(other.c, scale, c)};
+    }
+
+    [[nodiscard]] HWY_INLINE Strip squared() const { return {hn::Mul(a, a), hn::Mul(b, b), hn::Mul(c, c)}; }
+
+    HWY_INLINE void store(Real* row) const
+    {
+        hn::StoreU(a, Tag(), row);
+        hn::StoreU(b, Tag(), row + lanes);
+        hn::StoreU(c, Tag(), row + 2 * lanes);
+    }
+};
+
+template <class Real>
+HWY_INLINE Strip<Real> sumOfRows(const Real* panel, const int* positions, Index count)
+{
+    using S = Strip<Real>;
+    std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
+    const int* const end = positions + count;
+    for (; positions + 4 <= end; positions += 4) {
+        HWY_UNROLL(4)
+        for (std::size_t k = 0; k < 4; ++k)
+            sums[k].add(S::load(panel + positions[k] * S::width));
+    }
+    for (; positions < end; ++positions)
+        sums[0].add(S::load(panel + *positions * S::width));
+    sums[0].add(sums[1]);
+    sums[2].add(sums[3]);
+    sums[0].add(sums[2]);
+    return sums[0];
+}
+
+void sumGroups(const float* panel, const int* positions, std::span<const int> starts, float* sums)
+{
+    using S = Strip<float>;
+    const Index last = std::ssize(starts) - 2;
+    for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
+        S rest = S::load(panel + starts.back() * S::width + strip);
+        for (Index group = 0; group < last; ++group) {
+            const S sum = sumOfRows(panel + strip, positions + starts[group], starts[group + 1] - starts[group]);
+            sum.store(sums + group * S::width + strip);
+            rest.addScaled(sum, -1);
+        }
+        rest.store(sums + last * S::width + strip);
+    }
+}
+
+/// The effect is Σ (group sum)² / size. The residuals sum to 0, which gives the last group's sum for nothing.
+template <class Real>
+HWY_INLINE void squaresByGroups(std::span<const Index> sizes, const int* positions, const Real* panel, Real* effect)
+{
+    using S = Strip<Real>;
+    S squares = S::zero();
+    S others = S::zero();
+    for (const Index size : sizes.first(sizes.size() - 1)) {
+        const S sum = sumOfRows(panel, std::exchange(positions, positions + size), size);
+        squares.addScaled(sum.squared(), 1 / static_cast<Real>(size));
+        others.add(sum);
+    }
+    squares.addScaled(others.squared(), 1 / static_cast<Real>(sizes.back()));
+    squares.store(effect);
+}
+
+/// Up to four designs at once, so that twelve sums stay in registers.
+template <class Real>
+HWY_INLINE void squaresByProducts(const PanelDesigns<Real>& designs, Range some, const Real* panel, Index strip,
+                                  PanelSquares<Real>* out)
+{
+    using S = Strip<Real>;
+    const Index used = designs.samples;
+    for (Index row = 0; row < designs.rows; ++row) {
+        const auto rowOf = [&](Index k) {
+            return designs.coefficients + (std::min(some.begin + k, some.end - 1) * designs.rows + row) * used;
+        };
+        const std::array rows{rowOf(0), rowOf(1), rowOf(2), rowOf(3)};
+        std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
+        for (Index position = 0; position < used; ++position) {
+            const S values = S::load(panel + strip + position * S::width);
+            HWY_UNROLL(4)
+            for (std::size_t k = 0; k < 4; ++k)
+                sums[k].addScaled(values, rows[k][position]);
+        }
+        HWY_UNROLL(4)
+        for (Index k = 0; k < 4; ++k) {
+            if (k >= some.size())
+                break;
+            Real* const target = &(row < designs.nuisanceRows ? out[k].nuisance : out[k].effect)[strip];
+            S total = S::load(target);
+            total.add(sums[k].squared());
+            total.store(target);
+        }
+    }
+}
+
+template <class Real>
+void squaresOf(const PanelDesigns<Real>& designs, const Real* panel, Range range, PanelSquares<Real>* out)
+{
+    using S = Strip<Real>;
+    const Index step = designs.groupSizes.empty() ? 4 : 1;
+    if (step > 1)
+        std::fill_n(out, range.size(), PanelSquares<Real>());
+    for (Index design = range.begin; design < range.end; design += step, out += step) {
+        for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
+            if (step == 1)
+                squaresByGroups(designs.groupSizes, designs.regroupings + design * designs.samples, panel + strip,
+                                &out->effect[strip]);
+            else
+                squaresByProducts(designs, {design, std::min(design + step, range.end)}, panel, strip, out);
+        }
+    }
+}
+
+/// Sums of shorts may wrap on the way, and still end right.
+void squaresOfShorts(const PanelDesigns<float>& designs, const std::int16_t* panel, Range range,
+                     PanelSquares<float, panelWidth<std::int16_t>>* out)
+{
+    using S = Strip<std::int16_t>;
+    std::array<std::int16_t, S::width> sums{};
+    std::array<std::int16_t, S::width> rest{};
+    for (Index design = range.begin; design < range.end; ++design, ++out) {
+        const int* positions = designs.regroupings + design * designs.samples;
+        std::copy_n(panel + designs.samples * S::width, S::width, rest.begin());
+        out->effect = {};
+        for (const Index& size : designs.groupSizes) {
+            if (&size == &designs.groupSizes.back())
+                sums = rest;
+            else
+                for (Index strip = 0; strip < S::width; strip += 3 * S::lanes)
+                    sumOfRows(panel + strip, positions, size).store(&sums[strip]);
+            positions += size;
+            const float perSample = 1 / static_cast<float>(size);
+            for (Index i = 0; i < S::width; ++i) {
+                out->effect[i] += static_cast<float>(sums[i] * sums[i]) * perSample;
+                rest[i] = static_cast<std::int16_t>(rest[i] - sums[i]);
+            }
+        }
+    }
+}
+
+} // namespace
+
+SampleOps sampleOps()
+{
+    return {{addFour<float>, addFour<double>},   squaresOf<float>, squaresOf<double>, squaresOfShorts,
+            {addValid<float>, addValid<double>}, sumGroups};
+}
+
+} // namespace halocline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace halocline {
+
+HWY_EXPORT(sampleOps);
+
+SampleOps SampleOps::best()
+{
+    return HWY_DYNAMIC_DISPATCH(sampleOps)();
+}
+
+} // namespace halocline
+#endif

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "compute/cpu/rows/row_ops.h"
+#include "compute/device/sample_tasks.h"
+
+namespace halocline {
+
+/// A panel holds the unit residuals of `panelBytes` worth of voxels for each sample. That of a few hundred samples
+/// stays in the L1 cache while every design passes over it.
+constexpr Index panelBytes = 96;
+
+template <class Number>
+constexpr Index panelWidth = panelBytes / sizeof(Number);
+
+/// Designs to pass over a panel: rows of coefficients, or else regroupings of the samples.
+template <class Real>
+struct PanelDesigns {
+    Index samples = 0;
+    Index rows = 0;
+    Index nuisanceRows = 0;
+    const Real* coefficients = nullptr; ///< By design, row and sample.
+    const int* regroupings = nullptr; ///< Each design's positions, sorted by group.
+    std::span<const Index> groupSizes; ///< Empty unless the designs are regroupings.
+};
+
+/// For each voxel of a panel, its squared dot products with one design, summed over each kind of row.
+template <class Real, Index width = panelWidth<Real>>
+struct PanelSquares {
+    std::array<Real, width> effect, nuisance;
+
+    [[nodiscard]] Real share(Index voxel) const
+    {
+        return 1 - nuisance[voxel] > 1e-9 ? effect[voxel] / (1 - nuisance[voxel]) : 0;
+    }
+};
+
+using FourRows = std::array<const void*, 4>;
+
+/// The vector code of F maps, for the best instruction set of this processor.
+struct SampleOps {
+    /// Adds four rows, less `first`, to the sums and the squares. Each is in floats (first entry) or doubles.
+    /// The `next` four are fetched meanwhile.
+    std::array<void (*)(const FourRows& rows, const FourRows& next, Index count, const double* first, double* sums,
+                        double* squares),
+               2>
+        addFour;
+
+    /// One result for each design of `range`. Regroupings leave `nuisance` as it is. A panel of shorts takes only
+    /// those, and has a last row of totals.
+    void (*squaresOfFloats)(const PanelDesigns<float>& designs, const float* panel, Range range,
+                            PanelSquares<float>* out);
+    void (*squaresOfDoubles)(const PanelDesigns<double>& designs, const double* panel, Range range,
+                             PanelSquares<double>* out);
+    void (*squaresOfShorts)(const PanelDesigns<float>& designs, const std::int16_t* panel, Range range,
+                            PanelSquares<float, panelWidth<std::int16_t>>* out);
+
+    /// Adds the values of some rows that are no gaps, each less the first valid one of its voxel. Likewise for floats
+    /// and for doubles.
+    std::array<void (*)(std::span<const void* const> rows, Index count, double* first, double* counts, double* sums,
+                        double* squares),
+               2>
+        addValid;
+
+    /// Sums a panel's rows by group, each of which is a run of `positions`. The last group gets what the others leave
+    /// of the totals, which follow the rows.
+    void (*sumGroups)(const float* panel, const int* positions, std::span<const int> groupStarts, float* sums);
+
+    static SampleOps best();
+};
+
+} // namespace halocline

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "compute/io/conventions/labelled.h"
+
+#include <set>
+
+namespace halocline {
+
+/// The dimensions of a labelled file: roles, coordinates, staggering and topology, each with its reason.
+class CfAxes {
+public:
+    explicit CfAxes(const LabelledFile& file);
+
+    [[nodiscard]] std::vector<Dimension> dimensionsOf(const LabelledArray& array) const;
+    [[nodiscard]] bool isCoordinate(const LabelledArray& array) const { return m_coordinates.contains(array.path); }
+
+private:
+    /// Groups may reuse a dimension's name with another length.
+    using Key = std::pair<std::string, Index>;
+
+    Dimension describe(const std::string& path, Index size);
+    void readCoordinate(Dimension& dim, const LabelledArray& coordinate);
+    [[nodiscard]] const LabelledArray* arrayAt(const std::string& path) const;
+    /// The path of the first vector of this length whose name gives a role that fits, or nothing.
+    [[nodiscard]] std::string firstVector(Index length, const std::function<bool(Role)>& fits) const;
+    [[nodiscard]] Names namesOf(const LabelledArray& array) const;
+    void guessRolesByPosition();
+    void pairStaggered();
+
+    const LabelledFile& m_file;
+    std::map<std::string, const LabelledArray*> m_arrays;
+    std::multimap<Index, std::pair<Role, std::string>> m_vectors; ///< Those named after a role, by length.
+    std::map<Key, Dimension> m_dimensions;
+    std::set<std::string> m_coordinates;
+};
+
+} // namespace halocline

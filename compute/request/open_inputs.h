@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compute/field/dataset.h"
+#include "compute/request/request.h"
+
+namespace halocline {
+
+/// A request's files as one dataset. For an F map, and for NIfTI images, each of several files is a sample. Otherwise
+/// they are joined. Reads no field. Throws Error.
+Dataset openFiles(const Request& request);
+
+/// Whether two requests open the same dataset.
+bool sameInputs(const Request& a, const Request& b);
+
+} // namespace halocline
