@@ -16,6 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Unity.cmake)
 
 add_subdirectory(compute)
 if(HALOCLINE_APP)

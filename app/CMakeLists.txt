@@ -8,8 +8,9 @@ set_target_properties(halocline_app PROPERTIES AUTOMOC ON)
 target_link_libraries(halocline_app PUBLIC halocline_widgets PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 halocline_embed(halocline_app "${PROJECT_SOURCE_DIR}/resources/halocline.svg")
 target_precompile_headers(halocline_app REUSE_FROM halocline_widgets)
-set_source_files_properties(cli/command_line.cpp cli/device_commands.cpp PROPERTIES
-  COMPILE_DEFINITIONS HALOCLINE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/embedded/version.h" CONTENT
+  "#pragma once\n#define HALOCLINE_VERSION \"${PROJECT_VERSION}\"\n")
+halocline_compile_by_folder(halocline_app)
 
 add_executable(halocline main.cpp)
 target_link_libraries(halocline PRIVATE halocline_app)

@@ -40,6 +40,7 @@ if(HALOCLINE_CUDA)
 else()
   target_sources(halocline_compute PRIVATE gpu/cuda/no_toolkit.cpp)
 endif()
+halocline_compile_by_folder(halocline_compute)
 
 # The public library. It is shared and shows one class, so that its users need none of the above to build against it.
 add_library(halocline_profiler SHARED public/profiler.cpp)

@@ -26,6 +26,7 @@ target_compile_definitions(halocline_test_support PUBLIC
   HALOCLINE_BUILD_DIR="${PROJECT_BINARY_DIR}"
   HALOCLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(halocline_test_support PRIVATE <QTest> <complex> <deque> <filesystem> <fstream> <fmt/format.h>)
+halocline_compile_by_folder(halocline_test_support)
 
 # Few programs, because each costs a link. Every tst_NAME.cpp holds one suite, which runs as a test of its own.
 function(halocline_test_program program)
@@ -34,6 +35,7 @@ function(halocline_test_program program)
   add_executable(${program} ${suites})
   set_target_properties(${program} PROPERTIES AUTOMOC ON)
   target_link_libraries(${program} PRIVATE halocline_test_support)
+  halocline_compile_by_folder(${program})
   foreach(suite IN LISTS suites)
     cmake_path(GET suite STEM name)
     string(REPLACE tst_ "" name ${name})
@@ -62,7 +64,9 @@ foreach(file IN LISTS kernel_files)
 endforeach()
 list(TRANSFORM kernel_names REPLACE "\nKERNEL\\(" "")
 list(JOIN kernel_names "," kernel_names)
-set_source_files_properties(cuda/tst_every_kernel.cpp PROPERTIES COMPILE_DEFINITIONS HALOCLINE_KERNELS="${kernel_names}")
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/embedded/kernel_names.h" CONTENT
+  "#pragma once\n#define HALOCLINE_KERNELS \"${kernel_names}\"\n")
+target_include_directories(compute_tests PRIVATE "${PROJECT_BINARY_DIR}/generated")
 
 if(HALOCLINE_APP)
   halocline_test_program(app_tests app ${gpu_window})

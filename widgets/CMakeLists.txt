@@ -11,6 +11,7 @@ set_target_properties(halocline_widgets PROPERTIES AUTOMOC ON)
 target_include_directories(halocline_widgets SYSTEM PUBLIC "${QWT_INCLUDE_DIR}")
 target_link_libraries(halocline_widgets PUBLIC halocline_compute Qt6::Widgets Qt6::Svg "${QWT_LIBRARY}")
 target_precompile_headers(halocline_widgets PRIVATE <QtWidgets> <complex> <deque> <filesystem> <fstream> <ranges> <fmt/format.h>)
+halocline_compile_by_folder(halocline_widgets)
 
 # A module, loaded when a 3D pane is first shown.
 find_package(VTK 9.4 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore FiltersSources GUISupportQt

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "compute/analysis/analyses.h"
+#include "embedded/version.h"
 #include "widgets/figure/figure.h"
 
 #include <CLI/CLI.hpp>

@@ -2,6 +2,7 @@
 #include "compute/analysis/study.h"
 #include "compute/bench/device_report.h"
 #include "compute/core/files.h"
+#include "embedded/version.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,7 +28,7 @@ std::vector<BenchWorkload> chosenWorkloads(const Names& wanted)
     return chosen;
 }
 
-Json jsonOf(const BenchWorkload& workload, const DeviceInfo& device, const Measurement& m)
+Json benchJson(const BenchWorkload& workload, const DeviceInfo& device, const Measurement& m)
 {
     return {{"workload", workload.id},
             {"description", workload.description},
@@ -113,7 +114,7 @@ void benchCommand(const Names& workloads, const std::string& device, bool asJson
         const Trial trial = workload.prepare(1);
         for (Device* target : targets) {
             const Measurement m = measure(trial, devices, *target);
-            rows.push_back(jsonOf(workload, target->info(), m));
+            rows.push_back(benchJson(workload, target->info(), m));
             if (!asJson)
                 printBenchRow({workload, target->info(), m});
         }

@@ -11,7 +11,7 @@ namespace {
 using Complex = std::complex<double>;
 using Line = std::vector<Complex>;
 
-constexpr double float32Tolerance = 1e-5;
+constexpr double transformTolerance = 1e-5;
 
 Line directDft(const Line& line)
 {
@@ -52,7 +52,7 @@ Trial cubeTrial(Index side, Request request)
     return {.dataset = {.variables = {randomCube<float>("T", side)}},
             .request = std::move(request),
             .floorBytes = 4 * std::pow(side, 3),
-            .tolerance = float32Tolerance};
+            .tolerance = transformTolerance};
 }
 
 Trial spectrumAlong(Index side, bool alongX)
@@ -100,7 +100,7 @@ Trial middleAxisTransform(Index shrink)
             {.analysis = Analysis::Fft, .along = "y"},
             16 * static_cast<double>(product(shape)),
             error,
-            float32Tolerance};
+            transformTolerance};
 }
 
 Trial spectrumAlongX(Index shrink)

@@ -1,9 +1,9 @@
 #include "compute/bench/sweep.h"
 
-#include "compute/analysis/analyses.h"
 #include "compute/bench/bench.h"
 #include "compute/engine/selection.h"
 #include "compute/request/overrides.h"
+#include "compute/service/analyse.h"
 
 #include <algorithm>
 #include <cmath>

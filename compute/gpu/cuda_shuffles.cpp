@@ -26,7 +26,7 @@ Buffer sendOrders(Gpu& gpu, std::span<const int> orders, const Job& job)
 }
 
 /// As many shuffles as keep the screen's verdicts and operands small, in whole blocks.
-Index batchOf(const ShuffleTask& task, Index bytesEach, Index perBlock, const Job& job)
+Index shufflesAtOnce(const ShuffleTask& task, Index bytesEach, Index perBlock, const Job& job)
 {
     const Index room = std::min(job.memory / 8, Index{64} << 20);
     return std::clamp<Index>(room / bytesEach / perBlock, 1, ceilDiv(task.shuffles(), perBlock)) * perBlock;
@@ -54,7 +54,7 @@ std::vector<double> largestSharesOnGpu(Gpu& gpu, const ShuffleTask& task, Job& j
     const Index steps = 2 * ceilDiv(used, 2 * stepSamples); // A stage holds two.
     const Index designBytes = 2 * task.rows() * steps * stepSamples;
     const Index perBlock = (task.basis.empty() ? 8 : 4) * tileShuffles;
-    const Index batch = batchOf(task, designBytes + 4 * voxels / tileVoxels, perBlock, job);
+    const Index batch = shufflesAtOnce(task, designBytes + 4 * voxels / tileVoxels, perBlock, job);
 
     const auto largest = gpu.allocate<double>(task.shuffles());
     std::vector<std::shared_ptr<void>> held;

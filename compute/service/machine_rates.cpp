@@ -8,8 +8,6 @@
 namespace halocline {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr auto members = std::to_array<std::pair<const char*, double Rates::*>>({
     {"start_s", &Rates::startSeconds},
     {"upload_bytes_s", &Rates::uploadBytes},
@@ -18,15 +16,15 @@ constexpr auto members = std::to_array<std::pair<const char*, double Rates::*>>(
     {"product_flops_s", &Rates::productFlops},
 });
 
-Json jsonOf(const std::string& name, const Rates& rates)
+nlohmann::json jsonOf(const std::string& name, const Rates& rates)
 {
-    Json json{{"name", name}};
+    nlohmann::json json{{"name", name}};
     for (const auto& [key, member] : members)
         json[key] = std::min(rates.*member, std::numeric_limits<double>::max());
     return json;
 }
 
-Rates ratesIn(const Json& json)
+Rates ratesIn(const nlohmann::json& json)
 {
     Rates rates;
     for (const auto& [key, member] : members)
@@ -46,7 +44,7 @@ std::filesystem::path MachineRates::usualFile()
 std::optional<MachineRates> MachineRates::load(const std::filesystem::path& file)
 {
     try {
-        const auto json = parseShallowJson<Json>(readFile(file));
+        const auto json = parseShallowJson<nlohmann::json>(readFile(file));
         return MachineRates{json.at("cpu").at("name"), json.at("gpu").at("name"), ratesIn(json.at("cpu")),
                             ratesIn(json.at("gpu"))};
     } catch (const std::exception&) {
@@ -56,7 +54,7 @@ std::optional<MachineRates> MachineRates::load(const std::filesystem::path& file
 
 void MachineRates::store(const std::filesystem::path& file) const
 {
-    writeCacheFile(file, Json{{"cpu", jsonOf(cpuName, cpu)}, {"gpu", jsonOf(gpuName, gpu)}}.dump(2));
+    writeCacheFile(file, nlohmann::json{{"cpu", jsonOf(cpuName, cpu)}, {"gpu", jsonOf(gpuName, gpu)}}.dump(2));
 }
 
 } // namespace halocline

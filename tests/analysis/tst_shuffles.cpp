@@ -75,7 +75,7 @@ struct Problem {
 };
 
 /// Voxels that differ by less than a screen resolves, and some that have no share.
-Vectors nearTies(const Problem& problem, double effect, double spread, Random& random)
+Vectors almostEqualVoxels(const Problem& problem, double effect, double spread, Random& random)
 {
     std::vector<double> first;
     for (const int group : problem.groupOf)
@@ -102,8 +102,8 @@ private slots:
         Random random(seed);
         const Index samples = std::array{6, 17, 48, 300, 2100}[seed % 5];
         const Problem problem(samples, samples < 10 ? 2 : 2 + random.below(4), seed % 3, random);
-        const Vectors voxels
-            = nearTies(problem, seed % 2 == 0 ? 0 : 30, std::array{1e-6, 1e-3, 3e-2, 1.0}[random.below(4)], random);
+        const Vectors voxels = almostEqualVoxels(problem, seed % 2 == 0 ? 0 : 30,
+                                                 std::array{1e-6, 1e-3, 3e-2, 1.0}[random.below(4)], random);
         DevicePool devices(testGpus);
         VERIFY_CLOSE(problem.sharesOn(devices.choose(currentDevice(), {}), voxels, seed % 4 < 2 ? 1 << 16 : 1 << 30),
                      problem.plainShares(voxels), 1e-10);

@@ -1,5 +1,6 @@
 #include "compute/bench/device_checks.h"
 #include "compute/gpu/cuda/nvrtc_compiler.h"
+#include "embedded/kernel_names.h"
 #include "tests/stand_in/stand_in.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"

@@ -16,7 +16,7 @@ using namespace halocline::test;
 
 namespace {
 
-std::string profileOf(const std::string& path, const Request& request = {})
+std::string profileOfFile(const std::string& path, const Request& request = {})
 {
     return csvOf(run(openFile(path), request));
 }
@@ -53,10 +53,10 @@ private slots:
                                            {">i2", rampBytes<std::int16_t>(true)},
                                            {"|u1", rampBytes<std::uint8_t>()},
                                            {"<i8", rampBytes<std::int64_t>()}})
-            QCOMPARE(profileOf(m_scratch.write("a.npy", npyBytes(descr, "2, 2, 3", false, bytes))), expected);
+            QCOMPARE(profileOfFile(m_scratch.write("a.npy", npyBytes(descr, "2, 2, 3", false, bytes))), expected);
         const std::vector<double> fortran{0, 6, 3, 9, 1, 7, 4, 10, 2, 8, 5, 11};
         const std::string path = m_scratch.write("f.npy", npyBytes("<f8", "2, 2, 3", true, test::bytesOf(fortran)));
-        QCOMPARE(profileOf(path), expected);
+        QCOMPARE(profileOfFile(path), expected);
         VERIFY_CLOSE(run(openFile(path), {.over = "none"}).columns[0].values, ramp(12), 0);
     }
 
@@ -64,9 +64,9 @@ private slots:
     {
         const std::string path
             = m_scratch.write("c.npy", npyBytes("<c8", "2,", false, test::bytesOf(std::vector<float>{3, 4, 5, 12})));
-        QCOMPARE(profileOf(path, {.quantities = {"real(data)", "imag(data)", "abs(data)"}}),
+        QCOMPARE(profileOfFile(path, {.quantities = {"real(data)", "imag(data)", "abs(data)"}}),
                  "real(data),imag(data),abs(data)\n4,8,9\n");
-        VERIFY_ERROR(profileOf(path), "usage: 'data' is complex");
+        VERIFY_ERROR(profileOfFile(path), "usage: 'data' is complex");
     }
 
     void readsAnyBoxOfALargeRawArray()
@@ -92,7 +92,7 @@ private slots:
              {"S", {"x"}, {1, 1e20, 0, 2}, {{"missing_value", 1e20}}, NC_FLOAT},
              {"unwritten", {"x"}, {}, {}, NC_FLOAT}}};
         for (const int mode : {0, NC_64BIT_OFFSET, NC_64BIT_DATA, NC_NETCDF4})
-            QCOMPARE(profileOf(sample.write(m_scratch / "p.nc", mode), {.quantities = {"T", "S", "unwritten"}}),
+            QCOMPARE(profileOfFile(sample.write(m_scratch / "p.nc", mode), {.quantities = {"T", "S", "unwritten"}}),
                      "T,S,unwritten\n110,1,\n");
     }
 
@@ -130,14 +130,14 @@ private slots:
         const NetcdfSample sample{
             {{"z", 2}, {"zh", 2}},
             {{"z", {"z"}, {0.5, 1.5}}, {"zh", {"zh"}, {0, 1}}, {"th", {"z"}, {10, 20}}, {"w", {"zh"}, {1, 2}}}};
-        QCOMPARE(profileOf(sample.write(m_scratch / "s.nc"), {.quantities = {"w*th"}}), "z,w*th\n0,10\n1,30\n");
+        QCOMPARE(profileOfFile(sample.write(m_scratch / "s.nc"), {.quantities = {"w*th"}}), "z,w*th\n0,10\n1,30\n");
     }
 
     void guessesRolesOfUnknownNamesByPosition()
     {
         const NetcdfSample sample{{{"member", 2}, {"row", 2}, {"col", 3}},
                                   {{"image", {"member", "row", "col"}, ramp(12)}}};
-        QCOMPARE(profileOf(sample.write(m_scratch / "u.nc")), "member,image\n0,2.5\n1,8.5\n");
+        QCOMPARE(profileOfFile(sample.write(m_scratch / "u.nc")), "member,image\n0,2.5\n1,8.5\n");
     }
 
     void readsPlainHdf5()
@@ -151,7 +151,7 @@ private slots:
             checkHdf5(H5LTmake_dataset_int(file, "run/old/tracer", 3, shape.data(), std::vector(12, 7).data()));
             checkHdf5(H5LTmake_dataset_double(file, "z", 1, shape.data(), std::array{-2.0, -1.0}.data()));
         }
-        QCOMPARE(profileOf(m_scratch / "a.h5", {.quantities = {"tracer", "run/old/tracer"}}),
+        QCOMPARE(profileOfFile(m_scratch / "a.h5", {.quantities = {"tracer", "run/old/tracer"}}),
                  "z,tracer,run/old/tracer\n-2,2.5,7\n-1,8.5,7\n");
     }
 
@@ -161,7 +161,7 @@ private slots:
              {records.write(m_scratch / "c.nc", 0), records.write(m_scratch / "c5.nc", NC_64BIT_DATA),
               records.write(m_scratch / "c4.nc"),
               m_scratch.write("c.npy", npyBytes("<f8", "12,", false, rampBytes<double>()))}) {
-            QCOMPARE(errorOf([&] { profileOf(path); }), "");
+            QCOMPARE(errorOf([&] { profileOfFile(path); }), "");
             const std::string bytes = readFile(path);
             for (std::size_t size = bytes.size() - 1; size < bytes.size(); size -= 1 + bytes.size() / 60)
                 VERIFY_ERROR(openFile(m_scratch.write("cut", bytes.substr(0, size))), "cut cannot be opened.");

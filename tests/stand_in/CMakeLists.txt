@@ -13,3 +13,4 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 set_source_files_properties(ptx_arithmetic.cpp ptx_machine.cpp tensor_core.cpp PROPERTIES
   COMPILE_OPTIONS "${interpreter_flags}")
+halocline_compile_by_folder(halocline_stand_in)

@@ -14,7 +14,7 @@ namespace halocline::test {
 int registerSuite(const char* file, std::function<int(int, char**)> run);
 
 #define HALOCLINE_SUITE(Suite)                                                                                         \
-    [[maybe_unused]] static const int registered                                                                       \
+    [[maybe_unused]] static const int registered##Suite                                                                \
         = halocline::test::registerSuite(__FILE__, [](int argc, char** argv) {                                         \
               Suite suite;                                                                                             \
               return QTest::qExec(&suite, argc, argv);                                                                 \

@@ -70,7 +70,7 @@ FigurePanel slicePanel(const Result& result, const Shape& cursor, int x, int y)
 }
 
 /// Without the halo. It runs upward if it is a column.
-FigurePanel linePanel(const Result& result, const Shape& cursor, int along)
+FigurePanel columnPanel(const Result& result, const Shape& cursor, int along)
 {
     const Column& field = result.columns[0];
     const DrawnAxis& drawn = result.drawn[along];
@@ -121,7 +121,7 @@ Figure fieldFigure(const Result& result, const FigureSettings& settings)
     const auto limits = automaticLimits(result, log);
     Figure figure{.columns = 2};
     for (const auto [x, y] : fieldPanelAxes(result)) {
-        FigurePanel& panel = figure.panels.emplace_back(x < 0 || y < 0 ? linePanel(result, cursor, std::max(x, y))
+        FigurePanel& panel = figure.panels.emplace_back(x < 0 || y < 0 ? columnPanel(result, cursor, std::max(x, y))
                                                                        : slicePanel(result, cursor, x, y));
         if (panel.map) {
             panel.map->limits = limits;

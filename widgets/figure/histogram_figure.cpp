@@ -6,7 +6,7 @@
 namespace halocline {
 namespace {
 
-constexpr Index mostCurves = 4;
+constexpr Index mostHistograms = 4;
 
 Curve stepsOf(const ResultAxis& bins, const std::vector<double>& heights)
 {
@@ -37,7 +37,7 @@ FigurePanel panelOf(const Column& column, const FigureSettings& settings)
         std::ranges::replace_if(panel.map->values, [&](double value) { return isDensity && value == 0; }, gap);
         return panel;
     }
-    for (const Cut& cut : Slicer(settings).cuts(column, {last}, mostCurves, panel.title)) {
+    for (const Cut& cut : Slicer(settings).cuts(column, {last}, mostHistograms, panel.title)) {
         Curve& curve = panel.curves.emplace_back(stepsOf(column.axes[last], lineOf(column, cut.index, last)));
         curve.label = cut.label;
         curve.colour = static_cast<int>(panel.curves.size()) - 1;

@@ -9,7 +9,7 @@
 namespace halocline {
 namespace {
 
-constexpr Index mostCurves = 4;
+constexpr Index mostSpectra = 4;
 
 FigureAxis wavenumberAxis(const ResultAxis& axis, bool log)
 {
@@ -23,7 +23,7 @@ bool isDensity(const Column& column)
     return column.statistic != "coherence" && column.statistic != "phase";
 }
 
-FigureAxis valueAxis(const Column& column, const ResultAxis& k, bool premultiplied)
+FigureAxis densityAxis(const Column& column, const ResultAxis& k, bool premultiplied)
 {
     const std::string what = fmt::format("{} of {}", column.statistic.empty() ? "power density" : column.statistic,
                                          typeset(column.quantity));
@@ -89,7 +89,7 @@ FigurePanel linePanel(const Column& whole, const FigureSettings& settings)
     const Column column = withoutZeroBin(whole, premultiplied);
     const std::size_t along = column.axes.size() - 1;
     const ResultAxis& k = column.axes[along];
-    FigurePanel panel{.x = wavenumberAxis(k, true), .y = valueAxis(column, k, premultiplied)};
+    FigurePanel panel{.x = wavenumberAxis(k, true), .y = densityAxis(column, k, premultiplied)};
     std::vector<std::size_t> others = longAxes(column);
     std::erase(others, along);
     if (wantsMap(settings, false) && !others.empty() && k.size() > 1) {
@@ -98,7 +98,7 @@ FigurePanel linePanel(const Column& whole, const FigureSettings& settings)
         panel.map->scale = std::exchange(panel.y, figureAxis(column.axes[others.back()]));
         return panel;
     }
-    for (const Cut& cut : Slicer(settings).cuts(column, {along}, mostCurves, panel.title))
+    for (const Cut& cut : Slicer(settings).cuts(column, {along}, mostSpectra, panel.title))
         panel.curves.push_back({.label = cut.label,
                                 .x = k.values,
                                 .y = lineOf(column, cut.index, along),
@@ -141,7 +141,7 @@ FigurePanel planePanel(const Column& oneSided, const FigureSettings& settings)
     const std::size_t x = column.axes.size() - 1;
     FigurePanel panel{.x = wavenumberAxis(column.axes[x], false), .y = wavenumberAxis(column.axes[x - 1], false)};
     panel.map = mapOf(column, Slicer(settings).cuts(column, {x, x - 1}, 1, panel.title)[0].index, x, x - 1);
-    panel.map->scale = valueAxis(column, column.axes[x], false);
+    panel.map->scale = densityAxis(column, column.axes[x], false);
     return panel;
 }
 

@@ -8,7 +8,7 @@
 namespace halocline {
 namespace {
 
-constexpr Index pointsPerItem = 65536;
+constexpr Index binnedPerItem = 65536;
 
 void addRow(const RowEvaluator& row, Index count, Index values, std::int64_t* words, Index cellStride)
 {
@@ -39,7 +39,7 @@ std::vector<std::int64_t> binOnCpu(const BinTask& task, const Job& job)
     const Index width = kernel.extents[plan.axis];
     const Index cellStride = task.reduced[plan.axis] ? 0 : task.wordsPerCell();
     const Index groupWords = task.wordsPerCell() * (cellStride == 0 ? 1 : width);
-    const Index rowsPerItem = ceilDiv(std::max(pointsPerItem, groupWords), width);
+    const Index rowsPerItem = ceilDiv(std::max(binnedPerItem, groupWords), width);
     const Index splits = ceilDiv(reduced.count(), rowsPerItem);
 
     std::vector<std::int64_t> sums(task.cells() * task.wordsPerCell());

@@ -7,7 +7,6 @@ namespace halocline {
 namespace {
 
 constexpr Index designsAtOnce = 32;
-constexpr Index width = UnitResiduals::width;
 
 /// One thread's work on blocks of voxels.
 class ScanBlock {
@@ -23,9 +22,10 @@ public:
     {
         const Range voxels = m_residuals.read(block);
         m_peaks.assign(m_task.designs, {0, -voxels.begin});
-        for (Index first = voxels.begin; first < voxels.end && !job.stop.stop_requested(); first += width)
-            if (const double* panel = m_residuals.panel((first - voxels.begin) / width))
-                scanPanel(panel, {first, std::min(first + width, voxels.end)}, result);
+        for (Index first = voxels.begin; first < voxels.end && !job.stop.stop_requested();
+             first += UnitResiduals::width)
+            if (const double* panel = m_residuals.panel((first - voxels.begin) / UnitResiduals::width))
+                scanPanel(panel, {first, std::min(first + UnitResiduals::width, voxels.end)}, result);
         // Of equal peaks the first voxel's is kept, so the order of blocks does not matter.
         const std::scoped_lock lock(mutex);
         for (Index design = 0; design < m_task.designs; ++design) {

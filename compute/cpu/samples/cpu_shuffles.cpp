@@ -6,7 +6,7 @@
 namespace halocline {
 namespace {
 
-constexpr Index designsAtOnce = 32;
+constexpr Index shufflesAtOnce = 32;
 
 /// With more, 16 bits are too coarse to rule out most voxels.
 constexpr Index mostSamplesInShorts = 1500;
@@ -118,8 +118,8 @@ private:
 
     void screen(Index firstPart)
     {
-        for (Index first = 0; first < std::ssize(m_bars); first += designsAtOnce) {
-            const Range designs{first, std::min(first + designsAtOnce, std::ssize(m_bars))};
+        for (Index first = 0; first < std::ssize(m_bars); first += shufflesAtOnce) {
+            const Range designs{first, std::min(first + shufflesAtOnce, std::ssize(m_bars))};
             if constexpr (inShorts)
                 m_ops.squaresOfShorts(m_rough, m_panel.data(), designs, m_squares.data());
             else
@@ -164,7 +164,7 @@ private:
     UnitResiduals m_residuals;
     AlignedVector<Rough> m_panel;
     std::vector<Bar> m_bars;
-    std::array<PanelSquares<float, width>, designsAtOnce> m_squares{};
+    std::array<PanelSquares<float, width>, shufflesAtOnce> m_squares{};
     double m_scale = 1;
     double m_tolerance = 0; ///< Of the root of a share.
 };

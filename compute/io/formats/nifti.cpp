@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t longestHeader = 544;
+constexpr std::size_t longestNiftiHeader = 544;
 
 std::string pairExtension(const fs::path& path)
 {
@@ -107,7 +107,7 @@ bool isNifti(const fs::path& path, std::string_view head)
 Dataset readNifti(const fs::path& path)
 {
     const NiftiHeader header = NiftiHeader::parse(
-        readInflated(pairExtension(path) == ".img" ? otherHalf(path, ".hdr") : path, longestHeader));
+        readInflated(pairExtension(path) == ".img" ? otherHalf(path, ".hdr") : path, longestNiftiHeader));
     Shape shape = header.shape;
     while (shape.size() > 3 && shape.back() == 1)
         shape.pop_back();

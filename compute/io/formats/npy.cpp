@@ -30,7 +30,7 @@ ElementType elementIn(const std::string& header)
     return ElementType::parse(value.substr(1, value.find(value[0], 1) - 1));
 }
 
-Shape shapeIn(const std::string& header)
+Shape npyShapeIn(const std::string& header)
 {
     const std::string value = valueAfter(header, "shape");
     if (!value.starts_with('(') || value.find(')') == std::string::npos)
@@ -87,7 +87,7 @@ Variable parseNpy(const BytesPtr& bytes, std::string name)
 {
     const auto [header, dataOffset] = headerOf(*bytes);
     const ElementType element = elementIn(header);
-    const Shape shape = shapeIn(header);
+    const Shape shape = npyShapeIn(header);
     const bool fortran = valueAfter(header, "fortran_order").starts_with("True");
 
     Variable variable = makeVariable(

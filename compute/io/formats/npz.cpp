@@ -10,7 +10,7 @@
 namespace halocline {
 namespace {
 
-constexpr Index headBytes = 4096;
+constexpr Index memberHeadBytes = 4096;
 constexpr double mostDeflation = 1032;
 
 /// An archive is for one thread at a time.
@@ -46,7 +46,7 @@ public:
             const zip_int64_t got = file ? zip_fread(file.get(), block, most) : -1;
             return got >= 0 ? static_cast<std::size_t>(got) : throw Error("{} is damaged.", m_archive->name);
         };
-        if (m_compressed && offset + count > headBytes)
+        if (m_compressed && offset + count > memberHeadBytes)
             return (m_inflated = spilledBytes(next))->read(offset, count, out);
         std::string skipped(m_compressed ? offset : 0, '\0');
         const bool placed = m_compressed ? next(skipped.data(), skipped.size()) == skipped.size()

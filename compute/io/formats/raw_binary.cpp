@@ -17,7 +17,7 @@ Shape shapeOf(const std::string& text)
     return shape;
 }
 
-ElementType elementOf(const std::string& text)
+ElementType typedElement(const std::string& text)
 {
     try {
         return ElementType::parse(text);
@@ -31,7 +31,7 @@ ElementType elementOf(const std::string& text)
 Dataset readRawBinary(const std::filesystem::path& path, const RawLayout& layout)
 {
     Shape shape = shapeOf(layout.shape);
-    const ElementType element = elementOf(layout.type);
+    const ElementType element = typedElement(layout.type);
     const Index offset = layout.offset.empty() ? 0 : parseInteger(layout.offset).value_or(-1);
     if (offset < 0 || !contains({"", "c", "f"}, lowerCase(layout.order)))
         throw UsageError("--order must be C or F, and --offset a number of bytes.");

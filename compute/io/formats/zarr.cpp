@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int deepestGroup = 16;
+constexpr int deepestZarrGroup = 16;
 constexpr std::size_t largestMetadata = std::size_t{64} << 20;
 const Names metadataFiles{"zarr.json", ".zarray", ".zgroup"};
 
@@ -174,8 +174,8 @@ void addTree(const fs::path& folder, const fs::path& path, Store& file)
 {
     std::set<fs::path> children;
     try {
-        if (std::distance(path.begin(), path.end()) > deepestGroup)
-            throw Error("Its groups nest deeper than the limit of {}.", deepestGroup);
+        if (std::distance(path.begin(), path.end()) > deepestZarrGroup)
+            throw Error("Its groups nest deeper than the limit of {}.", deepestZarrGroup);
         children = addNode(folder, path.string(), file);
     } catch (const Error& error) {
         throw Error("{}{}", path.empty() ? "" : fmt::format("'{}': ", path.string()), error.what());

@@ -99,7 +99,7 @@ void addCompressor(ZarrArray& array, const std::string& name)
         array.coding.compressor = found->second;
 }
 
-std::optional<ElementType> numericType(const Json& name)
+std::optional<ElementType> zarrType(const Json& name)
 {
     try {
         return name.is_string() ? std::optional(ElementType::parse(name.get<std::string>())) : std::nullopt;
@@ -216,7 +216,7 @@ ZarrNode parseZarr2(const std::string& array, const std::string& attributes)
         const Json given = parsed(attributes);
         addAttributes(given, "", node.attributes);
         const Json json = parsed(array);
-        if (const auto element = node.isGroup ? std::nullopt : numericType(json.at("dtype"))) {
+        if (const auto element = node.isGroup ? std::nullopt : zarrType(json.at("dtype"))) {
             node.array = arrayOf2(json, *element);
             node.array->dimensions = given.value("_ARRAY_DIMENSIONS", Names());
             // With xarray's names comes its use of the fill value for gaps. 0 is also Zarr's default, so it
@@ -238,7 +238,7 @@ ZarrNode parseZarr3(const std::string& text)
         ZarrNode node{.isGroup = json.at("node_type") == "group"};
         addAttributes(json.value("attributes", Json::object()), "", node.attributes);
         decodeFillAttribute(node.attributes);
-        if (const auto element = node.isGroup ? std::nullopt : numericType(json.at("data_type")))
+        if (const auto element = node.isGroup ? std::nullopt : zarrType(json.at("data_type")))
             node.array = arrayOf3(json, *element);
         return node;
     });
