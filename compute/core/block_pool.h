@@ -24,7 +24,8 @@ class BlockPool {
 public:
     using Block = std::shared_ptr<std::byte[]>;
 
-    /// Blocks that nobody uses are dropped while they take more than `mostIdle` bytes.
+    /// Before it makes a block, it drops those that nobody uses beyond `mostIdle` bytes. `make` must keep no hold on a
+    /// block, or that would count as a use.
     explicit BlockPool(std::function<Block(std::int64_t bytes)> make = alignedBlock,
                        std::int64_t mostIdle = std::numeric_limits<std::int64_t>::max())
         : m_make(std::move(make))
@@ -42,6 +43,11 @@ public:
             return entry.first.use_count() == 1 && (entry.second <= 2 * bytes || (idle += entry.second) > m_mostIdle);
         });
         return m_blocks.emplace_back(m_make(bytes), bytes).first;
+    }
+
+    void dropIdle()
+    {
+        std::erase_if(m_blocks, [](const auto& entry) { return entry.first.use_count() == 1; });
     }
 
     [[nodiscard]] bool holds(const void* address) const

@@ -30,16 +30,22 @@ public:
     using Error::Error;
 };
 
-/// The GPU is unharmed, but cannot do this work now: it is busy or too small, or a library is missing.
+/// The GPU is unharmed, but cannot do this work: it is too small for it, or a library is missing.
 class DeviceUnavailable : public DeviceError {
 public:
     using DeviceError::DeviceError;
 };
 
-/// The same work may succeed in smaller slabs.
-class OutOfDeviceMemory : public DeviceUnavailable {
+/// Other programs have the GPU or its memory, so any work would fail for now.
+class DeviceOccupied : public DeviceUnavailable {
 public:
     using DeviceUnavailable::DeviceUnavailable;
+};
+
+/// The same work may succeed in smaller slabs.
+class OutOfDeviceMemory : public DeviceOccupied {
+public:
+    using DeviceOccupied::DeviceOccupied;
 };
 
 /// For users, of whatever was thrown.

@@ -25,7 +25,7 @@ void addTerm(ProgramBuilder& builder, Polynomial& total, const Monomial& monomia
         entry->second = sum(builder, entry->second, term);
 }
 
-Polynomial product(ProgramBuilder& builder, const Polynomial& a, const Polynomial& b)
+Polynomial productOfTerms(ProgramBuilder& builder, const Polynomial& a, const Polynomial& b)
 {
     Polynomial result;
     for (const auto& [leftSymbols, left] : a) {
@@ -42,7 +42,7 @@ Polynomial product(ProgramBuilder& builder, const Polynomial& a, const Polynomia
 Polynomial combine(ProgramBuilder& builder, const Instruction& instruction, Polynomial a, const Polynomial& b)
 {
     switch (instruction.op) {
-    case Op::Multiply: return product(builder, a, b);
+    case Op::Multiply: return productOfTerms(builder, a, b);
     case Op::Divide:
         for (auto& [symbols, term] : a)
             term.value = builder.apply(Op::Divide, term.value, instruction.args[1]);

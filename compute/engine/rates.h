@@ -16,7 +16,7 @@ struct Rates {
     [[nodiscard]] double secondsFor(const Workload& workload) const;
 };
 
-/// Times small pieces of real work, in a second or two. The device must not have been started.
+/// Times small pieces of real work, in a second or two. The start counts only what this process has yet to do.
 Rates measureRates(Device& device, const Job& job);
 
 /// Operations per second of the device's shuffles, on the largest problem that it finishes in a moment.

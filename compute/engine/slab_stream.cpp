@@ -181,6 +181,12 @@ private:
         return {needed, m_device->cache().find({variable.source->id(), needed})};
     }
 
+    /// A GPU has a pool of its own, of pinned blocks.
+    BlockPool::Block takeBlock(Index bytes)
+    {
+        return m_device->info().isHost ? m_pool.take(bytes) : m_device->hostBlock(bytes);
+    }
+
     Pending request(const Box& box, const Slab& previous, std::launch policy)
     {
         Pending pending{{&m_accesses, box, {}}, {}, {}};
@@ -188,7 +194,7 @@ private:
             const Slab::Part& part = pending.slab.parts[variable] = partOf(*variable, box, previous);
             if (part.buffer)
                 continue;
-            const auto block = takenWhole(*variable) ? nullptr : m_pool.take(bytesIn(*variable, part.footprint));
+            const auto block = takenWhole(*variable) ? nullptr : takeBlock(bytesIn(*variable, part.footprint));
             const Buffer host
                 = block ? Buffer(block, block.get()) : Buffer(variable->source, variable->source->resident());
             pending.fetches.push_back({variable, part.footprint, host, block.get()});
@@ -240,7 +246,7 @@ private:
     std::vector<const Variable*> m_variables;
     Workload m_workload;
     Device* m_device = nullptr;
-    BlockPool m_pool{[this](Index bytes) { return m_device->hostBlock(bytes); }};
+    BlockPool m_pool;
 };
 
 } // namespace

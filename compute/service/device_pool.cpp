@@ -27,7 +27,7 @@ constexpr auto respite = 60s;
 void requireReady(Device& gpu, const Job& job)
 {
     if (const Index free = gpu.start(); free < leastUsefulMemory)
-        throw DeviceUnavailable("The GPU is nearly full: it has {} to spare.", formatBytes(static_cast<double>(free)));
+        throw DeviceOccupied("The GPU is nearly full: it has {} to spare.", formatBytes(static_cast<double>(free)));
     // The others of a team could not start again in step, so what can be known now must be.
     if (const Names missing = job.team->size() > 1 ? gpu.missingLibraries() : Names(); !missing.empty())
         throw DeviceUnavailable("{}", join(missing, " "));
@@ -46,7 +46,7 @@ void DevicePool::look()
 {
     if (!m_finder)
         return;
-    const Stopwatch watch(m_lookSeconds);
+    const Stopwatch watch(m_startSeconds);
     try {
         for (auto& api : std::exchange(m_finder, {})())
             m_gpus.push_back(makeCudaDevice(std::move(api)));
@@ -90,6 +90,8 @@ Device& DevicePool::choose(const std::string& name, const Workload& workload, co
     Device& device = isAuto(name) ? automatic(workload, job) : named(name);
     if (m_keepsGpuReady) {
         m_lastFields = workload.sources;
+        if (m_upload && std::ranges::count(m_lastFields, m_upload->source()) == 0)
+            m_upload.reset();
         m_lastGpu = device.info().isHost ? nullptr : &device;
         if (isAuto(name) && !m_gpus.empty() && !avoidsGpu())
             m_lastGpu = m_gpus.front().get();
@@ -112,6 +114,8 @@ Device& DevicePool::named(const std::string& name)
 
 Device& DevicePool::automatic(const Workload& workload, const Job& job)
 {
+    if (avoidsGpu())
+        m_setback = m_whyAvoided;
     if (avoidsGpu() || isStarting())
         return cpu();
     try {
@@ -142,9 +146,14 @@ bool DevicePool::gpuIsFaster(const Workload& workload, const Job& job)
         return false;
     Device& gpu = *m_gpus.front();
     if (!rates || rates->gpuName != gpu.info().name) {
+        {
+            // A card that is nearly full would be measured as slow.
+            const Stopwatch watch(m_startSeconds);
+            requireReady(gpu, job);
+        }
         const Job probe{.stop = job.stop, .memory = job.memory};
         rates = {m_cpu->info().name, gpu.info().name, measureRates(cpu(), probe), measureRates(gpu, probe)};
-        rates->gpu.startSeconds += m_lookSeconds;
+        rates->gpu.startSeconds += m_startSeconds;
         // The processes of a team slow each other down.
         if (job.team->size() == 1)
             rates->store(m_ratesFile);
@@ -158,9 +167,12 @@ void DevicePool::noteFailure(const DeviceError& error)
     m_starting = {};
     m_upload.reset();
     m_lastGpu = nullptr;
-    m_avoidUntil = std::chrono::steady_clock::now() + respite;
-    for (const auto& gpu : m_gpus)
-        gpu->release();
+    if (dynamic_cast<const DeviceOccupied*>(&error)) {
+        m_avoidUntil = std::chrono::steady_clock::now() + respite;
+        m_whyAvoided = error.what();
+        for (const auto& gpu : m_gpus)
+            gpu->release();
+    }
     if (dynamic_cast<const DeviceUnavailable*>(&error))
         return;
     m_gpus.clear();

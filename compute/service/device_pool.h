@@ -32,8 +32,8 @@ public:
     /// work first. A device that is named and missing is an error, never a quiet fallback.
     Device& choose(const std::string& name, const Workload& workload, const Job& job = {});
 
-    /// After a fault, whose effects on a card outlast the call that met it, the GPUs are dropped. If they were only
-    /// unavailable, `auto` leaves them alone for a while.
+    /// After a fault, whose effects on a card outlast the call that met it, the GPUs are dropped. If other programs
+    /// have them, `auto` leaves them alone for a while.
     void noteFailure(const DeviceError& error);
     /// Why `auto` has had to take the CPU since the last call. Usually empty.
     std::string takeSetback() { return std::exchange(m_setback, {}); }
@@ -59,9 +59,10 @@ private:
     std::unique_ptr<Device> m_cpu;
     std::vector<std::unique_ptr<Device>> m_gpus;
     std::string m_whyNoGpu;
-    double m_lookSeconds = 0;
+    double m_startSeconds = 0; ///< Spent on starting the driver and the card.
     std::string m_setback;
     std::chrono::steady_clock::time_point m_avoidUntil;
+    std::string m_whyAvoided;
 
     bool m_keepsGpuReady = false;
     Device* m_lastGpu = nullptr; ///< Where the last request ran, or would have.

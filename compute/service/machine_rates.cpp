@@ -44,6 +44,8 @@ std::filesystem::path MachineRates::usualFile()
 std::optional<MachineRates> MachineRates::load(const std::filesystem::path& file)
 {
     try {
+        if (std::chrono::file_clock::now() - std::filesystem::last_write_time(file) > std::chrono::days(30))
+            return std::nullopt;
         const auto json = parseShallowJson<nlohmann::json>(readFile(file));
         return MachineRates{json.at("cpu").at("name"), json.at("gpu").at("name"), ratesIn(json.at("cpu")),
                             ratesIn(json.at("gpu"))};

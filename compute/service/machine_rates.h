@@ -14,7 +14,8 @@ struct MachineRates {
     /// In the user's cache. It is named after the machine, as a cluster's nodes share a home folder.
     static std::filesystem::path usualFile();
 
-    /// Nothing for a file that is absent or damaged.
+    /// Nothing for a file that is absent, damaged or a month old. That bounds the harm of a measurement taken while
+    /// other programs were at work.
     static std::optional<MachineRates> load(const std::filesystem::path& file);
     /// A file that cannot be written costs only another measurement.
     void store(const std::filesystem::path& file) const;

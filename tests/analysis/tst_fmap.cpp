@@ -224,7 +224,7 @@ private slots:
         for (Index shuffle = 0; shuffle < 70; ++shuffle) {
             Experiment relabelled = study;
             std::ranges::transform(shuffles.at(shuffle), relabelled.groups.begin(),
-                                   [&](int source) { return study.groups[source]; });
+                                   [&groups = study.groups](int source) { return groups[source]; });
             const double peak = std::ranges::max(relabelled.fmap({.welch = true}, "cpu").column("F").values);
             for (std::size_t voxel = 0; voxel < expected.size(); ++voxel)
                 expected[voxel] += peak >= result.column("F").values[voxel] ? 1.0 / 71 : 0;

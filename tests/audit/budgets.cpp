@@ -31,7 +31,7 @@ const std::map<std::string, Budget> budgets{
     {"F1", {1, 1, 4, 2'000, 3'200'000}},
     {"F2", {5, 2, 14, 3'100'000, 3'200'000}},
     {"F3", {5, 2, 14, 3'100'000, 3'200'000}},
-    {"E1", {24, 12, 125, 1'151'000'000, 140'000}},
+    {"E1", {24, 12, 85, 1'151'000'000, 140'000}},
 };
 
 /// The loads of the sample kernels are an index and a value for each sample.

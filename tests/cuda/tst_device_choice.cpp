@@ -88,6 +88,9 @@ private slots:
         rates.store(m_scratch / "rates.json");
         QCOMPARE(choice(huge), "cpu");
         QCOMPARE(MachineRates::load(m_scratch / "rates.json")->gpuName, "Stand-in GPU");
+        std::filesystem::last_write_time(m_scratch / "rates.json",
+                                         std::chrono::file_clock::now() - std::chrono::days(31));
+        QVERIFY(!MachineRates::load(m_scratch / "rates.json"));
     }
 
     void aWindowWorksOnWhileTheCardStartsAndThenUsesIt()
@@ -115,6 +118,31 @@ private slots:
         QCOMPARE(m_gpu->uploadedBytes, 480);
     }
 
+    void workThatTheGpuCannotDoCostsOtherWorkNothing()
+    {
+        m_gpu->lacksCufft = true;
+        DevicePool devices = newProcess();
+        devices.keepGpuReady();
+        devices.all();
+        const Dataset dataset = rampFile("3, 4, 5", 60);
+        QCOMPARE(analyse(dataset, {.analysis = Analysis::Fft, .along = "x"}, devices).device, "cpu");
+        QCOMPARE(analyse(dataset, {}, devices).device, "cuda:0");
+        QCOMPARE(m_gpu->uploadedBytes, 480);
+    }
+
+    void aFullCardIsLeftAloneAndEachResultSaysSo()
+    {
+        m_gpu->allocationLimit = 0;
+        DevicePool devices = newProcess();
+        devices.keepGpuReady();
+        devices.all();
+        const Dataset dataset = rampFile("3, 4, 5", 60);
+        analyse(dataset, {}, devices);
+        m_gpu->allocationLimit = 1 << 30;
+        VERIFY_CONTAINS(join(analyse(dataset, {}, devices).warnings), "out of memory");
+        QCOMPARE(analyse(dataset, {.device = "cuda"}, devices).columns[0].values[0], 9.5);
+    }
+
     void anUploadGivesWayAndGoesOn()
     {
         DevicePool devices = newProcess();
@@ -140,6 +168,8 @@ private slots:
         QCOMPARE_GT(std::ranges::count(m_gpu->launches, "reduce"), 3);
         QCOMPARE(m_gpu->overlappedBytes, 8 * 65536);
         QCOMPARE(m_gpu->pageableBytes, 0);
+        // Two for the slabs, and two for the results.
+        QCOMPARE_LE(m_gpu->pinnings, 4);
         QCOMPARE_GT(result.timings.upload, 0);
     }
 

@@ -39,6 +39,7 @@ public:
         if (m_standIn.cannotPin)
             throw Runtime::Refusal{cudaErrorMemoryAllocation};
         ++m_standIn.allocations;
+        ++m_standIn.pinnings;
         const auto block = alignedBlock(bytes);
         m_pinned[block.get()] = {block, bytes};
         return block.get();

@@ -45,6 +45,7 @@ struct StandIn {
         launchedFrom; ///< The kernels of each binary; of its source if recording.
     Index waits = 0;
     Index allocations = 0;
+    Index pinnings = 0; ///< Those of the allocations that are of pinned memory.
     Index uploadedBytes = 0;
     Index downloadedBytes = 0;
     Index pageableBytes = 0; ///< Copied to or from memory that is not pinned.

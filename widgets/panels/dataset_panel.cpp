@@ -15,7 +15,7 @@
 namespace halocline {
 namespace {
 
-enum Column { NameColumn, UnitsColumn, LocationColumn };
+enum TableColumn { NameColumn, UnitsColumn, LocationColumn };
 
 /// The file's own location of a field, and the description of a named quantity.
 constexpr int originalRole = Qt::UserRole;

@@ -17,7 +17,7 @@ void CardCalls::check(cudaError_t status) const
     if (status == cudaErrorMemoryAllocation)
         throw OutOfDeviceMemory("The GPU is out of memory.");
     if (status == cudaErrorDevicesUnavailable)
-        throw DeviceUnavailable("The GPU is busy: another program has it to itself.");
+        throw DeviceOccupied("The GPU is busy: another program has it to itself.");
     throw DeviceError("CUDA failed: {}.", libraries().cudaGetErrorString(status));
 }
 
@@ -25,8 +25,9 @@ void CardCalls::check(cufftResult result)
 {
     if (result == CUFFT_ALLOC_FAILED)
         throw OutOfDeviceMemory("The GPU is out of memory for cuFFT.");
+    // If the card itself has failed, the next call to the runtime says so.
     if (result != CUFFT_SUCCESS)
-        throw DeviceError("cuFFT failed with code {}.", static_cast<int>(result));
+        throw DeviceUnavailable("cuFFT failed with code {}.", static_cast<int>(result));
 }
 
 } // namespace halocline

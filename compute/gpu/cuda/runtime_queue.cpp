@@ -14,7 +14,7 @@ constexpr Index stagingBytes = Index{8} << 20;
 /// The driver sends a copy this small along with its commands, and does not wait.
 constexpr Index inlineBytes = Index{64} << 10;
 
-/// Pinned pages cannot be swapped out, so only this much stays pinned between uses.
+/// Pinned pages cannot be swapped out, so blocks of sizes that are no longer asked for go past this.
 constexpr Index mostIdlePinned = Index{512} << 20;
 
 void copyOnAllCores(std::byte* to, const std::byte* from, Index bytes)
@@ -98,6 +98,8 @@ std::shared_ptr<void> CardQueue::allocate(Index bytes, cudaStream_t stream) cons
 
 void CardQueue::returnIdleMemory()
 {
+    m_transfers.clear();
+    m_pinned.dropIdle();
     if (m_pool && m_call.attempt(&Cuda::cudaStreamSynchronize, m_work.get()))
         m_call.attempt(&Cuda::cudaMemPoolTrimTo, m_pool.get(), 0);
 }
