@@ -45,7 +45,7 @@ private slots:
 
     void stillDrawTheirFigures()
     {
-        for (const auto& [name, text] : {std::pair{"profile", ">Flux<"}, {"field", "z (m)"}, {"spectrum", "5/3"}}) {
+        for (const auto& [name, text] : {std::pair{"profile", ">Flux<"}, {"field", "z (m)"}, {"spectrum", "k⁻⁵"}}) {
             QCOMPARE(shell(fmt::format("halocline run '{}.json' -o a.svg", released(name)), m_scratch).status, 0);
             VERIFY_CONTAINS(readFile(m_scratch / "a.svg"), text);
         }
