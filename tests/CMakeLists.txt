@@ -40,6 +40,7 @@ function(halocline_test_program program)
     cmake_path(GET suite STEM name)
     string(REPLACE tst_ "" name ${name})
     add_test(NAME ${name} COMMAND ${program} ${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
     # Windows on one display take each other's focus and close each other's menus.
     if(name MATCHES "window$")
       set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
@@ -52,7 +53,7 @@ if(HALOCLINE_CUDA)
   set(cuda cuda)
   set(gpu_window gpu_window)
 endif()
-halocline_test_program(compute_tests analysis ${cuda} engine formats formula)
+halocline_test_program(compute_tests analysis ${cuda} engine formats formula service)
 target_precompile_headers(compute_tests REUSE_FROM halocline_test_support)
 
 # The name of every kernel, so that no test can leave one out.
@@ -92,9 +93,14 @@ if(NOT HALOCLINE_SANITIZE)
   set_tests_properties(time_loop PROPERTIES PASS_REGULAR_EXPRESSION "mean 31, variance 4\n.*mean 31, variance 9\n")
 endif()
 
-# Otherwise CTest counts a suite that skips as passed, and says nothing.
-file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake" [[
-if(NOT IS_DIRECTORY "$ENV{HALOCLINE_SAMPLE_DATA}")
-  set(CTEST_CUSTOM_POST_TEST "echo SKIPPED: the tests on real files, as HALOCLINE_SAMPLE_DATA names no folder.")
+# The examples of docs/architecture.md must compile, with the line that the first asks for.
+if(NOT HALOCLINE_SANITIZE)
+  set(examples "${CMAKE_CURRENT_BINARY_DIR}/examples")
+  set(inputs "${PROJECT_SOURCE_DIR}/docs/architecture.md" "${PROJECT_SOURCE_DIR}/compute/field/analysis.h")
+  add_custom_command(OUTPUT "${examples}/examples.cpp" DEPENDS ${inputs} extract_examples.cmake
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUT=${examples}" -P "${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.cmake")
+  add_library(manual_examples OBJECT "${examples}/examples.cpp")
+  target_include_directories(manual_examples BEFORE PRIVATE "${examples}")
+  target_compile_options(manual_examples PRIVATE -O0)
+  target_link_libraries(manual_examples PRIVATE halocline_compute)
 endif()
-]])

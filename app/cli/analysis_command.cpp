@@ -1,11 +1,8 @@
 #include "app/application.h"
 #include "app/cli/commands.h"
-#include "app/inputs.h"
-#include "app/outputs.h"
-#include "compute/demo/demo.h"
-#include "compute/io/write/csv_writer.h"
-#include "compute/io/write/netcdf_writer.h"
-#include "compute/service/analyse.h"
+#include "compute/service/info.h"
+#include "compute/service/service.h"
+#include "widgets/plot/figure_export.h"
 
 #include <unistd.h>
 
@@ -45,12 +42,12 @@ private:
     bool m_shown = false;
 };
 
-Result compute(const Request& request, const Crew& crew)
+Result compute(const Request& request, const Outputs& outputs, const Crew& crew)
 {
-    DevicePool devices(crew.gpus);
     TerminalProgress progress;
-    return analyse(openInputs(request), request, devices,
-                   {.progress = [&](double fraction) { progress.show(fraction); }, .team = crew.team});
+    return Service(crew.gpus).run(request, {.progress = [&](double fraction) { progress.show(fraction); },
+                                            .team = crew.team,
+                                            .scratchFolder = outputs.folder()});
 }
 
 void remark(const Names& notes, const Names& warnings)
@@ -61,70 +58,52 @@ void remark(const Names& notes, const Names& warnings)
         std::cerr << "warning: " << warning << '\n';
 }
 
-/// Says what of the figure's settings the numbers do not follow.
-Names notesOnNumbers(const Recipe& recipe, const Names& outputs)
-{
-    Names notes;
-    const bool writesNumbers = outputs.empty() || !std::ranges::all_of(outputs, [](const std::string& path) {
-                                   return isFigurePath(path) || lowerCase(path).ends_with(".json");
-                               });
-    if (writesNumbers && recipe.figure.contains("at"))
-        notes.emplace_back(
-            "--at chooses only what is drawn. For the numbers, give a list such as --select z=@-8,@-20.");
-    if (recipe.figure.contains("threshold") && recipe.request.map != thresholdedMapName
-        && std::ranges::any_of(outputs, isArrayPath))
-        notes.emplace_back("The saved map holds every voxel. For only those that pass, give --map thresholded.");
-    return notes;
-}
-
 void report(const Result& result, bool showTimings)
 {
-    if (!result.selections.empty())
-        remark({fmt::format("Selected: {}.", join(result.selections))}, {});
+    if (!result.report.selections.empty())
+        remark({fmt::format("Selected: {}.", join(result.report.selections))}, {});
     remark(result.notes, result.warnings);
-    if (const Timings& t = result.timings; showTimings)
+    if (const Timings& t = result.report.timings; showTimings)
         std::cerr << fmt::format("timings on {}, in ms: read {:.3f}, upload {:.3f}, compile {:.3f}, compute {:.3f}, "
                                  "download {:.3f}, total {:.3f}\n",
-                                 result.device, 1e3 * t.read, 1e3 * t.upload, 1e3 * t.compile, 1e3 * t.compute,
+                                 result.report.device, 1e3 * t.read, 1e3 * t.upload, 1e3 * t.compile, 1e3 * t.compute,
                                  1e3 * t.download, 1e3 * t.total);
 }
 
 } // namespace
 
-void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath,
-                     const Crew& crew)
+void analysisCommand(const Recipe& recipe, const Outputs& outputs, bool showTimings, const Crew& crew)
 {
     const bool writes = crew.team->rank() == 0;
-    if (writes) {
-        checkOutputs(peaksPath.empty() ? Names() : Names{peaksPath}, recipe.request);
-        checkOutputs(outputs, recipe.request);
-    }
-    if (outputs.empty())
+    checkOptions(recipe.request);
+    if (writes)
+        checkOutputs(outputs, recipe);
+    if (outputs.paths.empty())
         requireNumbers(recipe.request);
-    const Result result = compute(recipe.request, crew);
+    const bool draws = outputs.include(OutputKind::Figure);
+    // A threshold is reported on even where nothing is drawn.
+    const bool needsFigure = draws || recipe.figure.contains("threshold");
+    const FigureOptions options
+        = needsFigure ? parseFigureOptions(recipe.figure, recipe.request.analysis) : FigureOptions();
+
+    const Result result = compute(recipe.request, outputs, crew);
     if (!writes)
         return;
-
     report(result, showTimings);
-    const bool draws = std::ranges::any_of(outputs, isFigurePath);
-    const auto figure
-        = draws || recipe.figure.contains("threshold") ? std::optional(figureOf(result, recipe.figure)) : std::nullopt;
-    if (figure)
-        remark(figure->notes, figure->warnings);
-    remark(notesOnNumbers(recipe, outputs), {});
-    if (outputs.empty())
-        writeCsv(result, std::cout);
+    const Figure figure = needsFigure ? figureOf(result, options) : Figure();
+    remark(figure.notes, figure.warnings);
+    remark(notesOnNumbers(outputs, recipe), {});
+    if (outputs.paths.empty())
+        writeTable(result, std::cout);
     const auto application = draws ? makeApplication(Display::None) : nullptr;
-    writeOutputs(outputs, result, recipe, figure, peaksPath);
+    writeOutputs(outputs, result, recipe,
+                 [&](OutputFile& file) { exportFigure(figure, options, recipeText(recipe, {}), file); });
 }
 
-void demoCommand(const std::string& output)
+void infoCommand(const Request& request, bool asJson)
 {
-    if (!lowerCase(output).ends_with(".nc"))
-        throw UsageError("The demo is written as NetCDF, so {} should end in .nc.", output);
-    OutputFile file(output);
-    writeNetcdf(makeDemo(), file);
-    file.commit();
+    const Dataset dataset = Service().open(request);
+    std::cout << (asJson ? infoJson(dataset, request) : infoText(dataset, request));
 }
 
 } // namespace halocline

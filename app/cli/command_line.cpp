@@ -66,19 +66,24 @@ private:
         return *added;
     }
 
-    void addOption(CLI::App& to, const Option& option)
+    static CLI::Option* addOption(CLI::App& to, const Option& option, const std::function<void(const Names&)>& store)
     {
-        const std::string names = fmt::format("{}--{}", option.name == "variable" ? "-v," : "", option.name);
-        std::visit(
-            [&]<class Value>(Value Request::* member) {
-                if constexpr (std::is_same_v<Value, bool>)
-                    to.add_flag(names, m_recipe.request.*member, std::string(option.help));
-                else
-                    to.add_option(names, m_recipe.request.*member, std::string(option.help))
-                        ->type_name(std::string(option.valueName))
-                        ->allow_extra_args(false);
-            },
-            option.member);
+        const std::string flags = option.letter != 0 ? fmt::format("-{},--{}", option.letter, option.name)
+                                                     : fmt::format("--{}", option.name);
+        if (option.form == Option::Form::Flag)
+            return to.add_flag_function(
+                flags, [store](std::int64_t count) { store({count > 0 ? "on" : ""}); }, option.explanation());
+        CLI::Option* added
+            = option.form == Option::Form::List
+                  ? to.add_option_function<Names>(flags, store, option.explanation())
+                  : to.add_option_function<std::string>(
+                        flags, [store](const std::string& text) { store({text}); }, option.explanation());
+        return added->type_name(std::string(option.valueName))->allow_extra_args(false);
+    }
+
+    void addOption(CLI::App& to, const OptionOf<Request>& option)
+    {
+        addOption(to, option, [this, &option](const Names& texts) { option.assign(m_recipe.request, texts); });
     }
 
     void addInputs(CLI::App& to)
@@ -110,8 +115,9 @@ private:
                                  "halocline info les.jld2\nhalocline info cube.npy --halo 3 --json",
                                  [this] { infoCommand(requestWithInputs(), m_json); });
         addInputs(info);
-        for (const Option& option : datasetOptions())
-            addOption(info, option);
+        for (const OptionOf<Request>& option : requestOptions())
+            if (option.describesFiles)
+                addOption(info, option);
         info.add_flag("--json", m_json, "Prints JSON");
     }
 
@@ -120,29 +126,21 @@ private:
         CLI::App& analysis
             = command(std::string(entry.name), std::string(entry.summary), entry.examples, [this, &entry] {
                   m_recipe.request.analysis = entry.analysis;
-                  analysisCommand({requestWithInputs(), m_recipe.figure}, m_outputs, m_timings, m_path, m_crew);
+                  analysisCommand({requestWithInputs(), m_recipe.figure}, {m_outputs, m_path}, m_timings, m_crew);
               });
         addInputs(analysis);
-        for (const Option& option : requestOptions())
+        for (const OptionOf<Request>& option : requestOptions())
             if (option.serves(entry.analysis))
                 addOption(analysis, option);
         addOutputs(analysis);
         if (entry.analysis == Analysis::Fmap)
             analysis.add_option("--peaks", m_path, "Writes the map's peaks, or each grouping's peak, as CSV")
                 ->type_name("FILE.csv");
-        for (const FigureOption& option : figureOptions()) {
-            if (option.analysis.value_or(entry.analysis) != entry.analysis)
-                continue;
+        for (const Option& option : figureOptions()) {
             const auto store
-                = [this, name = std::string(option.name)](const std::string& value) { m_recipe.figure[name] = value; };
-            const std::string flag = fmt::format("--{}", option.name);
-            const std::string help(option.help);
-            CLI::Option* added = option.valueName.empty()
-                                     ? analysis.add_flag_callback(
-                                           flag, [store] { store("on"); }, help)
-                                     : analysis.add_option_function<std::string>(flag, store, help)
-                                           ->type_name(std::string(option.valueName));
-            added->group("FIGURE");
+                = [this, &option](const Names& texts) { m_recipe.figure[std::string(option.name)] = texts[0]; };
+            if (option.serves(entry.analysis))
+                addOption(analysis, option, store)->group("FIGURE");
         }
     }
 
@@ -151,8 +149,9 @@ private:
         CLI::App& run = command("run", "Replays a recipe",
                                 "halocline run flux.json\nhalocline run flux.json --device cpu -o flux.pdf", [this] {
                                     Recipe recipe = readRecipe(m_path);
-                                    recipe.request.device = m_device.empty() ? recipe.request.device : m_device;
-                                    analysisCommand(recipe, m_outputs, m_timings, {}, m_crew);
+                                    if (!m_device.empty())
+                                        recipe.request.device = m_device;
+                                    analysisCommand(recipe, {m_outputs}, m_timings, m_crew);
                                 });
         run.add_option("RECIPE", m_path, "A file saved with -o NAME.json")->required()->type_name("");
         run.add_option("--device", m_device, "auto, cpu, cuda or cuda:N")->type_name("DEVICE");
@@ -174,7 +173,7 @@ private:
         bench.add_option("--device", m_device, "cpu, cuda or cuda:N (default: all)")->type_name("DEVICE");
         bench.add_flag("--json", m_json, "Prints JSON");
         command("demo", "Writes the synthetic demo as NetCDF", "halocline demo -o demo.nc",
-                [this] { demoCommand(m_path); })
+                [this] { writeDemo(m_path); })
             .add_option("-o,--output", m_path, "The file to write")
             ->type_name("FILE")
             ->required();

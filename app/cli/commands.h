@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/service/device_pool.h"
+#include "compute/service/outputs.h"
 #include "compute/service/recipe.h"
 
 namespace halocline {
@@ -14,14 +15,12 @@ struct Crew {
 };
 
 /// Prints CSV if there are no outputs. Of a team, only the first process writes.
-void analysisCommand(const Recipe& recipe, const Names& outputs, bool showTimings, const std::string& peaksPath = {},
-                     const Crew& crew = {});
+void analysisCommand(const Recipe& recipe, const Outputs& outputs, bool showTimings, const Crew& crew = {});
 
 void infoCommand(const Request& request, bool asJson);
 /// A report holds the checks, and the benchmarks too.
 void devicesCommand(bool check, const std::string& reportPath);
 void benchCommand(const Names& workloads, const std::string& device, bool asJson);
-void demoCommand(const std::string& output);
 
 /// With no display, the demo's figure is written to a file in its place.
 int windowCommand(const Names& files);

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
-#include "compute/analysis/study.h"
 #include "compute/bench/device_report.h"
 #include "compute/core/files.h"
+#include "compute/request/request.h"
 #include "embedded/version.h"
 
 #include <nlohmann/json.hpp>
@@ -101,6 +101,7 @@ void devicesCommand(bool check, const std::string& reportPath)
 
 void benchCommand(const Names& workloads, const std::string& device, bool asJson)
 {
+    checkOptions({.device = device});
     const std::vector<BenchWorkload> chosen = chosenWorkloads(workloads);
     DevicePool devices;
     const bool everyDevice = DevicePool::isAuto(device);

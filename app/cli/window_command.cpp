@@ -55,7 +55,7 @@ int windowCommand(const Names& files)
                         "profile.png'.",
                         files[0]);
         const std::string figure = std::filesystem::absolute("halocline-demo.png").string();
-        analysisCommand({{.quantities = {"T", "w'T'", "tke"}}, {}}, {figure}, false);
+        analysisCommand({{.quantities = {"T", "w'T'", "tke"}}, {}}, {.paths = {figure}}, false);
         std::cout << "There is no display, so the demo's profiles were drawn in " << figure << '\n';
         return 0;
     }

@@ -47,6 +47,15 @@ public:
         std::ranges::replace_if(values, [&](double value) { return !sums && value == -HUGE_VAL; }, gap);
     }
 
+    void sendToFirst(std::span<std::byte> bytes, int from) override
+    {
+        const auto count = static_cast<int>(bytes.size());
+        if (m_rank == from)
+            MPI_Send(bytes.data(), count, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+        else
+            MPI_Recv(bytes.data(), count, MPI_BYTE, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+
 private:
     /// Counts are ints, and MPI needs a buffer as large as each part.
     static void inParts(std::vector<double>& values, const std::function<void(double*, int)>& send)

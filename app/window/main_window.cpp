@@ -1,12 +1,12 @@
 #include "app/window/main_window.h"
 
+#include "app/window/open_dialogs.h"
 #include "app/window/preferences.h"
-#include "compute/service/explain.h"
+#include "compute/service/describe.h"
 #include "widgets/pages/field_page.h"
 #include "widgets/pages/pages.h"
 #include "widgets/pages/welcome_page.h"
 #include "widgets/panels/axes_table.h"
-#include "widgets/panels/control_names.h"
 #include "widgets/panels/dataset_panel.h"
 #include "widgets/panels/settings_panel.h"
 #include "widgets/panels/time_bar.h"
@@ -14,6 +14,8 @@
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/theme.h"
 
+#include <QDropEvent>
+#include <QMimeData>
 #include <QScreen>
 #include <QtWidgets>
 
@@ -29,6 +31,15 @@ QDockWidget* dock(const QString& title, QWidget* content)
     return frame;
 }
 
+Names localFiles(const QMimeData& data)
+{
+    Names files;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            files.push_back(url.toLocalFile().toStdString());
+    return files;
+}
+
 std::vector<OptionForm*> optionsOf(const std::vector<AnalysisPage*>& pages)
 {
     std::vector<OptionForm*> forms(pages.size());
@@ -39,11 +50,11 @@ std::vector<OptionForm*> optionsOf(const std::vector<AnalysisPage*>& pages)
 } // namespace
 
 MainWindow::MainWindow(DevicePool::GpuFinder gpus)
-    : m_session(std::move(gpus))
+    : m_workspace(std::move(gpus))
     , m_pages(makePages())
     , m_fieldPage(static_cast<FieldPage*>(m_pages[static_cast<std::size_t>(Analysis::Field)]))
     , m_datasetPanel(new DatasetPanel(
-          [this](const std::string& formula) { return explainQuantity(m_dataset, request(), formula); }))
+          [this](const std::string& formula) { return explainQuantity(m_workspace.dataset(), request(), formula); }))
     , m_settings(new SettingsPanel(optionsOf(m_pages)))
     , m_timings(new TimingsPanel)
     , m_timeBar(new TimeBar)
@@ -63,7 +74,7 @@ MainWindow::MainWindow(DevicePool::GpuFinder gpus)
     makeHelpMenu();
     showTab(Analysis::Profile);
     showPage();
-    connectSession();
+    connectWorkspace();
     connectPanels();
     connectTimeBar();
     m_welcome->setRecent(preferences::recentFiles());
@@ -94,7 +105,7 @@ void MainWindow::layOut()
     centre->addWidget(m_centre, 1, 0, 1, 2);
     centre->setRowStretch(1, 1);
     centre->setColumnStretch(0, 1);
-    showMessage({});
+    showMessage();
 
     QDockWidget* dataset = dock("Dataset", m_datasetPanel);
     QDockWidget* settings = dock("Settings", m_settings);
@@ -118,33 +129,52 @@ void MainWindow::makeStatusBar()
         statusBar()->addPermanentWidget(part);
         part->setFixedHeight(18);
         part->hide();
-        connect(&m_session, &Session::busyChanged, part, &QWidget::setVisible);
+        connect(&session(), &Session::busyChanged, part, &QWidget::setVisible);
     }
     statusBar()->setFixedHeight(23);
-    connect(&m_session, &Session::busyChanged, progress, [progress] { progress->setRange(0, 0); });
-    connect(&m_session, &Session::progressed, progress, [progress](double fraction) {
+    connect(&session(), &Session::busyChanged, progress, [progress] { progress->setRange(0, 0); });
+    connect(&session(), &Session::progressed, progress, [progress](double fraction) {
         progress->setRange(0, fraction > 0 ? 100 : 0);
         progress->setValue(qRound(100 * fraction));
     });
     connect(cancel, &QPushButton::clicked, this, [this] {
-        stop();
+        m_workspace.stop();
         statusBar()->showMessage("Cancelled.", 5000);
     });
+}
+
+void MainWindow::connectWorkspace()
+{
+    connect(&m_workspace, &Workspace::datasetOpened, this, &MainWindow::showDataset);
+    connect(&m_workspace, &Workspace::recipeRead, this, &MainWindow::remember);
+    connect(&m_workspace, &Workspace::messageChanged, this, &MainWindow::showMessage);
+    connect(&m_workspace, &Workspace::staleChanged, this, [this](bool stale) { page().setStale(stale); });
+    connect(&session(), &Session::compared, m_timings, &TimingsPanel::showComparison);
+    connect(&session(), &Session::swept, m_timings, &TimingsPanel::showSweep);
+    connect(&session(), &Session::finished, this,
+            [this](const Request& request, const std::shared_ptr<const Result>& result) {
+                m_timings->showRun(result->report);
+                m_pages[static_cast<std::size_t>(request.analysis)]->setResult(request, result);
+            });
 }
 
 void MainWindow::connectPanels()
 {
     connect(m_tabs, &QTabWidget::currentChanged, this, &MainWindow::showPage);
-    connect(m_settings->runButton(), &QPushButton::clicked, this, [this] { start(&Session::run); });
+    connect(m_settings->runButton(), &QPushButton::clicked, this, [this] { start(Workspace::Action::Run); });
     connect(m_settings, &SettingsPanel::changed, this, &MainWindow::noteChange);
     connect(m_settings, &SettingsPanel::libraryChanged, this, &MainWindow::showLibrary);
     connect(m_datasetPanel, &DatasetPanel::changed, this, &MainWindow::noteChange);
-    connect(m_timings, &TimingsPanel::compareRequested, this, [this] { start(&Session::compare); });
-    connect(m_timings, &TimingsPanel::sweepRequested, this, [this] { start(&Session::sweep); });
-    connect(m_timings, &TimingsPanel::exportRequested, this, &MainWindow::exportTimings);
+    connect(m_timings, &TimingsPanel::compareRequested, this, [this] { start(Workspace::Action::Compare); });
+    connect(m_timings, &TimingsPanel::sweepRequested, this, [this] { start(Workspace::Action::Sweep); });
+    connect(m_timings, &TimingsPanel::exportRequested, this,
+            [this](const Dataset& table, const Figure& figure) { m_exporter.chooseTimingsFile(table, figure); });
     connect(m_welcome, &WelcomePage::openRequested, this, &MainWindow::open);
-    connect(m_welcome, &WelcomePage::browseRequested, this, &MainWindow::chooseFiles);
-    connect(m_locate, &QPushButton::clicked, this, &MainWindow::locateMissing);
+    connect(m_welcome, &WelcomePage::browseRequested, this, [this] { openIfAny(askForFiles(this)); });
+    connect(m_locate, &QPushButton::clicked, this, [this] {
+        if (const auto found = askWhereIs(this, m_workspace.message().missingFile); !found.empty())
+            m_workspace.locate(found);
+    });
     connect(m_fieldPage, &FieldPage::selected, m_settings->axes(), &AxesTable::select);
     for (AnalysisPage* each : m_pages) {
         connect(each, &AnalysisPage::levelPicked, this, [this](double z) {
@@ -152,12 +182,33 @@ void MainWindow::connectPanels()
             statusBar()->showMessage(QString("The Field tab's slice is now nearest z = %1.").arg(z, 0, 'g', 4), 8000);
         });
         connect(each, &AnalysisPage::detailRequested, this, [this, each](const Request& detail) {
-            if (m_session.isBusy() && m_errand != Errand::Detail)
-                return;
-            m_errand = Errand::Detail;
-            m_session.detail(m_dataset, detail, [each](const Result& result) { each->showDetail(result); });
+            m_workspace.fetchDetail(detail, [each](const Result& result) { each->showDetail(result); });
         });
     }
+}
+
+void MainWindow::connectTimeBar()
+{
+    AxesTable* axes = m_settings->axes();
+    connect(m_timeBar, &TimeBar::picked, this, [axes](Index index) { axes->select("time", std::to_string(index)); });
+    connect(m_timeBar, &TimeBar::playingChanged, this, [this](bool playing) {
+        for (AnalysisPage* each : m_pages)
+            each->holdScales(playing && each == &page());
+    });
+    const auto takeAllTimes = [this, axes] {
+        m_timeBar->setPlaying(false);
+        axes->select("time", "");
+    };
+    connect(m_timeBar, &TimeBar::allTimesRequested, this, takeAllTimes);
+    connect(m_timeBar, &TimeBar::timeDepthRequested, this, [this, axes, takeAllTimes] {
+        takeAllTimes();
+        showTab(Analysis::Profile);
+        axes->keepOnly({"time", "z"});
+        FigureSettings settings = page().figureSettings();
+        settings["view"] = "map";
+        page().setFigureSettings(settings);
+        start(Workspace::Action::Run);
+    });
 }
 
 AnalysisPage& MainWindow::page() const
@@ -167,62 +218,43 @@ AnalysisPage& MainWindow::page() const
 
 Request MainWindow::request() const
 {
-    Request request{.analysis = page().analysis(),
-                    .files = m_opened.files,
-                    .map = page().analysis() == Analysis::Fmap ? m_opened.map : "",
-                    .threads = m_opened.threads,
-                    .memory = m_opened.memory,
-                    .rawShape = m_opened.rawShape,
-                    .rawType = m_opened.rawType,
-                    .rawOrder = m_opened.rawOrder,
-                    .rawOffset = m_opened.rawOffset};
+    Request request = m_workspace.blankRequest(page().analysis());
     m_datasetPanel->fill(request);
     m_settings->fill(request);
     page().fill(request);
     return request;
 }
 
-void MainWindow::showTab(Analysis analysis)
+bool MainWindow::isSettled() const
 {
-    const auto found = std::ranges::find(m_pages, analysis, &AnalysisPage::analysis);
-    if (found == m_pages.end())
-        throw Error("The window has no tab for this analysis. Replay the recipe with 'halocline run'.");
-    m_tabs->setCurrentWidget(*found);
+    return m_workspace.isSettled() && !m_timeBar->isPlaying();
 }
 
-void MainWindow::showPage()
+void MainWindow::start(Workspace::Action action)
 {
-    m_timeBar->setPlaying(false);
-    m_settings->runButton()->setText(page().title());
-    for (AnalysisPage* each : m_pages)
-        each->options()->setVisible(each == &page());
-    m_settings->axes()->showUses(takesOption(page().analysis(), "over") || takesOption(page().analysis(), "along"));
-    if (needsReopening(request()))
-        startOpening(request());
-    else
-        noteChange();
+    m_workspace.setRequest(request());
+    m_workspace.start(action);
 }
 
-void MainWindow::showMessage(const QString& message)
+void MainWindow::openIfAny(const Names& files)
 {
-    m_message->setText(withControlNames(message, *this));
-    m_message->setVisible(!message.isEmpty());
-    m_locate->hide();
+    if (!files.empty())
+        open(files);
 }
 
-void MainWindow::attempt(const std::function<void()>& action)
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    try {
-        showMessage({});
-        action();
-    } catch (const std::exception& error) {
-        showMessage(qt(error.what()));
-    }
+    event->setAccepted(!localFiles(*event->mimeData()).empty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    open(localFiles(*event->mimeData()));
 }
 
 void MainWindow::closeEvent(QCloseEvent*)
 {
-    stop();
+    m_workspace.stop();
     preferences::saveLayout(*this);
 }
 

@@ -1,41 +1,34 @@
 #include "app/window/session.h"
 
-#include "app/inputs.h"
-#include "compute/core/error.h"
-#include "widgets/plot/qt_text.h"
-
 namespace halocline {
 
 Session::Session(DevicePool::GpuFinder gpus)
-    : m_devices(std::move(gpus))
+    : m_service(std::move(gpus))
 {
-    // What was read stays, so that a change of settings does not read and decompress it again.
-    m_devices.cpu().cache().setCapacity(m_devices.cpu().info().memory / 8);
+    m_service.expectManyRequests();
 }
 
 void Session::open(const Request& request)
 {
     start([this, request](const Job&) -> std::function<void()> {
-        const Dataset dataset = openInputs(request);
-        m_devices.forgetFields();
-        m_devices.keepGpuReady();
-        const QStringList devices = QStringList{"auto"} + qt(m_devices.ids());
+        const Dataset dataset = m_service.open(request);
+        const Names devices = m_service.deviceNames();
         return [=, this] { emit opened(request, dataset, devices); };
     });
 }
 
-void Session::run(const Dataset& dataset, const Request& request)
+void Session::run(const Request& request)
 {
     start([=, this](const Job& job) -> std::function<void()> {
-        const auto result = std::make_shared<const Result>(analyse(dataset, request, m_devices, job));
+        const auto result = std::make_shared<const Result>(m_service.run(request, job));
         return [=, this] { emit finished(request, result); };
     });
 }
 
-void Session::compare(const Dataset& dataset, const Request& request)
+void Session::compare(const Request& request)
 {
     start([=, this](const Job& job) -> std::function<void()> {
-        const auto comparison = std::make_shared<const Comparison>(compareDevices(dataset, request, m_devices, job));
+        const auto comparison = std::make_shared<const Comparison>(m_service.compare(request, job));
         return [=, this] {
             emit finished(request, {comparison, &comparison->result});
             emit compared(*comparison);
@@ -43,17 +36,17 @@ void Session::compare(const Dataset& dataset, const Request& request)
     });
 }
 
-void Session::sweep(const Dataset& dataset, const Request& request)
+void Session::sweep(const Request& request)
 {
     start([=, this](const Job& job) -> std::function<void()> {
-        return [this, times = sweepSizes(dataset, request, m_devices, job)] { emit swept(times); };
+        return [this, times = m_service.sweep(request, job)] { emit swept(times); };
     });
 }
 
 void Session::detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show)
 {
     start([=, this, show = std::move(show)](const Job& job) -> std::function<void()> {
-        return std::bind_front(show, analyse(dataset, request, m_devices, job));
+        return std::bind_front(show, m_service.run(dataset, request, job));
     });
 }
 
@@ -78,21 +71,21 @@ void Session::start(Work work)
             outcome();
         });
         m_working = false;
-        m_devices.uploadLastFields(stop);
+        m_service.prepareForNext(stop);
         post(stop, [this] { m_resting = true; });
     });
 }
 
 std::function<void()> Session::attempt(const Work& work, const Job& job)
 {
-    QString message;
+    std::string message;
     try {
         return work(job);
     } catch (const DeviceError& error) {
-        m_devices.noteFailure(error);
-        message = qt(error.what()) + " The CPU remains available.";
+        m_service.noteFailure(error);
+        message = std::string(error.what()) + " The CPU remains available.";
     } catch (const std::exception& error) {
-        message = qt(messageOf(error));
+        message = messageOf(error);
     }
     return [this, message] { emit failed(message); };
 }

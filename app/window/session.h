@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/bench/compare.h"
-#include "compute/bench/sweep.h"
+#include "compute/service/service.h"
 #include "compute/service/worker.h"
 
 #include <QObject>
@@ -9,8 +8,8 @@
 
 namespace halocline {
 
-/// Opens and analyses on a worker thread, and reports on the thread that owns it. The newest call wins: an older one
-/// is stopped, and never reports.
+/// Runs a Service on a worker thread, and reports on the thread that owns it. The newest call wins: an older one is
+/// stopped, and never reports.
 class Session : public QObject {
     Q_OBJECT
 
@@ -18,14 +17,17 @@ public:
     explicit Session(DevicePool::GpuFinder gpus);
 
     void open(const Request& request);
-    void run(const Dataset& dataset, const Request& request);
-    void compare(const Dataset& dataset, const Request& request);
-    void sweep(const Dataset& dataset, const Request& request);
-    /// A small request on behalf of a result that is shown, such as the values at a voxel.
+    void run(const Request& request);
+    void compare(const Request& request);
+    void sweep(const Request& request);
+
+    /// A small request on the dataset of a result that is shown, such as for the values at a voxel.
     void detail(const Dataset& dataset, const Request& request, std::function<void(const Result&)> show);
+
     void cancel();
 
     [[nodiscard]] bool isBusy() const { return m_busy; }
+
     /// Whether the worker is at a task, even one that has been cancelled.
     [[nodiscard]] bool isWorking() const { return m_working; }
 
@@ -33,11 +35,11 @@ public:
     [[nodiscard]] bool isResting() const { return m_resting; }
 
 signals:
-    void opened(const Request& request, const Dataset& dataset, const QStringList& devices);
+    void opened(const Request& request, const Dataset& dataset, const Names& devices);
     void finished(const Request& request, const std::shared_ptr<const Result>& result);
     void compared(const Comparison& comparison);
     void swept(const Sweep& sweep);
-    void failed(const QString& message);
+    void failed(const std::string& message);
     void progressed(double fraction);
     void busyChanged(bool busy);
 
@@ -50,7 +52,7 @@ private:
     void post(const std::stop_token& stop, std::function<void()> action);
     void setBusy(bool busy);
 
-    DevicePool m_devices; ///< Touched only on the worker.
+    Service m_service; ///< Touched only on the worker.
     bool m_busy = false;
     bool m_resting = true;
     std::atomic<bool> m_working = false;

@@ -1,4 +1,5 @@
 #include "app/window/main_window.h"
+#include "app/window/open_dialogs.h"
 #include "app/window/preferences.h"
 #include "widgets/pages/welcome_page.h"
 #include "widgets/panels/scene_pane.h"
@@ -13,9 +14,15 @@ namespace halocline {
 void MainWindow::makeFileMenu()
 {
     QMenu* file = menuBar()->addMenu("&File");
-    file->addAction("&Open…", QKeySequence::Open, this, &MainWindow::chooseFiles);
-    file->addAction("Open &Folder (Zarr, MITgcm)…", QKeySequence("Ctrl+Shift+O"), this, &MainWindow::chooseFolder);
-    file->addAction("Open Raw &Binary…", this, &MainWindow::chooseRawFile);
+    file->addAction("&Open…", QKeySequence::Open, this, [this] { openIfAny(askForFiles(this)); });
+    file->addAction("Open &Folder (Zarr, MITgcm)…", QKeySequence("Ctrl+Shift+O"), this,
+                    [this] { openIfAny(askForFolder(this)); });
+    file->addAction("Open Raw &Binary…", this, [this] {
+        if (std::optional<Request> raw = askForRawBinary(this, m_workspace.opened())) {
+            raw->analysis = page().analysis();
+            m_workspace.openRequest(*raw);
+        }
+    });
     QMenu* recent = file->addMenu("Open &Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -24,11 +31,11 @@ void MainWindow::makeFileMenu()
     });
     file->addAction("Open the &Demo", this, [this] { open({}); });
     file->addSeparator();
-    file->addAction("&Save Recipe…", QKeySequence::Save, this, &MainWindow::chooseRecipeFile);
-    file->addAction("&Export…", QKeySequence("Ctrl+E"), this, &MainWindow::chooseExport);
-    file->addAction("Export Pea&ks…", this, &MainWindow::choosePeaksFile);
-    file->addAction("Export &3D View…", this, &MainWindow::chooseSceneFile);
-    file->addAction("Export &Playback as Frames…", this, &MainWindow::chooseFrames);
+    file->addAction("&Save Recipe…", QKeySequence::Save, this, [this] { m_exporter.chooseRecipeFile(); });
+    file->addAction("&Export…", QKeySequence("Ctrl+E"), this, [this] { m_exporter.chooseExport(); });
+    file->addAction("Export Pea&ks…", this, [this] { m_exporter.choosePeaksFile(); });
+    file->addAction("Export &3D View…", this, [this] { m_exporter.chooseSceneFile(); });
+    file->addAction("Export &Playback as Frames…", this, [this] { m_playback.saveFrames(); });
     file->addSeparator();
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }
@@ -37,28 +44,22 @@ void MainWindow::makeAnalysisMenu()
 {
     QMenu* analysis = menuBar()->addMenu("&Analysis");
     analysis->addAction("&Run", QKeySequence("Ctrl+R"), m_settings->runButton(), &QPushButton::click);
-    analysis->addAction("Compare &Devices", QKeySequence("Ctrl+Shift+R"), this, [this] { start(&Session::compare); });
-    analysis->addAction("&Sweep Sizes", this, [this] { start(&Session::sweep); });
+    analysis->addAction("Compare &Devices", QKeySequence("Ctrl+Shift+R"), this,
+                        [this] { start(Workspace::Action::Compare); });
+    analysis->addAction("&Sweep Sizes", this, [this] { start(Workspace::Action::Sweep); });
     analysis->addSeparator();
-    analysis->addAction("Copy &Figure", QKeySequence("Ctrl+Shift+C"), this, &MainWindow::copyFigure);
-    analysis->addAction("Copy as &Command", QKeySequence("Ctrl+Shift+K"), this, [this] {
-        Recipe recipe{request(), page().figureSettings()};
-        changePaths(recipe.request, [](const std::string& path) { return std::filesystem::absolute(path); });
-        const bool drawsOnly = recipe.request.analysis == Analysis::Field;
-        QApplication::clipboard()->setText(qt(commandLine(recipe) + (drawsOnly ? " -o field.png" : "")));
-        statusBar()->showMessage("The command is on the clipboard.", 5000);
-    });
+    analysis->addAction("Copy &Figure", QKeySequence("Ctrl+Shift+C"), this, [this] { m_exporter.copyFigure(); });
+    analysis->addAction("Copy as &Command", QKeySequence("Ctrl+Shift+K"), this, [this] { m_exporter.copyCommand(); });
 }
 
 void MainWindow::makeViewMenu()
 {
     QMenu* view = menuBar()->addMenu("&View");
-    view->addAction("&Welcome Page", QKeySequence("Ctrl+0"), this, [this] {
-        m_centre->setCurrentIndex(m_dataset.variables.empty() ? 0 : 1 - m_centre->currentIndex());
-    });
+    view->addAction("&Welcome Page", QKeySequence("Ctrl+0"), this,
+                    [this] { m_centre->setCurrentIndex(m_workspace.hasDataset() ? 1 - m_centre->currentIndex() : 0); });
     for (int tab = 0; tab < m_tabs->count(); ++tab)
         view->addAction(m_tabs->tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, [this, tab] {
-            m_centre->setCurrentIndex(m_dataset.variables.empty() ? 0 : 1);
+            m_centre->setCurrentIndex(m_workspace.hasDataset() ? 1 : 0);
             m_tabs->setCurrentIndex(tab);
         });
     view->addSeparator();

@@ -2,6 +2,7 @@
 
 #include "compute/engine/engine.h"
 #include "compute/field/dataset.h"
+#include "compute/field/result.h"
 #include "compute/request/request.h"
 
 namespace halocline {

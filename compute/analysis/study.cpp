@@ -31,7 +31,8 @@ std::vector<Definition> definitionsIn(const Dataset& dataset, const Request& req
 Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
     : m_dataset(dataset)
     , m_request(request)
-    , m_selection(dataset, request.select)
+    , m_engine(engine)
+    , m_selection(dataset, axisChoices(request))
     , m_formulas(dataset, scopeOf(dataset, request))
     , m_means(engine, m_formulas, m_selection)
 {
@@ -40,7 +41,23 @@ Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
 Study::Quantity Study::quantity(const std::string& text)
 {
     const NodeId node = m_formulas.build(text);
+    requireDistinctPoints(graph()[node]);
     return {m_formulas.heading(text), {node, m_selection.on(graph()[node].grid)}};
+}
+
+void Study::requireDistinctPoints(const Node& node) const
+{
+    const bool averages = m_request.analysis != Analysis::Field && requestOption(m_request.analysis, "over");
+    const Names averaged = averages ? averagedAxes(m_dataset, m_request) : Names();
+    for (const Dimension* dim : node.grid)
+        if (contains(averaged, dim->key()) || (node.hasPrime && contains(m_formulas.scope().primeAxes, dim->key())))
+            m_selection.requireDistinct(*dim);
+}
+
+Pass Study::pass(const Patch& patch, const Names& reduced, const Names& whole)
+{
+    m_means.resolve(std::vector{patch});
+    return {m_engine, graph(), m_means.known(), Domain::of(graph(), patch, reduced, whole)};
 }
 
 std::vector<Study::Quantity> Study::quantities()
@@ -66,10 +83,10 @@ NodeId Study::kept(NodeId node)
     return condition == noNode ? node : graph().apply(Op::Keep, {node, condition});
 }
 
-std::vector<ResultAxis> Study::keptAxes(const Patch& patch, const Names& consumed) const
+std::vector<Dimension> Study::keptAxes(const Patch& patch, const Names& consumed) const
 {
     const Grid& grid = m_formulas.graph()[patch.node].grid;
-    std::vector<ResultAxis> axes;
+    std::vector<Dimension> axes;
     for (std::size_t dim = 0; dim < grid.size(); ++dim)
         if (!contains(consumed, grid[dim]->key()) && !m_selection.drops(grid[dim]->key()))
             axes.push_back(resultAxis(*grid[dim], patch.region[dim]));
@@ -81,13 +98,16 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
     const Node& node = m_formulas.graph()[quantity.patch.node];
     for (std::size_t i = 0; i < node.grid.size(); ++i) {
         const Dimension& dim = *node.grid[i];
-        const Index first = quantity.patch.region[i].begin;
-        const ResultAxis axis = resultAxis(dim, {first, first + 1});
-        if (dim.isSpatial())
-            result.origin[static_cast<std::size_t>(dim.role)] = axis.first;
+        const Indices& taken = quantity.patch.region[i];
+        // Listed voxels are no longer evenly spaced.
+        if (dim.isSpatial() && taken.isList() && m_request.analysis != Analysis::Field)
+            result.geometry.reset();
+        if (dim.isSpatial() && result.geometry)
+            result.geometry->origin[static_cast<std::size_t>(dim.role)] = dim.first + taken.at(0);
         if (m_selection.drops(dim.key())) {
-            const std::string place = fmt::format("{} = {}", dim.key(), formatCoordinate(axis.values[0], axis.units));
-            addOnce(result.selections, place);
+            const std::string place
+                = fmt::format("{} = {}", dim.key(), formatCoordinate(dim.node(taken.at(0)), dim.nodeUnits()));
+            addOnce(result.report.selections, place);
             quantitiesAt[place].push_back(quantity.heading);
         }
         if (const auto warning = m_selection.warning(dim))
@@ -102,6 +122,7 @@ void Study::describePrimes(const Quantity& quantity, Result& result) const
     const Node& node = m_formulas.graph()[quantity.patch.node];
     if (!node.hasPrime)
         return;
+    result.report.hasPrimes = true;
     const Names& axes = m_formulas.scope().primeAxes;
     Names spanned;
     for (const std::string& key : axes)
@@ -112,7 +133,7 @@ void Study::describePrimes(const Quantity& quantity, Result& result) const
         result.warnings.push_back(fmt::format("The primes of {} are about one point only along {}, where variances and "
                                               "fluxes are 0. If the file holds averages, take its own.",
                                               quantity.heading, join(axes)));
-    if (m_request.primesAbout.empty() && spanned.size() > 1 && std::erase(spanned, "time") > 0)
+    if (!m_request.primesAbout.isGiven() && spanned.size() > 1 && std::erase(spanned, "time") > 0)
         addOnce(result.notes,
                 fmt::format("Primes include the change of that mean in time. To leave it out, give --primes-about {}.",
                             join(spanned, ",")));
@@ -120,22 +141,18 @@ void Study::describePrimes(const Quantity& quantity, Result& result) const
 
 Result Study::result(const std::vector<Quantity>& quantities) const
 {
-    Result result{.analysis = m_request.analysis,
-                  .warnings = m_dataset.warnings,
-                  .source = m_dataset.name,
-                  .fastestFirst = m_dataset.fastestFirst,
-                  .geometry = m_dataset.geometry};
-    for (NodeId id = 0; id < m_formulas.graph().size(); ++id)
-        for (const Node& node = m_formulas.graph()[id]; const std::string& key : node.axes)
-            if (node.kind == Term::Kind::Prime && m_selection.lists(key))
-                throw UsageError("Primes are about the mean over {0}, so --select needs a range of {0}, not a list.",
-                                 key);
+    Result result{{.name = m_dataset.name,
+                   .format = "Halocline result",
+                   .warnings = m_dataset.warnings,
+                   .fastestFirst = m_dataset.fastestFirst,
+                   .geometry = m_dataset.geometry},
+                  {.analysis = m_request.analysis}};
     std::map<std::string, Names> quantitiesAt;
     for (const Quantity& quantity : quantities) {
         describePlace(quantity, quantitiesAt, result);
         describePrimes(quantity, result);
     }
-    for (const std::string& place : result.selections)
+    for (const std::string& place : result.report.selections)
         if (quantitiesAt[place].size() < quantities.size())
             result.notes.push_back(fmt::format("At {}: {}.", place, join(quantitiesAt[place])));
     if (!m_formulas.weightReasons().empty())
@@ -145,17 +162,17 @@ Result Study::result(const std::vector<Quantity>& quantities) const
 
 Names transformedAxes(const Dataset& dataset, const Request& request)
 {
-    return request.along.empty() ? Names() : dataset.axisKeys(request.along);
+    return dataset.axisKeys(*request.along);
 }
 
 Names averagedAxes(const Dataset& dataset, const Request& request)
 {
     const Names transformed = transformedAxes(dataset, request);
-    Names axes = request.over.empty() ? Names() : dataset.axisKeys(request.over);
+    Names axes = dataset.axisKeys(*request.over);
     for (const std::string& key : axes)
         if (contains(transformed, key))
             throw UsageError("Axis {} cannot be both transformed and averaged.", key);
-    for (const Dimension& dim : request.over.empty() ? dataset.axes() : std::vector<Dimension>())
+    for (const Dimension& dim : request.over.isGiven() ? std::vector<Dimension>() : dataset.axes())
         if ((dim.role == Role::X || dim.role == Role::Y) && !contains(transformed, dim.key()))
             axes.push_back(dim.key());
     return axes;
@@ -173,10 +190,10 @@ Scope scopeOf(const Dataset& dataset, const Request& request)
 {
     Names usual = transformedAxes(dataset, request);
     std::ranges::copy(averagedAxes(dataset, request), std::back_inserter(usual));
-    return {.primeAxes = request.primesAbout.empty() ? usual : dataset.axisKeys(request.primesAbout),
+    return {.primeAxes = request.primesAbout.isGiven() ? dataset.axisKeys(*request.primesAbout) : usual,
             .mask = request.mask,
             .weights = request.weights.empty() ? "auto" : request.weights,
-            .halfWalls = oneOf("walls", request.walls, {"full", "half"}) == "half",
+            .halfWalls = *request.walls == Walls::Half,
             .definitions = definitionsIn(dataset, request),
             .library = request.library.empty() ? std::vector<Definition>() : readDefinitions(request.library)};
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "compute/core/option_values.h"
 #include "compute/engine/means.h"
+#include "compute/engine/pass.h"
+#include "compute/field/result.h"
 #include "compute/request/request.h"
 
 namespace halocline {
@@ -27,22 +28,28 @@ public:
     NodeId kept(NodeId node);
 
     /// The axes of a patch that are neither dropped by the selection nor among `consumed`.
-    [[nodiscard]] std::vector<ResultAxis> keptAxes(const Patch& patch, const Names& consumed) const;
+    [[nodiscard]] std::vector<Dimension> keptAxes(const Patch& patch, const Names& consumed) const;
 
     /// An empty result, with notes on the choices made so far.
     [[nodiscard]] Result result(const std::vector<Quantity>& quantities) const;
 
+    /// A pass over a patch, or a part of it, once the means of its primes are known.
+    Pass pass(const Patch& patch, const Names& reduced, const Names& whole = {});
+
+    [[nodiscard]] Engine& engine() const { return m_engine; }
     Quantities& formulas() { return m_formulas; }
     Graph& graph() { return m_formulas.graph(); }
     Means& means() { return m_means; }
     [[nodiscard]] const Selection& selection() const { return m_selection; }
 
 private:
+    void requireDistinctPoints(const Node& node) const;
     void describePlace(const Quantity& quantity, std::map<std::string, Names>& quantitiesAt, Result& result) const;
     void describePrimes(const Quantity& quantity, Result& result) const;
 
     const Dataset& m_dataset;
     const Request& m_request;
+    Engine& m_engine;
     Selection m_selection;
     Quantities m_formulas;
     Means m_means;

@@ -1,4 +1,5 @@
 #include "compute/bench/bench.h"
+#include "compute/statistics/quantile.h"
 
 #include <algorithm>
 
@@ -11,12 +12,6 @@ constexpr double secondsWanted = 3;
 
 } // namespace
 
-double quantile(std::vector<double> values, double fraction)
-{
-    std::ranges::sort(values);
-    return values[std::lround(fraction * static_cast<double>(values.size() - 1))];
-}
-
 Measurement measure(const Trial& trial, DevicePool& devices, Device& device)
 {
     Request request = trial.request;
@@ -24,7 +19,7 @@ Measurement measure(const Trial& trial, DevicePool& devices, Device& device)
     device.cache().clear();
     Measurement measurement{.error = trial.error(analyse(trial.dataset, request, devices))};
     if (!(measurement.error <= trial.tolerance))
-        throw Error("The result on {} is wrong: it differs from the reference by {:.2g}.", request.device,
+        throw Error("The result on {} is wrong: it differs from the reference by {:.2g}.", *request.device,
                     measurement.error);
 
     Job job;
@@ -33,7 +28,7 @@ Measurement measure(const Trial& trial, DevicePool& devices, Device& device)
     std::vector<double> wholes;
     for (double spent = 0; kernels.size() < fewestSamples || (kernels.size() < mostSamples && spent < secondsWanted);) {
         device.flushProcessorCache();
-        const Timings timings = analyse(trial.dataset, request, devices).timings;
+        const Timings timings = analyse(trial.dataset, request, devices).report.timings;
         kernels.push_back(timings.compute);
         wholes.push_back(timings.total);
         spent += timings.total;

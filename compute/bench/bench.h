@@ -16,9 +16,6 @@ struct Measurement {
     int samples = 0;
 };
 
-/// The value of nearest rank.
-double quantile(std::vector<double> values, double fraction);
-
 /// Warms up, which also leaves the data on the device, then times runs with the processor's caches flushed.
 /// Throws Error if the result is wrong.
 Measurement measure(const Trial& trial, DevicePool& devices, Device& device);

@@ -98,8 +98,10 @@ Dataset demoWithMoreColumns()
 
 Result withKnownFlux(Result result)
 {
-    Column& flux = result.columns[0];
-    std::ranges::transform(flux.axes[0].values, flux.values.begin(), [](double z) { return demoHeatFlux(z, 3600); });
+    Variable& flux = result.variables[0];
+    Values known = flux.dims[0].nodes;
+    std::ranges::transform(known, known.begin(), [](double z) { return demoHeatFlux(z, 3600); });
+    flux.source = memorySource(std::move(known), flux.shape());
     return result;
 }
 

@@ -47,7 +47,7 @@ Trial fMapOf(double effect, Index shrink)
     return {{.variables = {stack, groups}},
             {.analysis = Analysis::Fmap, .quantities = {"image"}},
             4 * static_cast<double>(product(shape)),
-            [expected](const Result& result) { return std::abs(result.columns[0].values[5] / expected - 1); },
+            [expected](const Result& result) { return std::abs(result.variables[0].values()[5] / expected - 1); },
             1e-9};
 }
 
@@ -57,11 +57,11 @@ Trial withShuffles(Trial trial, Index shrink)
 {
     trial.request.permutations = std::to_string(5000 / shrink);
     trial.error = [plain = trial.error](const Result& result) {
-        const Values& p = result.column("p").values;
+        const Values p = result.at("p").values();
         const auto lawOf = [&](double own) { return -std::expm1(static_cast<double>(p.size()) * std::log1p(-own)); };
         const auto voxel
             = std::ranges::min_element(p, {}, [&](double own) { return std::abs(lawOf(own) - 0.5); }) - p.begin();
-        return std::abs(result.column("p_fwe").values[voxel] - lawOf(p[voxel])) < 0.1 ? plain(result) : 1;
+        return std::abs(result.at("p_fwe").values()[voxel] - lawOf(p[voxel])) < 0.1 ? plain(result) : 1;
     };
     return trial;
 }

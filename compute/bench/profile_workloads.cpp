@@ -24,9 +24,9 @@ double covariance(const Plane& a, const Plane& b)
     return mean(products);
 }
 
-double errorAt(const Column& column, double expected)
+double errorAt(const Variable& profile, double expected)
 {
-    return std::abs(column.values[checkedLevel] - expected) / std::max(std::abs(expected), 1.0);
+    return std::abs(profile.values()[checkedLevel] - expected) / std::max(std::abs(expected), 1.0);
 }
 
 Trial staggeredTrial(Index side, const std::string& quantity)
@@ -63,7 +63,7 @@ Trial meanProfile(Index shrink)
     const Variable field = randomCube<float>("T", side);
     return {
         .dataset = {.variables = {field}}, .floorBytes = 4 * std::pow(side, 3), .error = [field](const Result& result) {
-            return errorAt(result.columns[0], mean(levelOf(field, checkedLevel)));
+            return errorAt(result.variables[0], mean(levelOf(field, checkedLevel)));
         }};
 }
 
@@ -79,12 +79,12 @@ Trial seventeenProfiles(Index shrink)
         trial.request.quantities.push_back(fmt::format("{}'{}'", pair[0], pair[1]));
     trial.error = [dataset = trial.dataset](const Result& result) {
         double worst = 0;
-        for (const Column& column : result.columns) {
+        for (const Variable& profile : result.variables) {
             const auto level = [&](std::size_t letter) {
-                return levelOf(*dataset.find(column.name.substr(letter, 1)), checkedLevel);
+                return levelOf(*dataset.find(profile.name.substr(letter, 1)), checkedLevel);
             };
             const double error
-                = errorAt(column, column.name.size() == 1 ? mean(level(0)) : covariance(level(0), level(2)));
+                = errorAt(profile, profile.name.size() == 1 ? mean(level(0)) : covariance(level(0), level(2)));
             worst = error <= worst ? worst : error;
         }
         return worst;
@@ -100,7 +100,7 @@ Trial tkeProfile(Index shrink)
             return covariance(levelOf(fields[field], level), levelOf(fields[field], level));
         };
         const Index k = checkedLevel;
-        return errorAt(result.columns[0],
+        return errorAt(result.variables[0],
                        (variance(0, k) + variance(1, k) + (variance(2, k) + variance(2, k + 1)) / 2) / 2);
     };
     return trial;
@@ -125,7 +125,7 @@ Trial vorticityProfile(Index shrink)
             expected += curlSquared(w, rolled(w, side, 0, 1), level(1, face), level(1, face - 1)) / 2;
             expected += curlSquared(w, rolled(w, side, 1, 0), level(0, face), level(0, face - 1)) / 2;
         }
-        return errorAt(result.columns[0], expected / (spacing * spacing));
+        return errorAt(result.variables[0], expected / (spacing * spacing));
     };
     return trial;
 }

@@ -38,9 +38,10 @@ Line lineOf(const Plane& plane, Index side, Index which, bool alongX)
 
 double errorAtLevel(const Result& result, const std::vector<double>& expected)
 {
+    const Values found = result.variables[0].values();
     double worst = 0;
     for (std::size_t k = 0; k < expected.size(); ++k) {
-        const double error = std::abs(result.columns[0].values[checkedLevel * expected.size() + k] - expected[k]);
+        const double error = std::abs(found[checkedLevel * expected.size() + k] - expected[k]);
         worst = error <= worst ? worst : error;
     }
     return worst / std::ranges::max(expected);
@@ -90,10 +91,11 @@ Trial middleAxisTransform(Index shrink)
     for (const Index offset : combinedOffsets({checked}))
         line.emplace_back(values[offset]);
     const auto error = [checked, expected = directDft(line)](const Result& result) {
+        const Values real = result.at(Statistic::Real).values();
+        const Values imaginary = result.at(Statistic::Imaginary).values();
         double squares = 0;
         for (Index k = 0; k < checked.size(); ++k)
-            squares += std::norm(Complex(result.columns[0].at(checked.at(k)), result.columns[1].at(checked.at(k)))
-                                 - expected[k]);
+            squares += std::norm(Complex(real[checked.at(k)], imaginary[checked.at(k)]) - expected[k]);
         return std::sqrt(squares) / std::abs(expected[0]);
     };
     return {{.variables = {makeVariable("data", memorySource(std::move(values), shape))}},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/field/dataset.h"
+#include "compute/field/result.h"
 #include "compute/request/request.h"
 
 namespace halocline {

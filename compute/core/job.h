@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <stop_token>
+#include <string>
 
 namespace halocline {
 
@@ -46,6 +47,7 @@ struct Job {
     int threads = 0; ///< 0 takes every core.
     Timings timings;
     Team* team = &Team::alone();
+    std::string scratchFolder; ///< For results that pass the memory limit. Empty for the one that TMPDIR names.
 
     void throwIfStopped() const
     {

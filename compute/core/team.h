@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <span>
 #include <vector>
 
 namespace halocline {
@@ -11,7 +11,7 @@ class Team {
 public:
     enum class Combine {
         Sum,
-        Largest, ///< Passes over gaps, so it also fills in values that one process alone has.
+        Largest, ///< Passes over gaps.
     };
 
     virtual ~Team() = default;
@@ -24,22 +24,8 @@ public:
     /// Elementwise. A process that has had no slab may bring no values.
     virtual void combine(std::vector<double>& /*values*/, Combine /*how*/) { }
 
-    double sum(double own)
-    {
-        std::vector values{own};
-        combine(values, Combine::Sum);
-        return values[0];
-    }
-
-    /// Visits the values of each process, in the order of their ranks.
-    void visitEach(const std::vector<double>& own, const std::function<void(const std::vector<double>&)>& visit)
-    {
-        for (int from = 0; from < size(); ++from) {
-            std::vector<double> values = from == rank() ? own : std::vector<double>();
-            broadcast(values, from);
-            visit(values);
-        }
-    }
+    /// Gives the first process the bytes of another. Only those two call it.
+    virtual void sendToFirst(std::span<std::byte> /*bytes*/, int /*from*/) { }
 
     static Team& alone()
     {

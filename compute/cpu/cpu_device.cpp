@@ -74,6 +74,11 @@ public:
         return timed(job, [&] { return largestSharesOnCpu(task, job); });
     }
 
+    void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) override
+    {
+        timed(job, [&] { raiseLargestFOnCpu(task, largest, job); });
+    }
+
     ScanResult scan(const ScanTask& task, Job& job) override
     {
         return timed(job, [&] { return scanOnCpu(task, job); });

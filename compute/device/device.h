@@ -80,6 +80,9 @@ public:
     virtual ScanResult scan(const ScanTask& task, Job& job) = 0;
     virtual std::vector<double> largestShares(const ShuffleTask& task, Job& job) = 0;
 
+    /// Raises each entry of `largest` to the largest F of its shuffle.
+    virtual void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) = 0;
+
     /// By cell, bin and value: the high and the low integer of the sum.
     virtual std::vector<std::int64_t> bin(const BinTask& task, Job& job) = 0;
 

@@ -12,9 +12,10 @@ Domain Domain::of(const Graph& graph, const Patch& patch, const Names& reduced, 
         const std::string key = node.grid[dim]->key();
         const Use use = contains(whole, key) ? Use::Whole : contains(reduced, key) ? Use::Reduce : Use::Keep;
         if (patch.region[dim].size() > 1)
-            domain.axes.push_back({key, patch.region[dim].size(), use});
+            domain.axes.push_back({key, patch.region[dim].size(), use, patch.region[dim].isList()});
     }
-    if (!node.fields.empty() && node.fields.front()->columnMajor)
+    domain.reversed = !node.fields.empty() && node.fields.front()->columnMajor;
+    if (domain.reversed)
         std::ranges::reverse(domain.axes);
     if (domain.axes.empty())
         domain.axes.emplace_back();
@@ -24,7 +25,7 @@ Domain Domain::of(const Graph& graph, const Patch& patch, const Names& reduced, 
 bool Domain::absorb(const Domain& other)
 {
     const auto alike = [](const Axis& a, const Axis& b) {
-        return a.key == b.key && a.use == b.use && std::abs(a.extent - b.extent) <= 2;
+        return a.key == b.key && a.use == b.use && a.listed == b.listed && std::abs(a.extent - b.extent) <= 2;
     };
     if (!std::ranges::equal(axes, other.axes, alike))
         return false;
@@ -46,15 +47,25 @@ Shape Domain::shape() const
     return shape;
 }
 
-AxisMap Domain::map(const std::string& key, Range range) const
+std::vector<bool> Domain::marks(Use use) const
 {
-    const int axis = range.size() > 1 ? find(key) : -1;
-    if (axis < 0)
-        return {-1, Walk(1, range.begin, 0)};
-    return {axis, Walk(axes[axis].extent, 0, 1).confined(range.size(), false).mapped(1, range.begin)};
+    std::vector<bool> marked;
+    for (const Axis& axis : axes)
+        marked.push_back(axis.use == use);
+    return marked;
 }
 
-AxisMaps Domain::maps(const Grid& grid, const Box& region) const
+AxisMap Domain::map(const std::string& key, const Indices& taken) const
+{
+    const int axis = taken.size() > 1 ? find(key) : -1;
+    if (axis < 0)
+        return {-1, Walk(1, taken.at(0), 0)};
+    Walk walk = taken.walk();
+    walk.append({axes[axis].extent - taken.size(), taken.at(taken.size() - 1), 0});
+    return {axis, walk.sliced({0, axes[axis].extent})};
+}
+
+AxisMaps Domain::maps(const Grid& grid, const Region& region) const
 {
     AxisMaps maps;
     for (std::size_t dim = 0; dim < grid.size(); ++dim)
@@ -90,7 +101,7 @@ std::vector<Index> Domain::cellsIn(const Box& box) const
     return combinedOffsets(walks);
 }
 
-std::vector<Walk> Domain::cellWalks(const Grid& grid, const Box& region) const
+std::vector<Walk> Domain::cellWalks(const Grid& grid, const Region& region) const
 {
     const Shape strides = cellStrides(shape());
     std::vector<Walk> walks;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/field/dataset.h"
+#include "compute/field/indices.h"
 #include "compute/field/walk.h"
 #include "compute/formula/graph.h"
 
@@ -9,7 +10,7 @@ namespace halocline {
 /// A node on the part of its grid that is wanted.
 struct Patch {
     NodeId node = noNode;
-    Box region;
+    Region region;
 };
 
 /// Which element of a dimension each point of a domain reads.
@@ -33,10 +34,13 @@ struct Domain {
         Index extent = 1;
         Use use = Use::Keep; ///< A Whole axis is never cut between slabs.
 
+        bool listed = false; ///< Its points are not neighbours in the fields, so a slab takes one of them.
+
         bool operator==(const Axis&) const = default;
     };
 
     std::vector<Axis> axes; ///< Never empty.
+    bool reversed = false; ///< The axes run opposite to those of the grid.
 
     static Domain of(const Graph& graph, const Patch& patch, const Names& reduced, const Names& whole = {});
 
@@ -45,8 +49,11 @@ struct Domain {
 
     [[nodiscard]] int find(std::string_view key) const;
     [[nodiscard]] Shape shape() const;
-    [[nodiscard]] AxisMap map(const std::string& key, Range range) const;
-    [[nodiscard]] AxisMaps maps(const Grid& grid, const Box& region) const;
+
+    /// For each axis, whether it has this use.
+    [[nodiscard]] std::vector<bool> marks(Use use) const;
+    [[nodiscard]] AxisMap map(const std::string& key, const Indices& taken) const;
+    [[nodiscard]] AxisMaps maps(const Grid& grid, const Region& region) const;
 
     /// The strides of a dense array over the kept axes of `shape`; 0 along the others.
     [[nodiscard]] Shape cellStrides(const Shape& shape) const;
@@ -56,7 +63,7 @@ struct Domain {
     [[nodiscard]] std::vector<Index> cellsIn(const Box& box) const;
 
     /// How the kept dimensions of a patch, in its own order, step through all cells.
-    [[nodiscard]] std::vector<Walk> cellWalks(const Grid& grid, const Box& region) const;
+    [[nodiscard]] std::vector<Walk> cellWalks(const Grid& grid, const Region& region) const;
 };
 
 /// One way of reading an array. The maps give stored indices, one for each of the variable's dimensions.

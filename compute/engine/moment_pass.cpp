@@ -13,8 +13,8 @@ constexpr Index copiesOfSums = 4;
 
 class MomentPass {
 public:
-    MomentPass(Engine& engine, MomentContext& context, const std::vector<const Measure*>& measures)
-        : m_engine(engine)
+    MomentPass(MomentContext& context, const std::vector<const Measure*>& measures)
+        : m_pass(context.pass)
         , m_context(context)
         , m_dense(context, measures, MomentProgram::Form::Dense)
         , m_whole(context, measures, MomentProgram::Form::WholePeriods)
@@ -27,10 +27,9 @@ public:
     {
         const PassCost cost{.bytesPerCell = copiesOfSums * 8 * std::ssize(m_gaps.reductions()),
                             .flopsPerPoint = static_cast<double>(m_dense.program().code.size())};
-        Moments total{.cells = m_context.domain.cellCount()};
-        streamSlabs(m_engine, m_context.domain, m_context.accesses, cost,
-                    [&](const Slab& slab) { total.merge(sum(slab), m_context.domain.cellsIn(slab.box)); });
-        total.share(*m_engine.job().team);
+        Moments total{.cells = m_pass.domain().cellCount()};
+        m_pass.run(cost, {total.overTeam()},
+                   [&](const Slab& slab) { total.merge(sum(slab), m_pass.domain().cellsIn(slab.box)); });
         return total;
     }
 
@@ -51,7 +50,7 @@ private:
 
     [[nodiscard]] bool spansReducedAxes(const Box& box) const
     {
-        return std::ranges::equal(box, m_context.domain.axes, [](Range range, const Domain::Axis& axis) {
+        return std::ranges::equal(box, m_pass.domain().axes, [](Range range, const Domain::Axis& axis) {
             return axis.use != Use::Reduce || range.size() == axis.extent;
         });
     }
@@ -63,7 +62,7 @@ private:
         Slab part = slab;
         for (std::size_t axis = 0; axis < slab.box.size() && part.box == slab.box; ++axis) {
             const Index size = slab.box[axis].size();
-            if (m_context.domain.axes[axis].use == Use::Reduce && size >= 4 * thinning)
+            if (m_pass.domain().axes[axis].use == Use::Reduce && size >= 4 * thinning)
                 part.box[axis] = {slab.box[axis].begin + size / 2, slab.box[axis].begin + size / 2 + size / thinning};
         }
         const std::vector<Reduction> largest(m_context.symbols.size(), Reduction::Max);
@@ -78,14 +77,14 @@ private:
     {
         const std::vector<double> references = findReferences(slab);
         const Buffer onDevice = references.empty() ? nullptr
-                                                   : m_engine.device().upload(Buffer(Buffer(), references.data()),
-                                                                              8 * std::ssize(references));
+                                                   : m_pass.device().upload(Buffer(Buffer(), references.data()),
+                                                                            8 * std::ssize(references));
 
         ReduceTask sums = task(slab, m_gaps.program(), m_gaps.reductions());
         const Index cells = sums.count(false);
-        const Shape strides = m_context.domain.cellStrides(sums.kernel.extents);
+        const Shape strides = m_pass.domain().cellStrides(sums.kernel.extents);
         for (std::size_t slot = 0; slot < sums.kernel.operands.size(); ++slot) {
-            const Access& access = m_context.accesses.all()[m_gaps.program().sources[slot]];
+            const Access& access = m_pass.access(m_gaps.program().sources[slot]);
             if (access.variable)
                 continue;
             Operand& operand = sums.kernel.operands[slot];
@@ -102,18 +101,15 @@ private:
     [[nodiscard]] ReduceTask task(const Slab& slab, const Program& program,
                                   const std::vector<Reduction>& reductions) const
     {
-        ReduceTask task{slab.bind(program, slab.box), {}, reductions};
-        for (const Domain::Axis& axis : m_context.domain.axes)
-            task.reduced.push_back(axis.use == Use::Reduce);
-        return task;
+        return {slab.bind(program), m_pass.domain().marks(Use::Reduce), reductions};
     }
 
     std::vector<double> reduce(const ReduceTask& task)
     {
-        return task.reductions.empty() ? std::vector<double>() : m_engine.device().reduce(task, m_engine.job());
+        return task.reductions.empty() ? std::vector<double>() : m_pass.device().reduce(task, m_pass.job());
     }
 
-    Engine& m_engine;
+    Pass& m_pass;
     MomentContext& m_context;
     MomentProgram m_dense;
     MomentProgram m_whole;
@@ -123,9 +119,9 @@ private:
 
 } // namespace
 
-Moments sumMoments(Engine& engine, MomentContext& context, const std::vector<const Measure*>& measures)
+Moments sumMoments(MomentContext& context, const std::vector<const Measure*>& measures)
 {
-    return MomentPass(engine, context, measures).run();
+    return MomentPass(context, measures).run();
 }
 
 } // namespace halocline

@@ -6,6 +6,6 @@
 namespace halocline {
 
 /// Sums measures that share the context's domain, in one read of each field.
-Moments sumMoments(Engine& engine, MomentContext& context, const std::vector<const Measure*>& measures);
+Moments sumMoments(MomentContext& context, const std::vector<const Measure*>& measures);
 
 } // namespace halocline

@@ -25,7 +25,7 @@ MomentProgram::MomentProgram(MomentContext& context, const std::vector<const Mea
     , m_form(form)
     , m_withGaps(form == Form::Gaps)
 {
-    Lowering lowering(context.graph, context.means, context.accesses, std::bind_front(&MomentProgram::unknown, this));
+    Lowering lowering = context.pass.lowering(std::bind_front(&MomentProgram::unknown, this));
     for (const Measure* measure : measures)
         m_layouts.push_back(lay(lowering, *measure));
     if (m_withGaps)
@@ -42,7 +42,8 @@ Lowering::Unknown MomentProgram::unknown(Lowering& lowering, NodeId prime, const
     Symbol symbol{prime, maps};
     for (std::size_t dim = 0; dim < maps.size(); ++dim) {
         if (contains(node.axes, node.grid[dim]->key())) {
-            symbol.maps[dim] = m_context.domain.map(node.grid[dim]->key(), m_context.selection.on(*node.grid[dim]));
+            symbol.maps[dim]
+                = m_context.pass.domain().map(node.grid[dim]->key(), m_context.selection.on(*node.grid[dim]));
             symbol.maps[dim].pinned = true;
         }
     }
@@ -84,12 +85,13 @@ ValueId MomentProgram::insideRegion(Lowering& lowering, const Measure& measure)
     const Grid& grid = m_context.graph[measure.patch.node].grid;
     ValueId inside = lowering.builder().constant(1);
     for (std::size_t dim = 0; dim < grid.size(); ++dim) {
-        const int axis = m_context.domain.find(grid[dim]->key());
+        const int axis = m_context.pass.domain().find(grid[dim]->key());
         const Index own = measure.patch.region[dim].size();
-        if (axis < 0 || m_context.domain.axes[axis].use != Use::Reduce || m_context.domain.axes[axis].extent == own)
+        if (axis < 0 || m_context.pass.domain().axes[axis].use != Use::Reduce
+            || m_context.pass.domain().axes[axis].extent == own)
             continue;
         Walk walk(own, 0, 0);
-        walk.append({m_context.domain.axes[axis].extent - own, 1, 0});
+        walk.append({m_context.pass.domain().axes[axis].extent - own, 1, 0});
         inside = lowering.builder().apply(Op::Multiply, inside, lowering.load({&oneAndZero(), 0, {{axis, walk}}}));
     }
     return inside;
@@ -99,7 +101,7 @@ MomentProgram::Layout MomentProgram::lay(Lowering& lowering, const Measure& meas
 {
     ProgramBuilder& builder = lowering.builder();
     const Grid& grid = m_context.graph[measure.patch.node].grid;
-    const AxisMaps maps = m_context.domain.maps(grid, measure.patch.region);
+    const AxisMaps maps = m_context.pass.domain().maps(grid, measure.patch.region);
     const auto lowered = [&](NodeId node) { return lowering.lowerOn(node, grid, maps); };
     const Polynomial value
         = expandSymbols(builder, lowering.lowerForSum(measure.patch.node, maps, evenlySummedAxes(measure)));

@@ -4,6 +4,7 @@
 #include "compute/engine/lowering.h"
 #include "compute/engine/measure.h"
 #include "compute/engine/moments.h"
+#include "compute/engine/pass.h"
 #include "compute/engine/selection.h"
 
 #include <set>
@@ -22,9 +23,7 @@ struct Symbol {
 struct MomentContext {
     const Graph& graph;
     const Selection& selection;
-    const KnownMeans& means;
-    Domain domain;
-    AccessTable accesses;
+    Pass pass;
     std::vector<Symbol> symbols;
 };
 

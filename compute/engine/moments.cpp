@@ -92,15 +92,13 @@ Moments unpacked(const std::vector<double>& all)
 
 } // namespace
 
-void Moments::share(Team& team)
+Merge Moments::overTeam()
 {
-    if (team.size() == 1)
-        return;
-    const std::vector<Index> everyCell = combinedOffsets({Walk(cells, 0, 1)});
-    team.visitEach(packed(std::exchange(*this, {.cells = cells})), [&](const std::vector<double>& values) {
-        if (const Moments part = unpacked(values); !part.measures.empty())
-            merge(part, everyCell);
-    });
+    return byAdding([this] { return packed(std::exchange(*this, {.cells = cells})); },
+                    [this](const Values& values) {
+                        if (const Moments part = unpacked(values); !part.measures.empty())
+                            merge(part, indicesIn({0, cells}));
+                    });
 }
 
 void Moments::merge(const Moments& part, const std::vector<Index>& where)

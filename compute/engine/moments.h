@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/core/team.h"
+#include "compute/engine/merges.h"
 #include "compute/engine/polynomial.h"
 #include "compute/field/result.h"
 
@@ -22,8 +23,8 @@ struct Moments {
 
     /// `where` gives the cell here of each cell of `part`.
     void merge(const Moments& part, const std::vector<Index>& where);
-    /// Becomes the merge of what each process of a team holds.
-    void share(Team& team);
+    /// Makes this the merge of what each process of a team holds.
+    Merge overTeam();
 };
 
 } // namespace halocline

@@ -18,7 +18,19 @@ Range stencilReach(const Dimension& from, const Dimension& to, Range range)
     return {std::max<Index>(reach.begin, 0), std::min(reach.end, from.size)};
 }
 
-Box meanRegion(const Node& prime, const Selection& selection, Box needed)
+Indices stencilReach(const Dimension& from, const Dimension& to, const Indices& taken)
+{
+    if (!taken.isList())
+        return stencilReach(from, to, taken.span());
+    Shape neighbours;
+    for (const Index member : taken.members())
+        std::ranges::copy(
+            combinedOffsets({Walk(2, member + lowNeighbourShift(from, to), 1).confined(from.size, from.isPeriodic())}),
+            std::back_inserter(neighbours));
+    return Indices::listing(neighbours);
+}
+
+Region meanRegion(const Node& prime, const Selection& selection, Region needed)
 {
     for (std::size_t dim = 0; dim < needed.size(); ++dim)
         if (contains(prime.axes, prime.grid[dim]->key()))
@@ -27,12 +39,12 @@ Box meanRegion(const Node& prime, const Selection& selection, Box needed)
 }
 
 /// The region of each node that the roots depend on.
-std::map<NodeId, Box> neededRegions(const Graph& graph, const Selection& selection, const std::vector<Patch>& roots)
+std::map<NodeId, Region> neededRegions(const Graph& graph, const Selection& selection, const std::vector<Patch>& roots)
 {
-    std::map<NodeId, Box> regions;
+    std::map<NodeId, Region> regions;
     const auto need = [&](const Patch& patch) {
-        Box& region = regions.try_emplace(patch.node, patch.region).first->second;
-        std::ranges::transform(region, patch.region, region.begin(), hull);
+        Region& region = regions.try_emplace(patch.node, patch.region).first->second;
+        std::ranges::transform(region, patch.region, region.begin(), united);
     };
     std::ranges::for_each(roots, need);
     // Users come after their operands, so each region is complete when it is reached.
@@ -98,7 +110,7 @@ Patch patchWithin(const Graph& graph, const Patch& outer, NodeId node)
 {
     Patch patch{node, {}};
     for (const Dimension* dim : graph[node].grid)
-        patch.region.push_back(dim->size == 1 ? Range{0, 1}
+        patch.region.push_back(dim->size == 1 ? Indices(Range{0, 1})
                                               : outer.region[findAxis(graph[outer.node].grid, dim->key())]);
     return patch;
 }

@@ -77,8 +77,7 @@ void ResidentMeans::prepare(Pass& pass)
     ReduceTask task;
     task.kernel = {&pass.program, {}, pass.domain.shape()};
     task.reductions.assign(outputs.size(), Reduction::Sum);
-    for (const Domain::Axis& axis : pass.domain.axes)
-        task.reduced.push_back(axis.use == Use::Reduce);
+    task.reduced = pass.domain.marks(Use::Reduce);
     for (const int slot : pass.program.sources) {
         const Access& access = accesses.all()[slot];
         const auto& [data, strides] = residenceOf(*access.variable);

@@ -9,11 +9,39 @@
 namespace halocline {
 namespace {
 
-[[noreturn]] void refuseForm(const std::string& text)
+using Bound = AxisChoice::Bound;
+
+[[noreturn]] void refuseForm()
 {
-    throw UsageError("--select {} is not understood. Write an index (time=-1), a range of indices (z=2:10), a "
-                     "coordinate (z=@-25), a range of coordinates (time=@0:@3600) or a list (z=@-8,@-20).",
-                     text);
+    throw UsageError("is not understood. Write an index (time=-1), a range of indices (z=2:10), a coordinate (z=@-25), "
+                     "a range of coordinates (time=@0:@3600) or a list (z=@-8,@-20).");
+}
+
+std::optional<Bound> parseBound(const std::string& bound)
+{
+    if (bound.empty())
+        return std::nullopt;
+    const bool isCoordinate = bound.starts_with('@');
+    const auto value = parseNumber(bound.substr(isCoordinate ? 1 : 0));
+    if (!value || !std::isfinite(*value) || (!isCoordinate && !parseInteger(bound)))
+        refuseForm();
+    return Bound{*value, isCoordinate};
+}
+
+void parsePart(AxisChoice& choice)
+{
+    const Names bounds = split(choice.part, ":");
+    if (bounds.size() == 1) {
+        for (const std::string& member : split(choice.part, ","))
+            choice.points.push_back(*parseBound(member));
+    } else {
+        choice.from = parseBound(bounds.front());
+        choice.to = parseBound(bounds.back());
+    }
+    const auto coordinates = std::ranges::count(choice.points, true, &Bound::isCoordinate);
+    if (bounds.size() > 2 || (choice.from && choice.to && choice.from->isCoordinate != choice.to->isCoordinate)
+        || (coordinates > 0 && coordinates < std::ssize(choice.points)))
+        refuseForm();
 }
 
 /// A range of longitudes runs eastward, on whichever turn the file counts them. Others may be given either way round.
@@ -26,62 +54,7 @@ bool liesBetween(double node, double from, double to, const Dimension& dim)
     return eastward(node - from + noise) <= (to >= from ? to - from : eastward(to - from)) + 2 * noise;
 }
 
-} // namespace
-
-std::vector<std::pair<std::string, std::string>> selectionEntries(const Names& texts)
-{
-    std::vector<std::pair<std::string, std::string>> entries;
-    for (const std::string& list : texts) {
-        for (bool first = true; const std::string& text : split(list, ",")) {
-            const Names sides = split(text, "=");
-            if (sides.back().empty() || sides.size() > 2 || (std::exchange(first, false) && sides.size() == 1))
-                refuseForm(list);
-            if (sides.size() == 2)
-                entries.emplace_back(sides[0], sides[1]);
-            else
-                entries.back().second += "," + text;
-        }
-    }
-    return entries;
-}
-
-Selection::Selection(const Dataset& dataset, const Names& texts)
-{
-    for (const auto& [axis, part] : selectionEntries(texts))
-        if (const Choice choice = parseChoice(part, fmt::format("{}={}", axis, part));
-            !m_choices.emplace(dataset.axisKey(axis), choice).second)
-            throw UsageError("Axis {} is selected twice.", axis);
-}
-
-Selection::Choice Selection::parseChoice(const std::string& part, const std::string& text)
-{
-    Choice choice{text};
-    const Names bounds = split(part, ":");
-    if (bounds.size() == 1) {
-        for (const std::string& member : split(part, ","))
-            choice.points.push_back(*parseBound(member, text));
-    } else {
-        choice = {text, parseBound(bounds.front(), text), parseBound(bounds.back(), text)};
-    }
-    const auto isCoordinate = std::ranges::count(choice.points, true, &Bound::isCoordinate);
-    if (bounds.size() > 2 || (choice.from && choice.to && choice.from->isCoordinate != choice.to->isCoordinate)
-        || (isCoordinate > 0 && isCoordinate < std::ssize(choice.points)))
-        refuseForm(text);
-    return choice;
-}
-
-std::optional<Selection::Bound> Selection::parseBound(const std::string& bound, const std::string& text)
-{
-    if (bound.empty())
-        return std::nullopt;
-    const bool isCoordinate = bound.starts_with('@');
-    const auto value = parseNumber(bound.substr(isCoordinate ? 1 : 0));
-    if (!value || !std::isfinite(*value) || (!isCoordinate && !parseInteger(bound)))
-        refuseForm(text);
-    return Bound{*value, isCoordinate};
-}
-
-Index Selection::indexOf(Bound point, const Choice& choice, const Dimension& dim)
+Index indexOf(Bound point, const AxisChoice& choice, const Dimension& dim)
 {
     const double value = point.value;
     if (point.isCoordinate) {
@@ -90,11 +63,12 @@ Index Selection::indexOf(Bound point, const Choice& choice, const Dimension& dim
     }
     const auto size = static_cast<double>(dim.size);
     if (value < -size || value >= size)
-        throw UsageError("--select {} is out of range: {} has indices 0 to {}.", choice.text, dim.key(), dim.size - 1);
+        throw UsageError("--select {} is out of range: {} has indices 0 to {}.", choice.text(), dim.key(),
+                         dim.size - 1);
     return static_cast<Index>(value < 0 ? value + size : value);
 }
 
-Range Selection::between(const Choice& choice, const Dimension& dim)
+Range between(const AxisChoice& choice, const Dimension& dim)
 {
     const auto& given = choice.from ? choice.from : choice.to;
     if (!given || !given->isCoordinate) {
@@ -111,36 +85,73 @@ Range Selection::between(const Choice& choice, const Dimension& dim)
         if (range.size() > 0 && range.end < i)
             throw UsageError("--select {} is not one run of the axis: it holds indices {} and {}, but not those "
                              "between. Select by index.",
-                             choice.text, range.end - 1, i);
+                             choice.text(), range.end - 1, i);
         range = hull(range, {i, i + 1});
     }
     return range;
 }
 
-Range Selection::on(const Dimension& interior) const
+} // namespace
+
+std::vector<AxisChoice> parseAxisChoices(const std::string& text)
+{
+    std::vector<AxisChoice> choices;
+    for (const std::string& entry : split(text, ",")) {
+        const Names sides = split(entry, "=");
+        if (sides.back().empty() || sides.size() > 2 || (choices.empty() && sides.size() == 1))
+            refuseForm();
+        if (sides.size() == 2)
+            choices.push_back({sides[0], sides[1]});
+        else
+            choices.back().part += "," + entry;
+    }
+    std::ranges::for_each(choices, parsePart);
+    return choices;
+}
+
+Selection::Selection(const Dataset& dataset, const std::vector<AxisChoice>& choices)
+{
+    for (const AxisChoice& choice : choices)
+        if (!m_choices.emplace(dataset.axisKey(choice.axis), choice).second)
+            throw UsageError("Axis {} is selected twice.", choice.axis);
+}
+
+Indices Selection::on(const Dimension& interior) const
 {
     const auto found = m_choices.find(interior.key());
     if (found == m_choices.end())
-        return {0, interior.size};
-    const Choice& choice = found->second;
-    Range range = choice.points.empty() ? between(choice, interior) : Range();
-    for (const Bound point : choice.points) {
-        const Index index = indexOf(point, choice, interior);
-        range = hull(range, {index, index + 1});
-    }
+        return Range{0, interior.size};
+    const AxisChoice& choice = found->second;
+    Shape members;
+    for (const Bound point : choice.points)
+        members.push_back(indexOf(point, choice, interior));
+    if (!members.empty())
+        return Indices::listing(members);
+    const Range range = between(choice, interior);
     if (range.size() <= 0)
         throw UsageError("--select {} leaves nothing: {} has indices 0 to {}, at coordinates {:g} to {:g}.",
-                         choice.text, interior.key(), interior.size - 1, interior.node(0),
+                         choice.text(), interior.key(), interior.size - 1, interior.node(0),
                          interior.node(interior.size - 1));
     return range;
 }
 
-Box Selection::on(const Grid& grid) const
+Region Selection::on(const Grid& grid) const
 {
-    Box box;
+    Region region;
     for (const Dimension* dim : grid)
-        box.push_back(on(*dim));
-    return box;
+        region.push_back(on(*dim));
+    return region;
+}
+
+void Selection::requireDistinct(const Dimension& interior) const
+{
+    if (!lists(interior.key()))
+        return;
+    Shape members = on(interior).members();
+    std::ranges::sort(members);
+    if (const auto twice = std::ranges::adjacent_find(members); twice != members.end())
+        throw UsageError("--select {} takes index {} twice, so that point would count twice.",
+                         m_choices.at(interior.key()).text(), *twice);
 }
 
 bool Selection::drops(const std::string& key) const
@@ -150,7 +161,7 @@ bool Selection::drops(const std::string& key) const
 
 std::optional<std::string> Selection::warning(const Dimension& interior) const
 {
-    const Choice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : Choice();
+    const AxisChoice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : AxisChoice();
     for (const Bound point : choice.points) {
         const Index index = indexOf(point, choice, interior);
         if (point.isCoordinate && std::abs(interior.node(index) - point.value) > std::abs(interior.width(index)))

@@ -6,7 +6,7 @@ namespace halocline {
 namespace {
 
 /// The stored indices that the points of `box` read along one dimension.
-Walk indicesIn(const AxisMap& map, const Box& box)
+Walk storedIndices(const AxisMap& map, const Box& box)
 {
     if (map.axis < 0)
         return map.walk;
@@ -49,7 +49,7 @@ Footprint footprintOf(const Variable& variable, const std::vector<Access>& acces
     for (std::size_t dim = 0; dim < variable.dims.size(); ++dim) {
         std::vector<Range> ranges;
         for (const Access& access : accesses) {
-            const Walk indices = access.variable == &variable ? indicesIn(access.maps[dim], box) : Walk();
+            const Walk indices = access.variable == &variable ? storedIndices(access.maps[dim], box) : Walk();
             for (const Walk::Run& run : indices.runs())
                 ranges.push_back({run.start, run.start + (run.count - 1) * run.step + 1});
         }
@@ -118,7 +118,7 @@ Operand bindStored(const Access& access, const Box& within, const void* data, co
     for (std::size_t dim = 0; dim < access.maps.size(); ++dim) {
         const AxisMap& map = access.maps[dim];
         const std::size_t axis = access.variable->storageAxis(dim);
-        const Walk offsets = localIndices(indicesIn(map, within), footprint[axis])
+        const Walk offsets = localIndices(storedIndices(map, within), footprint[axis])
                                  .mapped(strides[axis] * (isComplex(type) ? 2 : 1), 0);
         // Walks start from 0, so that fields of one shape share them.
         start += offsets.at(0);

@@ -34,6 +34,7 @@ struct Slab {
 
     /// `within` is the slab's box or a part of it. Operands with no variable are left for the caller.
     [[nodiscard]] Kernel bind(const Program& program, const Box& within) const;
+    [[nodiscard]] Kernel bind(const Program& program) const { return bind(program, box); }
     [[nodiscard]] Operand bind(const Access& access, const Box& within) const;
 };
 

@@ -1,5 +1,6 @@
 #include "compute/engine/slab_stream.h"
 
+#include "compute/engine/merges.h"
 #include "compute/engine/planner.h"
 
 #include <algorithm>
@@ -97,9 +98,7 @@ private:
         const Shape own = slabShape();
         std::vector<double> agreed(own.begin(), own.end());
         team.broadcast(agreed, 0);
-        const std::vector<Box> all = slabsOf(m_domain.shape(), {agreed.begin(), agreed.end()}, granules());
-        const auto startOf = [&](int rank) { return all.begin() + ceilDiv(std::ssize(all) * rank, team.size()); };
-        return {startOf(team.rank()), startOf(team.rank() + 1)};
+        return ownShare(team, slabsOf(m_domain.shape(), {agreed.begin(), agreed.end()}, granules()));
     }
 
     /// An array in host memory is used in place, or copied to the GPU once and whole.
@@ -151,7 +150,11 @@ private:
         limits.mostCells = std::max<Index>(cellBytes / std::max<Index>(m_cost.bytesPerCell, 1), 1);
         // A file gives a short piece of each row at the price of the whole row.
         limits.granules.back() *= inPlace ? 1 : ceilDiv(shortestRow, limits.granules.back());
-        Shape shape = planSlabShape(m_domain, limits);
+        Domain unbroken = m_domain;
+        for (Domain::Axis& axis : unbroken.axes)
+            if (axis.listed)
+                axis.extent = 1;
+        Shape shape = planSlabShape(unbroken, limits);
         if (product(shape) > std::min(points(memory / 2), mostKernelPoints) && product(shape) > limits.mostPoints)
             refuseWholeAxes(2 * perPoint * static_cast<double>(product(shape)));
         return shape;

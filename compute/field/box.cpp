@@ -34,6 +34,13 @@ Range hull(Range a, Range b)
     return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
 }
 
+Shape indicesIn(Range range)
+{
+    Shape indices(range.size());
+    std::iota(indices.begin(), indices.end(), range.begin);
+    return indices;
+}
+
 Shape inFrontOf(Index extent, Shape shape)
 {
     shape.insert(shape.begin(), extent);
@@ -78,6 +85,24 @@ std::vector<Box> tiles(const Box& box, const Shape& tile)
         }
     });
     return result;
+}
+
+std::vector<Box> runsOf(const Shape& shape, Index most)
+{
+    Shape run(shape.size());
+    for (auto axis = shape.size(); axis-- > 0;) {
+        run[axis] = std::max<Index>(std::min(most, shape[axis]), 1);
+        most = run[axis] < shape[axis] ? 1 : most / run[axis];
+    }
+    return tiles(wholeBox(shape), run);
+}
+
+Index startOf(const Box& box, const Shape& shape)
+{
+    Index start = 0;
+    for (std::size_t axis = 0; axis < box.size(); ++axis)
+        start = start * shape[axis] + box[axis].begin;
+    return start;
 }
 
 void copyOverlap(const std::byte* from, const Box& fromBox, std::byte* to, const Box& toBox, Index elementBytes)

@@ -35,6 +35,9 @@ Index product(const Shape& shape);
 Shape shapeOf(const Box& box);
 Box wholeBox(const Shape& shape);
 Range hull(Range a, Range b);
+
+/// Each index of a range, ascending.
+Shape indicesIn(Range range);
 /// With one more axis, the slowest.
 Shape inFrontOf(Index extent, Shape shape);
 
@@ -48,6 +51,12 @@ void forEachIndex(const Shape& shape, const std::function<void(const Shape&)>& v
 
 /// Covers `box` with tiles of at most `tile`, last axis fastest.
 std::vector<Box> tiles(const Box& box, const Shape& tile);
+
+/// Covers a dense array, in order, with boxes of at most `most` elements that are each one run of it.
+std::vector<Box> runsOf(const Shape& shape, Index most);
+
+/// Where the first element of a box lies in a dense array.
+Index startOf(const Box& box, const Shape& shape);
 
 /// Copies the part that two dense arrays share. Their boxes say where each lies in a common index space.
 void copyOverlap(const std::byte* from, const Box& fromBox, std::byte* to, const Box& toBox, Index elementBytes);

@@ -9,6 +9,11 @@ namespace halocline {
 
 Shape Variable::shape() const
 {
+    return shapeOf(dims);
+}
+
+Shape shapeOf(const std::vector<Dimension>& dims)
+{
     Shape shape(dims.size());
     std::ranges::transform(dims, shape.begin(), &Dimension::size);
     return shape;
@@ -33,6 +38,26 @@ const Variable* Dataset::find(std::string_view nameOrPath) const
                 return variable.path == path || variable.path == path + "/data";
             });
     return found == variables.end() ? nullptr : &*found;
+}
+
+const Variable* Dataset::find(Statistic statistic) const
+{
+    const auto found = std::ranges::find(variables, statistic, &Variable::statistic);
+    return found == variables.end() ? nullptr : &*found;
+}
+
+const Variable& Dataset::at(std::string_view nameOrPath) const
+{
+    if (const Variable* found = find(nameOrPath))
+        return *found;
+    throw UsageError("There is no variable '{}'. There are: {}.", nameOrPath, listed(fieldNames()));
+}
+
+const Variable& Dataset::at(Statistic statistic) const
+{
+    if (const Variable* found = find(statistic))
+        return *found;
+    throw UsageError("The result has no '{}'. It has: {}.", nameOf(statistic), listed(fieldNames()));
 }
 
 Names Dataset::fieldNames() const
@@ -75,12 +100,10 @@ std::string Dataset::axisKey(std::string_view axis) const
     throw UsageError("{} has no axis '{}'. Its axes are: {}.", name, axis, listed(known));
 }
 
-Names Dataset::axisKeys(std::string_view list) const
+Names Dataset::axisKeys(const Names& axes) const
 {
     Names keys;
-    if (trimmed(list) == "none")
-        return keys;
-    for (const std::string& axis : split(list, ","))
+    for (const std::string& axis : axes)
         addOnce(keys, axisKey(axis));
     return keys;
 }

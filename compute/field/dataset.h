@@ -4,6 +4,7 @@
 #include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
 #include "compute/field/image_geometry.h"
+#include "compute/field/statistic.h"
 
 namespace halocline {
 
@@ -22,9 +23,19 @@ struct Variable {
     std::vector<Dimension> dims; ///< In the order of table columns.
     SourcePtr source;
     bool columnMajor = false; ///< The source holds `dims` in reverse.
-    bool auxiliary = false; ///< Describes the grid, or is a lesser twin of a field.
+    bool auxiliary = false; ///< Describes the grid, or is a lesser twin of a field. Tables leave it out.
     std::string landMask; ///< A formula that is true where the field holds data.
     std::vector<WeightRule> weights;
+
+    // Of a variable that an analysis made.
+    std::string quantity; ///< As typed.
+    Statistic statistic = Statistic::Value;
+    Names labels; ///< If set, the values index them.
+    std::optional<double> parseval; ///< Of a spectrum: its integral over the variance that it should equal.
+    Shape inputPlaces; ///< If set, where each axis stood in the input, which has wavenumbers among the others.
+
+    /// All of a real variable, in storage order.
+    [[nodiscard]] std::vector<double> values() const { return source->readDoubles(wholeBox(source->shape())); }
 
     [[nodiscard]] Shape shape() const;
 
@@ -35,7 +46,8 @@ struct Variable {
     [[nodiscard]] std::string locationCode() const;
 };
 
-/// What a reader makes of a file. Nothing downstream knows a format. Copies share their sources.
+/// What a reader makes of a file, or an analysis of a request. Nothing downstream knows a format. Copies share their
+/// sources.
 struct Dataset {
     std::string name; ///< For messages.
     std::string format;
@@ -43,6 +55,7 @@ struct Dataset {
     Names notes;
     Names warnings; ///< Repeated with every result.
     bool fastestFirst = false; ///< Its users list axes as x, y, z, as in NIfTI and MATLAB.
+    bool namedByRank = false; ///< A run on several processes writes one such file for each, with _rankN in its name.
     std::optional<ImageGeometry> geometry;
     Names sampleFiles; ///< The file of each index of the axis "sample", if this is a stack.
 
@@ -54,6 +67,12 @@ struct Dataset {
     }
 
     [[nodiscard]] const Variable* find(std::string_view nameOrPath) const;
+    [[nodiscard]] const Variable* find(Statistic statistic) const;
+
+    /// Like `find`, but throws UsageError, which lists the variables.
+    [[nodiscard]] const Variable& at(std::string_view nameOrPath) const;
+    [[nodiscard]] const Variable& at(Statistic statistic) const;
+
     [[nodiscard]] Names fieldNames() const;
 
     /// One dimension for each axis, taken from the fields that span it fully, centres first.
@@ -62,12 +81,14 @@ struct Dataset {
     /// The key of the axis that has this role or name. Throws UsageError, which lists the axes.
     [[nodiscard]] std::string axisKey(std::string_view axis) const;
 
-    /// The keys for a comma-separated list, or for "none".
-    [[nodiscard]] Names axisKeys(std::string_view list) const;
+    /// Each key once.
+    [[nodiscard]] Names axisKeys(const Names& axes) const;
 };
 
 /// Dimensions for an array that has no names: x, y, z and time, counted back from the end.
 std::vector<Dimension> namelessDimensions(const Shape& shape);
+
+Shape shapeOf(const std::vector<Dimension>& dims);
 
 /// A nameless array as a field.
 Variable makeVariable(std::string name, SourcePtr source);

@@ -43,9 +43,9 @@ Names reasonsFor(const Dimension& dim)
                                     {"location", dim.why.location},
                                     {"halo", dim.why.halo},
                                     {"topology", dim.why.topology}})
-        if (!why.empty())
-            reasons.push_back(fmt::format("{}: {}", what, why));
-    if (dim.isSpatial() && dim.size > 1 && dim.why.halo.empty() && !dim.haloUnknown)
+        if (why)
+            reasons.push_back(fmt::format("{}: {}", what, *why));
+    if (dim.isSpatial() && dim.size > 1 && !dim.why.halo && !dim.haloUnknown)
         reasons.emplace_back("halo: the file describes none");
     return reasons;
 }

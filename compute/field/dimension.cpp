@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 namespace halocline {
 namespace {
@@ -70,6 +71,21 @@ std::optional<Role> roleNamed(std::string_view name)
 {
     const auto* const found = std::ranges::find(roleNames, name);
     return found == roleNames.end() ? std::nullopt : std::optional(static_cast<Role>(found - roleNames.begin()));
+}
+
+std::vector<double> Dimension::allNodes() const
+{
+    std::vector<double> all(size);
+    for (Index i = 0; i < size; ++i)
+        all[i] = node(i);
+    return all;
+}
+
+void Dimension::setNodes(std::vector<double> coordinates)
+{
+    nodes = std::move(coordinates);
+    size = std::ssize(nodes);
+    edges.clear();
 }
 
 double Dimension::stepAfter(Index i) const
@@ -141,6 +157,16 @@ bool Dimension::isStretched() const
         if (std::abs(width(i) - width(0)) > tolerance)
             return true;
     return false;
+}
+
+bool looksAlike(const Dimension& a, const Dimension& b)
+{
+    const auto looks = [](const Dimension& dim) {
+        return std::tuple(dim.key(), dim.location, dim.first, dim.size, dim.firstNumber, dim.hasCoordinates(),
+                          dim.nodeUnits(), dim.downward, dim.isPeriodic(), dim.caption, dim.listed, dim.bins);
+    };
+    const auto same = [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
+    return looks(a) == looks(b) && a.labels == b.labels && std::ranges::equal(a.nodes, b.nodes, same);
 }
 
 void shareEdges(Dimension& centres, Dimension& faces)

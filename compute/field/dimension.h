@@ -2,6 +2,7 @@
 
 #include "compute/field/box.h"
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,11 +26,25 @@ struct Halo {
     bool operator==(const Halo&) const = default;
 };
 
+/// Describes an axis that an analysis made.
+struct Bins {
+    enum class Of { Nothing, Wavenumbers, Frequencies, Rings, Amounts };
+
+    Of of = Of::Nothing;
+    double cycle = 0; ///< The product of a wavenumber and its wavelength: 1 or 2π.
+    bool endsAtNyquist = false; ///< The last bin of a one-sided spectrum is not doubled.
+    double completeUpTo = HUGE_VAL; ///< The rings beyond lack some directions.
+    double width = 0; ///< In a histogram.
+
+    [[nodiscard]] bool areSpectral() const { return of != Of::Nothing && of != Of::Amounts; }
+    bool operator==(const Bins&) const = default;
+};
+
 /// One axis of one field. Face i is the low side of cell i.
 struct Dimension {
-    /// Why each choice was made, for `info` and the window. Empty where the file says nothing.
+    /// Why each choice was made, for `info` and the window. None where nothing has decided it.
     struct Reasons {
-        std::string role, halo, location, topology;
+        std::optional<std::string> role, halo, location, topology;
     };
 
     std::string name; ///< The file's own.
@@ -47,9 +62,16 @@ struct Dimension {
     std::string units;
     bool downward = false; ///< Depth or pressure: larger values are drawn lower.
     bool ordered = true; ///< Otherwise the coordinates tell nothing of the cells' widths.
+    bool joinsBothWays = false; ///< One process wrote this part of a run, and others wrote the parts on both sides.
     bool haloUnknown = false; ///< The file has halos and does not say how wide.
     std::string caption; ///< A label, where the key would mislead.
     Reasons why;
+
+    Index firstNumber = 0; ///< Without coordinates, the index that element 0 had in the input.
+    bool numbered = false; ///< The nodes are such indices, and no coordinates.
+    bool listed = false; ///< Its entries were picked one by one, so they are not neighbours.
+    std::vector<std::string> labels; ///< If set, tables show these in place of the nodes.
+    Bins bins;
 
     /// What identifies the axis across fields and in outputs: the role, or else the file's name.
     [[nodiscard]] std::string key() const { return role == Role::Other ? name : nameOf(role); }
@@ -58,8 +80,19 @@ struct Dimension {
     [[nodiscard]] bool isPeriodic() const { return topology == Topology::Periodic; }
     [[nodiscard]] Index interiorSize() const { return size - halo.low - halo.high; }
 
-    /// The coordinate of element i, or i where there are none.
-    [[nodiscard]] double node(Index i) const { return nodes.empty() ? static_cast<double>(i) : nodes[i]; }
+    [[nodiscard]] bool hasCoordinates() const { return !nodes.empty() && !numbered; }
+
+    /// The units of `node`.
+    [[nodiscard]] std::string nodeUnits() const { return hasCoordinates() ? units : ""; }
+
+    /// `node` of every element.
+    [[nodiscard]] std::vector<double> allNodes() const;
+
+    /// Gives it these coordinates, and their number as its size.
+    void setNodes(std::vector<double> coordinates);
+
+    /// The coordinate of element i, or its number where there are none.
+    [[nodiscard]] double node(Index i) const { return nodes.empty() ? static_cast<double>(firstNumber + i) : nodes[i]; }
 
     /// The signed width of cell i of an `interior()`.
     [[nodiscard]] double width(Index i) const { return edges.empty() ? spacing : edges[i + 1] - edges[i]; }
@@ -79,6 +112,9 @@ struct Dimension {
     /// Whether the cells of an `interior()` differ in width.
     [[nodiscard]] bool isStretched() const;
 };
+
+/// Whether two axes look the same in a table, so that their variables can share one.
+bool looksAlike(const Dimension& a, const Dimension& b);
 
 /// Lets each of a staggered pair bound the cells of the other.
 void shareEdges(Dimension& centres, Dimension& faces);

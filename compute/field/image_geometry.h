@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 
 namespace halocline {
@@ -10,6 +11,9 @@ struct ImageGeometry {
     using Affine = std::array<std::array<double, 4>, 3>;
 
     Affine affine{}; ///< From voxel indices: the sform if it is set, else the qform, else the voxel sizes.
+
+    std::string lengthUnits; ///< Of the world axes.
+    std::array<std::int64_t, 3> origin{}; ///< The voxel at which a part of the image starts.
 
     // As the NIfTI header has them, for writing back.
     int sformCode = 0;

@@ -8,75 +8,70 @@ namespace {
 
 constexpr double unlike = std::numeric_limits<double>::infinity();
 
-double relativeDifference(const Values& a, const Values& b)
+double relativeDifference(const ArraySource& first, const ArraySource& second)
 {
-    if (a.size() != b.size())
+    if (first.shape() != second.shape())
         return unlike;
     double scale = 0;
     double difference = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        if (std::isfinite(a[i]) && std::isfinite(b[i])) {
-            scale = std::max({scale, std::abs(a[i]), std::abs(b[i])});
-            difference = std::max(difference, std::abs(a[i] - b[i]));
-        } else if (a[i] != b[i] && !(std::isnan(a[i]) && std::isnan(b[i]))) {
-            return unlike;
+    RunReader firstReader(first);
+    RunReader secondReader(second);
+    for (const Box& run : runsOf(first.shape(), usualRun)) {
+        const std::span a = firstReader.read(run);
+        const std::span b = secondReader.read(run);
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            if (std::isfinite(a[i]) && std::isfinite(b[i])) {
+                scale = std::max({scale, std::abs(a[i]), std::abs(b[i])});
+                difference = std::max(difference, std::abs(a[i] - b[i]));
+            } else if (a[i] != b[i] && !(std::isnan(a[i]) && std::isnan(b[i]))) {
+                return unlike;
+            }
         }
     }
     return scale == 0 ? 0 : difference / scale;
 }
 
+/// Coherence and phase are ratios of other variables, and mere rounding where the power is. A complex variable is
+/// there as its parts too.
+bool isCompared(const Variable& variable)
+{
+    return variable.statistic != Statistic::Coherence && variable.statistic != Statistic::Phase
+           && !isComplex(variable.source->type());
+}
+
 } // namespace
 
-ResultAxis resultAxis(const Dimension& interior, Range range)
+Dimension resultAxis(const Dimension& interior, const Indices& taken)
 {
-    ResultAxis axis{.name = interior.key(),
-                    .role = interior.role,
-                    .location = interior.location,
-                    .first = interior.first + range.begin,
-                    .units = interior.nodes.empty() ? "" : interior.units,
-                    .hasCoordinates = !interior.nodes.empty(),
-                    .downward = interior.downward,
-                    .periodic = interior.isPeriodic() && range.size() == interior.size,
-                    .caption = interior.caption};
-    for (Index i = range.begin; i < range.end; ++i)
-        axis.values.push_back(interior.node(i));
+    const Range span = taken.span();
+    Dimension axis = interior;
+    axis.name = interior.key();
+    axis.size = taken.size();
+    axis.first += taken.at(0);
+    axis.listed = taken.isList() || interior.listed;
+    axis.ordered = interior.ordered && !axis.listed;
+    axis.numbered = interior.numbered || (axis.listed && interior.nodes.empty());
+    axis.nodes.clear();
+    axis.edges.clear();
+    if (axis.isPeriodic() && (axis.listed || axis.size < interior.size))
+        axis.topology = Topology::Bounded;
+    if (interior.nodes.empty() && !axis.listed)
+        axis.firstNumber += span.begin;
+    else
+        for (const Index i : taken.members())
+            axis.nodes.push_back(interior.node(i));
+    if (!interior.edges.empty() && !axis.listed)
+        axis.edges.assign(interior.edges.begin() + span.begin, interior.edges.begin() + span.end + 1);
     return axis;
 }
 
-Shape Column::shape() const
+Variable variableOf(std::string name, std::vector<Dimension> dims, Values values)
 {
-    Shape shape(axes.size());
-    std::ranges::transform(axes, shape.begin(), &ResultAxis::size);
-    return shape;
+    SourcePtr source = memorySource(std::move(values), shapeOf(dims));
+    return {.name = std::move(name), .dims = std::move(dims), .source = std::move(source)};
 }
 
-Values Column::doubles() const
-{
-    if (!part)
-        return values;
-    Values widened(product(part->array->shape()));
-    for (Index index = 0; index < std::ssize(widened); ++index)
-        widened[index] = part->at(index);
-    return widened;
-}
-
-Column Column::inInputOrder() const
-{
-    Column array = *this;
-    std::vector<Index> order = combinedOffsets({Walk(std::ssize(inputPlaces), 0, 1)});
-    std::ranges::sort(order, {}, [&](Index axis) { return inputPlaces[axis]; });
-    std::vector<Walk> walks;
-    for (const Index axis : order) {
-        array.axes[walks.size()] = axes[axis];
-        walks.emplace_back(axes[axis].size(), 0, denseStrides(shape())[axis]);
-    }
-    if (!walks.empty())
-        array.values = gathered(std::move(array.values), walks);
-    array.inputPlaces.clear();
-    return array;
-}
-
-std::string Result::caption() const
+std::string Report::caption() const
 {
     std::string text = method + (method.empty() || selections.empty() ? "" : " at ") + join(selections);
     if (!method.empty())
@@ -84,26 +79,14 @@ std::string Result::caption() const
     return text;
 }
 
-const Column& Result::column(std::string_view name) const
+double largestDifference(const Dataset& a, const Dataset& b)
 {
-    Names names;
-    for (const Column& column : columns) {
-        if (column.name == name)
-            return column;
-        names.push_back(column.name);
-    }
-    throw UsageError("The result has no column '{}'. It has: {}.", name, listed(names));
-}
-
-double largestDifference(const Result& a, const Result& b)
-{
-    if (a.columns.size() != b.columns.size())
+    if (a.variables.size() != b.variables.size())
         return unlike;
     double largest = 0;
-    for (std::size_t i = 0; i < a.columns.size(); ++i)
-        // These are ratios of the other columns, and mere rounding where the power is.
-        if (a.columns[i].statistic != "coherence" && a.columns[i].statistic != "phase")
-            largest = std::max(largest, relativeDifference(a.columns[i].doubles(), b.columns[i].doubles()));
+    for (std::size_t i = 0; i < a.variables.size(); ++i)
+        if (isCompared(a.variables[i]))
+            largest = std::max(largest, relativeDifference(*a.variables[i].source, *b.variables[i].source));
     return largest;
 }
 

@@ -1,11 +1,45 @@
 #pragma once
 
+#include "compute/field/array_source.h"
 #include "compute/field/walk.h"
+#include <cmath>
+#include <span>
 
 namespace halocline {
 
 /// The numbers of a result, which can be as many as a field has.
 using Values = std::vector<double>;
+
+/// The elements to take at a time of an array that may not fit in memory.
+constexpr Index usualRun = Index{1} << 17;
+
+/// Reads boxes of a real array that are each one run of it, with no copy if it is float64 in memory.
+class RunReader {
+public:
+    explicit RunReader(const ArraySource& source)
+        : m_source(source)
+    {
+    }
+
+    /// Valid until the next call.
+    std::span<const double> read(const Box& run);
+    std::span<const double> readAll() { return read(wholeBox(m_source.shape())); }
+
+private:
+    const ArraySource& m_source;
+    Values m_copy;
+};
+
+/// Of the values that are not gaps.
+struct Extremes {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    Index count = 0;
+};
+
+enum class Infinities { Count, LeaveOut };
+
+Extremes extremesOf(const ArraySource& source, Infinities infinities = Infinities::Count);
 
 /// Whether walks of one run each go through an array from its start, element by element.
 bool isInOrder(const std::vector<Walk>& walks);

@@ -1,5 +1,6 @@
 #include "compute/gpu/cuda_device.h"
 
+#include "compute/cpu/cpu_device.h"
 #include "compute/gpu/cuda_bin.h"
 #include "compute/gpu/cuda_reduce.h"
 #include "compute/gpu/cuda_samples.h"
@@ -100,6 +101,12 @@ public:
     std::vector<double> largestShares(const ShuffleTask& task, Job& job) override
     {
         return largestSharesOnGpu(m_gpu, task, job);
+    }
+
+    /// No kernel does this, so the host does.
+    void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) override
+    {
+        makeCpuDevice()->raiseLargestF(task, largest, job);
     }
 
     ScanResult scan(const ScanTask& task, Job& job) override { return scanOnGpu(m_gpu, task, job); }

@@ -15,7 +15,17 @@ namespace {
 
 bool isRaw(const Request& request)
 {
-    return !(request.rawShape + request.rawType + request.rawOrder + request.rawOffset).empty();
+    return request.rawShape.isGiven() || request.rawType.isGiven() || request.rawOrder.isGiven()
+           || request.rawOffset.isGiven();
+}
+
+RawLayout rawLayoutOf(const Request& request)
+{
+    if (!request.rawShape.isGiven())
+        throw UsageError("Raw binary needs --shape, such as 64,256,256.");
+    if (!request.rawType.isGiven())
+        throw UsageError("Raw binary needs --type, such as float32. Write >f4 or >f8 for big-endian floats.");
+    return {*request.rawShape, *request.rawType, *request.rawOrder == RawOrder::FirstFastest, *request.rawOffset};
 }
 
 bool takesSamples(const Request& request)
@@ -50,13 +60,14 @@ Dataset withTimesChecked(Dataset dataset)
 
 Dataset openFiles(const Request& request)
 {
+    checkReadingOptions(request);
     const bool allMds = std::ranges::all_of(request.files, [](const std::string& path) { return isMds(path, {}); });
     if (request.files.size() > 1 && !isRaw(request) && !takesSamples(request) && allMds)
         return openMds(request.files);
-    const RawLayout layout{request.rawShape, request.rawType, request.rawOrder, request.rawOffset};
+
     std::vector<Dataset> files;
     for (const std::string& path : request.files)
-        files.push_back(isRaw(request) ? readRawBinary(path, layout) : openFile(path));
+        files.push_back(isRaw(request) ? readRawBinary(path, rawLayoutOf(request)) : openFile(path));
     if (takesSamples(request) || (files.size() > 1 && files[0].geometry))
         return stackSamples(files);
     std::ranges::stable_sort(files, naturallyBefore, &Dataset::name);

@@ -26,18 +26,15 @@ void assignRole(Dimension& dim, const std::string& word)
 }
 
 /// Fields with as many dimensions as there are roles take them by position. The others follow by dimension name.
-void overrideAxes(Dataset& dataset, const std::string& list)
+void overrideAxes(Dataset& dataset, const Setting<AxisRoles>& roles)
 {
-    const Names words = dataset.asListed(split(list, ","));
-    for (const std::string& word : words)
-        if (word.empty() || std::ranges::count(words, word) > 1)
-            throw UsageError("--axes {} must name each dimension once: x, y, z, time, or a name of your own.", list);
+    const Names words = dataset.asListed(*roles);
     std::map<std::string, std::string> byName;
     for (const Variable& variable : dataset.variables)
         for (std::size_t dim = 0; dim < words.size() && variable.dims.size() == words.size(); ++dim)
             byName.emplace(variable.dims[dim].name, words[dim]);
     if (byName.empty())
-        throw UsageError("--axes {} names {} dimensions, but no field of {} has that many: '{}' has {}.", list,
+        throw UsageError("--axes {} names {} dimensions, but no field of {} has that many: '{}' has {}.", roles.text(),
                          words.size(), dataset.name, dataset.variables[0].name, dataset.variables[0].dims.size());
     for (Variable& variable : dataset.variables) {
         for (std::size_t i = 0; i < variable.dims.size(); ++i) {
@@ -50,23 +47,10 @@ void overrideAxes(Dataset& dataset, const std::string& list)
     }
 }
 
-Halo parseHalo(const std::string& extents, const std::string& whole)
-{
-    const Names sides = split(extents, ":");
-    const auto low = parseInteger(sides.front());
-    const auto high = parseInteger(sides.back());
-    if (sides.size() > 2 || !low || !high || *low < 0 || *high < 0)
-        throw UsageError(
-            "--halo {} is not understood. Write auto, one count such as 3, or counts by axis and side such "
-            "as x=3,y=3,z=1:2.",
-            whole);
-    return {*low, *high};
-}
-
 void assignHalo(Dimension& dim, Halo halo)
 {
     // Where the file fixes the halo, any other extent no longer spans one period.
-    const bool periodIsKnown = !dim.why.halo.empty() || dim.metric == Metric::Longitude;
+    const bool periodIsKnown = dim.why.halo || dim.metric == Metric::Longitude;
     if (dim.isPeriodic() && periodIsKnown && halo.low != dim.halo.low + dim.halo.high - halo.high) {
         dim.topology = Topology::Bounded;
         dim.why.topology = "the chosen halo does not leave one period";
@@ -76,18 +60,15 @@ void assignHalo(Dimension& dim, Halo halo)
     dim.why.halo = byUser;
 }
 
-void overrideHalos(Dataset& dataset, const std::string& list)
+void overrideHalos(Dataset& dataset, const std::vector<AxisHalo>& entries)
 {
     const std::vector<Dimension> axes = dataset.axes();
     std::map<std::string, std::optional<Halo>> halos;
-    for (const std::string& entry : split(list, ",")) {
-        const auto equals = entry.find('=');
-        const std::string extents = trimmed(entry.substr(equals + 1));
-        const auto halo = extents == "auto" ? std::nullopt : std::optional(parseHalo(extents, list));
-        if (equals != std::string::npos)
-            halos[dataset.axisKey(trimmed(entry.substr(0, equals)))] = halo;
+    for (const auto& [named, halo] : entries) {
+        if (named)
+            halos[dataset.axisKey(*named)] = halo;
         for (const Dimension& axis : axes)
-            if (equals == std::string::npos && axis.isSpatial() && axis.size > 1)
+            if (!named && axis.isSpatial() && axis.size > 1)
                 halos.emplace(axis.key(), halo);
     }
     forEachDimension(dataset, [&](Dimension& dim) {
@@ -99,27 +80,21 @@ void overrideHalos(Dataset& dataset, const std::string& list)
     });
 }
 
-void overrideLocation(Dataset& dataset, const std::string& entry)
+void overrideLocation(Dataset& dataset, const Setting<FieldPlacement>& entry)
 {
-    const auto equals = entry.rfind('=');
-    const std::string code = lowerCase(trimmed(entry.substr(equals + 1)));
-    if (equals == std::string::npos || code.size() != 3 || code.find_first_not_of("cf-") != std::string::npos)
-        throw UsageError(
-            "--location {} is not understood. Write a field and c or f for each of x, y and z, such as w=ccf.", entry);
-    const Variable* found = dataset.find(trimmed(entry.substr(0, equals)));
+    const Variable* found = dataset.find(entry->field);
     if (!found)
-        throw UsageError("--location {}: {} has no such field. Its fields are: {}.", entry, dataset.name,
+        throw UsageError("--location {}: {} has no such field. Its fields are: {}.", entry.text(), dataset.name,
                          listed(dataset.fieldNames()));
     for (Dimension& dim : dataset.variables[found - dataset.variables.data()].dims) {
-        const char letter = dim.isSpatial() ? code[static_cast<std::size_t>(dim.role)] : '-';
-        if (letter != '-') {
-            dim.location = letter == 'f' ? Location::Face : Location::Centre;
+        if (const auto location = dim.isSpatial() ? entry->along[static_cast<std::size_t>(dim.role)] : std::nullopt) {
+            dim.location = *location;
             dim.why.location = byUser;
         }
     }
 }
 
-void overrideTopology(Dataset& dataset, const std::string& list)
+void overrideTopology(Dataset& dataset, const Names& list)
 {
     const Names periodic = dataset.axisKeys(list);
     forEachDimension(dataset, [&](Dimension& dim) {
@@ -132,14 +107,15 @@ void overrideTopology(Dataset& dataset, const std::string& list)
 
 Dataset withOverrides(Dataset dataset, const Request& request)
 {
-    if (!request.axes.empty())
+    checkReadingOptions(request);
+    if (request.axes.isGiven())
         overrideAxes(dataset, request.axes);
-    if (!request.halo.empty())
-        overrideHalos(dataset, request.halo);
-    for (const std::string& entry : request.locations)
+    if (request.halo.isGiven())
+        overrideHalos(dataset, *request.halo);
+    for (const Setting<FieldPlacement>& entry : request.locations)
         overrideLocation(dataset, entry);
-    if (!request.periodic.empty())
-        overrideTopology(dataset, request.periodic);
+    if (request.periodic.isGiven())
+        overrideTopology(dataset, *request.periodic);
     return dataset;
 }
 

@@ -6,7 +6,7 @@
 namespace halocline {
 
 /// The dataset with the request's axis roles, halos, locations and topology in place of the file's.
-/// Throws UsageError.
+///  Throws UsageError.
 Dataset withOverrides(Dataset dataset, const Request& request);
 
 } // namespace halocline

@@ -1,96 +1,41 @@
 #pragma once
 
-#include "compute/field/result.h"
+#include "compute/device/fourier_tasks.h"
+#include "compute/request/kinds.h"
+#include "compute/request/option.h"
 
 #include <span>
-#include <variant>
 
 namespace halocline {
 
-/// As `map`, it names no column, but F where it passes the figure's threshold.
-constexpr std::string_view thresholdedMapName = "thresholded";
+enum class Walls { Full, Half };
+enum class Gaps { Refuse, Skip };
+enum class RawOrder { LastFastest, FirstFastest };
 
-/// One analysis, as the command line, the window and a recipe all fill it in. Settings keep the text that
-/// docs/command-line.md describes, and an empty one means its default.
+/// One analysis, as the command line, the window and a recipe all fill it in.
 struct Request {
     Analysis analysis = Analysis::Profile;
     Names files; ///< None means the demo.
-    Names quantities;
-    Names definitions;
 
-    std::string axes;
-    std::string halo;
-    Names locations;
-    std::string periodic;
-    std::string library;
+#define OPTION(type, member, ...) HALOCLINE_UNBRACKETED type member{};
+#include "compute/request/request_options.inc"
+#undef OPTION
 
-    Names select;
-    std::string over;
-    std::string primesAbout;
-    std::string weights;
-    std::string walls;
-    std::string mask;
-    std::string where;
-    std::string stats;
-
-    std::string along;
-    bool radial = false;
-    std::string cross;
-    std::string window;
-    std::string detrend;
-    std::string segment;
-    std::string overlap;
-    std::string gaps;
-    bool angular = false;
-    bool inverse = false;
-
-    std::string samples;
-    std::string groups;
-    Names columns;
-    Names covariates;
-    std::string covariateTable;
-    bool welch = false;
-    std::string permutations;
-    std::string seed;
-    std::string blocks;
-    std::string map;
-    std::string underlay;
-
-    std::string bins;
-    std::string range;
-    std::string meanOf;
-
-    std::string device;
-    std::string threads;
-    std::string memory;
-
-    std::string rawShape;
-    std::string rawType;
-    std::string rawOrder;
-    std::string rawOffset;
-
-    bool operator==(const Request&) const = default;
+    bool operator==(const Request&) const;
 };
 
-/// A setting of a request. The command line, recipes and "Copy as command" all come from this one table.
-struct Option {
-    std::string_view name;
-    std::variant<std::string Request::*, Names Request::*, bool Request::*> member;
-    std::string_view valueName;
-    std::string_view help;
-    unsigned analyses = ~0U; ///< A bit for each Analysis that takes it.
+std::span<const OptionOf<Request>> requestOptions();
 
-    [[nodiscard]] bool serves(Analysis analysis) const
-    {
-        return (analyses >> static_cast<unsigned>(analysis) & 1U) != 0;
-    }
-};
+/// Null if the analysis takes no such option.
+const OptionOf<Request>* requestOption(Analysis analysis, std::string_view name);
 
-std::span<const Option> requestOptions();
+/// Throws UsageError for an option that was not understood, or that another rules out. Needs no file.
+void checkOptions(const Request& request);
 
-bool takesOption(Analysis analysis, std::string_view name);
+/// Likewise, of only those that describe the files.
+void checkReadingOptions(const Request& request);
 
-/// The options that say how to read a file, which `info` takes too.
-std::span<const Option> datasetOptions();
+/// The entries of every `select`.
+std::vector<AxisChoice> axisChoices(const Request& request);
 
 } // namespace halocline

@@ -2,7 +2,6 @@
 
 #include "compute/analysis/study.h"
 #include "compute/request/overrides.h"
-#include "compute/service/listed_points.h"
 #include "compute/service/recipe.h"
 
 namespace halocline {
@@ -10,17 +9,6 @@ namespace {
 
 /// The GPU is not asked for less than this before its lack of memory is reported.
 constexpr Index leastMemory = Index{64} << 10;
-
-Index memoryLimit(const Request& request, DevicePool& devices)
-{
-    if (request.memory.empty())
-        return devices.cpu().info().memory / 4;
-    const auto bytes = parseBytes(request.memory);
-    if (!bytes || *bytes < 1024)
-        throw UsageError("--memory {} is not understood. Write a size of at least 1K, such as 512M or 2G.",
-                         request.memory);
-    return *bytes;
-}
 
 Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& engine)
 {
@@ -44,12 +32,10 @@ Result runOn(const std::string& device, const Dataset& dataset, const Request& r
     Result result;
     {
         const Stopwatch watch(job.timings.total);
-        const Dataset overridden = withOverrides(dataset, request);
-        result = forListedPoints(overridden, request,
-                                 [&](const Request& part) { return runWithinMemory(overridden, part, engine); });
+        result = runWithinMemory(withOverrides(dataset, request), request, engine);
     }
-    result.device = engine.device().info().id;
-    result.timings = job.timings;
+    result.report.device = engine.device().info().id;
+    result.report.timings = job.timings;
     return result;
 }
 
@@ -57,16 +43,17 @@ Result runOn(const std::string& device, const Dataset& dataset, const Request& r
 
 Result analyse(const Dataset& dataset, const Request& request, DevicePool& devices, Job job)
 {
-    job.memory = memoryLimit(request, devices);
-    job.threads = static_cast<int>(wholeNumber("threads", request.threads, 0, 1, 65536));
+    checkOptions(request);
+    job.memory = request.memory.isGiven() ? *request.memory : devices.cpu().info().memory / 4;
+    job.threads = static_cast<int>(*request.threads);
     Result result;
     std::string setback;
     devices.takeSetback(); // One that is left over belongs to a request that failed.
     try {
-        result = runOn(request.device, dataset, request, devices, job);
+        result = runOn(*request.device, dataset, request, devices, job);
         setback = devices.takeSetback();
     } catch (const DeviceError& error) {
-        if (!DevicePool::isAuto(request.device) || job.team->size() > 1)
+        if (!DevicePool::isAuto(*request.device) || job.team->size() > 1)
             throw;
         devices.noteFailure(error);
         setback = error.what();
@@ -74,7 +61,7 @@ Result analyse(const Dataset& dataset, const Request& request, DevicePool& devic
     }
     if (!setback.empty())
         result.warnings.push_back("This ran on the CPU, as the GPU could not be used. " + setback);
-    result.recipe = recipeText({request}, {});
+    result.report.recipe = recipeText({request}, {});
     return result;
 }
 

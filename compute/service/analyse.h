@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/analysis/analyses.h"
+#include "compute/field/result.h"
 #include "compute/service/device_pool.h"
 
 namespace halocline {

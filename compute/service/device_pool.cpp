@@ -103,8 +103,7 @@ Device& DevicePool::named(const std::string& name)
 {
     if (name == "cpu")
         return cpu();
-    if (name != "cuda" && !(name.starts_with("cuda:") && parseInteger(name.substr(5))))
-        throw UsageError("--device {} is unknown. The choices are: auto, cpu, cuda, cuda:N.", name);
+
     for (Device* device : all())
         if (device->info().id == name || (name == "cuda" && !device->info().isHost))
             return *device;

@@ -17,31 +17,29 @@ constexpr auto formatName = "halocline-recipe";
 constexpr int formatVersion = 1;
 constexpr std::size_t largestRecipe = std::size_t{16} << 20;
 
-template <class Visit>
-void forEachSetOption(const Request& request, Visit visit)
+Json jsonOf(const Option& option, const Names& texts)
 {
-    for (const Option& option : requestOptions())
-        std::visit(
-            [&](auto member) {
-                if (option.serves(request.analysis) && request.*member != Request().*member)
-                    visit(option.name, request.*member);
-            },
-            option.member);
+    if (option.form == Option::Form::Flag)
+        return true;
+    return option.form == Option::Form::List ? Json(texts) : Json(texts[0]);
+}
+
+/// People who edit a recipe write 3 for "3", and one text for a list of one.
+Names textsOf(const Option& option, const Json& value)
+{
+    if (option.form == Option::Form::Flag)
+        return value.get<bool>() ? Names{"on"} : Names();
+    if (option.form == Option::Form::List && value.is_array())
+        return value.get<Names>();
+    return {value.is_number() ? value.dump() : value.get<std::string>()};
 }
 
 void readOption(Request& request, const std::string& name, const Json& value)
 {
-    const auto option = std::ranges::find(requestOptions(), name, &Option::name);
-    if (option == requestOptions().end() || !option->serves(request.analysis))
+    const OptionOf<Request>* option = requestOption(request.analysis, name);
+    if (!option)
         throw Error("'{}' is no option of {}.", name, nameOf(request.analysis));
-    std::visit(
-        [&]<class Value>(Value Request::* member) {
-            // People who edit a recipe write 3 for "3", and one text for a list of one.
-            const Json text = value.is_number() ? Json(value.dump()) : value;
-            request.*member
-                = (std::is_same_v<Value, Names> && text.is_string() ? Json::array({text}) : text).template get<Value>();
-        },
-        option->member);
+    option->assign(request, textsOf(*option, value));
 }
 
 Recipe fromJson(const Json& json)
@@ -71,6 +69,18 @@ std::string shellWord(const std::string& text)
     return "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";
 }
 
+void appendOption(Names& words, const Option& option, const std::string& text)
+{
+    if (option.form == Option::Form::Flag)
+        words.push_back(fmt::format("--{}", option.name));
+    else if (text.starts_with('-')) // Joined by =, it cannot be taken for an option.
+        words.push_back(fmt::format("--{}={}", option.name, shellWord(text)));
+    else if (option.letter != 0)
+        words.push_back(fmt::format("-{} {}", option.letter, shellWord(text)));
+    else
+        words.push_back(fmt::format("--{} {}", option.name, shellWord(text)));
+}
+
 } // namespace
 
 void changePaths(Request& request, const std::function<fs::path(const std::string&)>& change)
@@ -79,10 +89,9 @@ void changePaths(Request& request, const std::function<fs::path(const std::strin
     const auto changed
         = [&](const std::string& path) { return change(path.substr(0, path.find_last_not_of('/') + 1)).string(); };
     std::ranges::transform(request.files, request.files.begin(), changed);
-    for (const Option& option : requestOptions())
-        if (option.valueName == "FILE")
-            if (std::string& file = request.*std::get<std::string Request::*>(option.member); !file.empty())
-                file = changed(file);
+    for (const OptionOf<Request>& option : requestOptions())
+        if (const Names paths = option.isPath ? option.textsIn(request) : Names(); !paths.empty())
+            option.assign(request, {changed(paths[0])});
 }
 
 std::string recipeText(Recipe recipe, const fs::path& folder)
@@ -96,7 +105,10 @@ std::string recipeText(Recipe recipe, const fs::path& folder)
               {"analysis", nameOf(recipe.request.analysis)},
               {"files", recipe.request.files},
               {"options", Json::object()}};
-    forEachSetOption(recipe.request, [&](std::string_view name, const auto& value) { json["options"][name] = value; });
+    for (const OptionOf<Request>& option : requestOptions())
+        if (const Names texts = option.textsIn(recipe.request);
+            option.serves(recipe.request.analysis) && !texts.empty())
+            json["options"][option.name] = jsonOf(option, texts);
     if (!recipe.figure.empty())
         json["figure"] = recipe.figure;
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -138,23 +150,14 @@ std::string commandLine(const Recipe& recipe)
         words.push_back(shellWord(file.starts_with('-') ? "./" + file : file));
     if (recipe.request.files.empty())
         words.emplace_back("--demo");
-    const auto add = [&](std::string_view name, const std::string& value) {
-        // Joined by =, a value that starts with a minus cannot be taken for an option.
-        if (value.starts_with('-'))
-            words.push_back(fmt::format("--{}={}", name, shellWord(value)));
-        else
-            words.push_back(
-                fmt::format("{} {}", name == "variable" ? "-v" : fmt::format("--{}", name), shellWord(value)));
-    };
-    forEachSetOption(recipe.request, [&]<class Value>(std::string_view name, const Value& value) {
-        if constexpr (std::is_same_v<Value, bool>)
-            words.push_back(fmt::format("--{}", name));
-        else
-            for (const std::string& each : Names{value})
-                add(name, each);
-    });
-    for (const auto& [name, value] : recipe.figure)
-        value == "on" && name != "title" && !name.ends_with("label") ? words.push_back("--" + name) : add(name, value);
+    for (const OptionOf<Request>& option : requestOptions())
+        if (option.serves(recipe.request.analysis))
+            for (const std::string& text : option.textsIn(recipe.request))
+                appendOption(words, option, text);
+    for (const auto& [name, text] : recipe.figure)
+        if (const auto option = std::ranges::find(figureOptions(), name, &Option::name);
+            option != figureOptions().end())
+            appendOption(words, *option, text);
     return join(words, " ");
 }
 

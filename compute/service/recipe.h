@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/request/figure_options.h"
 #include "compute/request/request.h"
 
 #include <filesystem>
@@ -11,7 +12,7 @@ namespace halocline {
 /// A request with the settings of its figure, as saved in JSON. docs/recipes.md describes the format.
 struct Recipe {
     Request request;
-    std::map<std::string, std::string> figure;
+    FigureSettings figure;
 
     bool operator==(const Recipe&) const = default;
 };

@@ -17,7 +17,7 @@ constexpr Index grain = 8192;
 
 class FalseDiscovery {
 public:
-    FalseDiscovery(const Values& p, double factor, const Job& job)
+    FalseDiscovery(std::span<const double> p, double factor, const Job& job)
         : m_p(p)
         , m_factor(factor)
         , m_job(job)
@@ -107,7 +107,7 @@ private:
         });
     }
 
-    const Values& m_p;
+    std::span<const double> m_p;
     double m_factor;
     const Job& m_job;
     Index m_last; ///< The bucket of p = 1.
@@ -119,7 +119,7 @@ private:
 
 } // namespace
 
-Values falseDiscoveryRates(const Values& p, double factor, const Job& job)
+Values falseDiscoveryRates(std::span<const double> p, double factor, const Job& job)
 {
     return FalseDiscovery(p, factor, job).rates();
 }

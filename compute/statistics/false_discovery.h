@@ -6,6 +6,6 @@
 namespace halocline {
 
 /// Benjamini and Hochberg's q, of the p values times `factor` and capped at 1. NaN stays NaN, and is not a test.
-Values falseDiscoveryRates(const Values& p, double factor = 1, const Job& job = {});
+Values falseDiscoveryRates(std::span<const double> p, double factor = 1, const Job& job = {});
 
 } // namespace halocline

@@ -75,7 +75,7 @@ private:
 };
 
 /// For the voxels that have every sample, which are usually nearly all.
-std::optional<TailCurve> usualCurve(const Values& df1, const Values& df2)
+std::optional<TailCurve> usualCurve(std::span<const double> df1, std::span<const double> df2)
 {
     constexpr Index tried = 997;
     std::pair<double, double> fullest{0, 0};
@@ -89,7 +89,7 @@ std::optional<TailCurve> usualCurve(const Values& df1, const Values& df2)
 
 } // namespace
 
-Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job)
+Tails upperTails(std::span<const double> f, std::span<const double> df1, std::span<const double> df2, const Job& job)
 {
     Tails tails{Values(f.size()), Values(f.size())};
     const std::optional<TailCurve> curve = usualCurve(df1, df2);

@@ -10,6 +10,7 @@ struct Tails {
 };
 
 /// `upperTail` and `minusLog10Tail` of a whole map, to within their own rounding.
-Tails upperTails(const Values& f, const Values& df1, const Values& df2, const Job& job = {});
+Tails upperTails(std::span<const double> f, std::span<const double> df1, std::span<const double> df2,
+                 const Job& job = {});
 
 } // namespace halocline

@@ -14,14 +14,14 @@ private slots:
         const Dataset dataset{.variables = {arrayOf("T", {2, 1, 2, 4}, ramp(16))}};
         Request request{.analysis = Analysis::Field, .halo = "x=1:0", .select = {"x=1:"}};
         const Result stored = run(dataset, request, currentDevice());
-        QCOMPARE(stored.columns[0].values, (Values{8, 9, 10, 11, 12, 13, 14, 15}));
-        QCOMPARE(stored.drawn[2].edges, (Values{-1.5, -0.5, 0.5, 1.5, 2.5}));
-        QVERIFY(stored.drawn[2].interior == (Range{1, 4}) && stored.drawn[2].selected == (Range{2, 4}));
-        QCOMPARE(join(stored.selections), "time = 1");
+        QCOMPARE(stored.variables[0].values(), (Values{8, 9, 10, 11, 12, 13, 14, 15}));
+        QCOMPARE(stored.report.drawn[2].edges, (Values{-1.5, -0.5, 0.5, 1.5, 2.5}));
+        QVERIFY(stored.report.drawn[2].interior == (Range{1, 4}) && stored.report.drawn[2].selected == (Range{2, 4}));
+        QCOMPARE(join(stored.report.selections), "time = 1");
 
         // The prime is about the selection.
         request.quantities = {"T'"};
-        VERIFY_CLOSE(run(dataset, request, currentDevice()).columns[0].values,
+        VERIFY_CLOSE(run(dataset, request, currentDevice()).variables[0].values(),
                      {gap, -3.5, -2.5, -1.5, gap, 0.5, 1.5, 2.5}, 1e-15);
     }
 
@@ -33,16 +33,16 @@ private slots:
         field.dims[0].nodes = {-1, -4, -10};
         field.dims[0].edges = {0, -2, -6, -14};
         const Result result = run({.variables = {field}}, {.analysis = Analysis::Field, .mask = "T != 4"});
-        VERIFY_CLOSE(result.columns[0].values, {2, 5, 1, gap, 0, 3}, 0);
-        QCOMPARE(result.columns[0].axes[0].values, (Values{-10, -4, -1}));
-        QCOMPARE(result.drawn[0].edges, (Values{-14, -6, -2, 0}));
+        VERIFY_CLOSE(result.variables[0].values(), {2, 5, 1, gap, 0, 3}, 0);
+        QCOMPARE(result.variables[0].dims[0].allNodes(), (Values{-10, -4, -1}));
+        QCOMPARE(result.report.drawn[0].edges, (Values{-14, -6, -2, 0}));
     }
 
     void saysThatAListIsOutlinedByItsSpan()
     {
         const Dataset dataset{.variables = {arrayOf("T", {2, 6}, ramp(12))}};
         const Result listed = run(dataset, {.analysis = Analysis::Field, .select = {"x=4,1"}});
-        QVERIFY(listed.drawn[2].selected == (Range{1, 5}));
+        QVERIFY(listed.report.drawn[2].selected == (Range{1, 5}));
         VERIFY_CONTAINS(join(listed.notes), "The outline spans the listed points of x and all between them.");
         QCOMPARE(join(run(dataset, {.analysis = Analysis::Field, .select = {"x=1:5"}}).notes), "");
     }
@@ -61,7 +61,7 @@ private slots:
         for (const double row : {0, 5000})
             for (int i = 0; i < 5000; i += 3)
                 expected.push_back(std::pow(row + i, 2) - std::pow(row + (i + 4999) % 5000, 2));
-        VERIFY_CLOSE(result.columns[0].values, expected, 0);
+        VERIFY_CLOSE(result.variables[0].values(), expected, 0);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "compute/analysis/linear_model/irregular_voxels.h"
+#include "compute/analysis/linear_model/permutation_test.h"
 #include "compute/core/random.h"
 #include "compute/demo/demo.h"
 #include "compute/statistics/distributions.h"
@@ -146,11 +146,11 @@ private slots:
     {
         for (const double gapShare : {0.0, 0.1}) {
             const Experiment study(1, 47, 131, gapShare);
-            VERIFY_CLOSE(study.fmap({.memory = "64K"}, currentDevice()).columns[0].values, study.plainMap(false),
+            VERIFY_CLOSE(study.fmap({.memory = "64K"}, currentDevice()).variables[0].values(), study.plainMap(false),
                          1e-11);
             const Result adjusted = study.fmap({.covariates = {"age"}}, currentDevice());
-            VERIFY_CLOSE(adjusted.columns[0].values, study.plainMap(true), 1e-11);
-            QCOMPARE(adjusted.column("df2").values[0], 43.0);
+            VERIFY_CLOSE(adjusted.variables[0].values(), study.plainMap(true), 1e-11);
+            QCOMPARE(adjusted.at("df2").values()[0], 43.0);
         }
     }
 
@@ -159,11 +159,11 @@ private slots:
     {
         const Result result = smallFmap({4, 4}, {0.1, 0.1, 1, gap, 0.1, 0.1, 3, gap, 0.1, 0.7, 2, 1, 0.1, 0.7, 6, 2},
                                         "a\na\nb\nb\n", {}, currentDevice());
-        VERIFY_CLOSE(result.column("F").values, {gap, HUGE_VAL, 0.8, gap}, 1e-15);
+        VERIFY_CLOSE(result.at("F").values(), {gap, HUGE_VAL, 0.8, gap}, 1e-15);
         const double p = 1 - std::sqrt(0.8 / 2.8);
-        VERIFY_CLOSE(result.column("p").values, {gap, 0, p, gap}, 1e-14);
-        VERIFY_CLOSE(result.column("q").values, {gap, 0, p, gap}, 1e-14);
-        VERIFY_CLOSE(result.column("eta2").values, {gap, 1, 4.0 / 14, gap}, 1e-15);
+        VERIFY_CLOSE(result.at("p").values(), {gap, 0, p, gap}, 1e-14);
+        VERIFY_CLOSE(result.at("q").values(), {gap, 0, p, gap}, 1e-14);
+        VERIFY_CLOSE(result.at("eta2").values(), {gap, 1, 4.0 / 14, gap}, 1e-15);
         VERIFY_CONTAINS(join(result.notes), "2 voxels tested. 2 are constant");
         VERIFY_CONTAINS(join(result.warnings), "only 2 sample");
         QVERIFY(csvOf(result).starts_with("x,F,p,q,df1,df2,eta2\n0,,,,,,\n1,inf,0,0,1,2,1\n"));
@@ -178,11 +178,11 @@ private slots:
         const double mean = (3 * 2 + 0.75 * 6 + 10) / 4.75;
         const double lack
             = std::pow(1 - 3 / 4.75, 2) / 2 + std::pow(1 - 0.75 / 4.75, 2) / 2 + std::pow(1 - 1 / 4.75, 2);
-        VERIFY_NEAR(result.columns[0].values[0],
+        VERIFY_NEAR(result.variables[0].values()[0],
                     (3 * std::pow(2 - mean, 2) + 0.75 * std::pow(6 - mean, 2) + std::pow(10 - mean, 2)) / 2
                         / (1 + lack / 4),
                     1e-14);
-        VERIFY_NEAR(result.column("df2").values[0], 8 / (3 * lack), 1e-14);
+        VERIFY_NEAR(result.at("df2").values()[0], 8 / (3 * lack), 1e-14);
     }
 
     void logPDoesNotUnderflow()
@@ -191,7 +191,8 @@ private slots:
         // With 4 degrees of freedom above, the tail is x^a (1 + a (1 − x)).
         const double x = 1000 / (1000 + 4e4);
         VERIFY_NEAR(minusLog10Tail(1e4, 4, 1000), -500 * std::log10(x) - std::log10(1 + 500 * (1 - x)), 1e-13);
-        VERIFY_CLOSE(falseDiscoveryRates({0.01, gap, 0.04, 0.03, 0.5}), {0.04, gap, 0.16 / 3, 0.16 / 3, 0.5}, 1e-15);
+        VERIFY_CLOSE(falseDiscoveryRates(Values{0.01, gap, 0.04, 0.03, 0.5}), {0.04, gap, 0.16 / 3, 0.16 / 3, 0.5},
+                     1e-15);
     }
 
     void permutationCountsMatchAPlainLoop_data() { addDeviceRows(); }
@@ -210,7 +211,7 @@ private slots:
                                            double f, double p) { return p + (peak >= f ? 1.0 / 141 : 0); });
             const Result result = study.fmap(
                 {.covariates = withAge ? Names{"age"} : Names(), .permutations = "140", .seed = "9"}, currentDevice());
-            VERIFY_CLOSE(result.column("p_fwe").values, expected, 1e-12);
+            VERIFY_CLOSE(result.at("p_fwe").values(), expected, 1e-12);
         }
     }
 
@@ -225,11 +226,11 @@ private slots:
             Experiment relabelled = study;
             std::ranges::transform(shuffles.at(shuffle), relabelled.groups.begin(),
                                    [&groups = study.groups](int source) { return groups[source]; });
-            const double peak = std::ranges::max(relabelled.fmap({.welch = true}, "cpu").column("F").values);
+            const double peak = std::ranges::max(relabelled.fmap({.welch = true}, "cpu").at("F").values());
             for (std::size_t voxel = 0; voxel < expected.size(); ++voxel)
-                expected[voxel] += peak >= result.column("F").values[voxel] ? 1.0 / 71 : 0;
+                expected[voxel] += peak >= result.at("F").values()[voxel] ? 1.0 / 71 : 0;
         }
-        VERIFY_CLOSE(result.column("p_fwe").values, expected, 1e-12);
+        VERIFY_CLOSE(result.at("p_fwe").values(), expected, 1e-12);
     }
 
     void roundingNeverHidesAShufflesLargestF_data() { addSeedRows(120, 0); }
@@ -247,12 +248,15 @@ private slots:
         const Vectors voxels = nearTies(random, std::ssize(cells), seed % 5, seed % 4 < 2 ? 0 : 0.3);
         std::vector<double> expected(shuffles.count());
         std::vector<double> largest = expected;
+        std::vector<int> orders;
         for (Index shuffle = 0; shuffle < shuffles.count(); ++shuffle) {
+            std::ranges::copy(shuffles.at(shuffle), std::back_inserter(orders));
             const std::vector<int> groupOf = picked(design.groupOf, shuffles.at(shuffle));
             for (const std::vector<double>& voxel : voxels)
                 expected[shuffle] = std::fmax(expected[shuffle], testVoxel(voxel, groupOf, {}, welch).f);
         }
-        shuffleOnHost(design, shuffles, voxels, welch, {}, largest);
+        Job job;
+        sharedDevice("cpu").raiseLargestF({voxels, design.groupStarts, {}, orders, welch}, largest, job);
         VERIFY_CLOSE(largest, expected, 0);
     }
 
@@ -264,8 +268,8 @@ private slots:
             return smallFmap({6}, {1, 11, 2, 12.5, 3, 13}, table,
                              {.columns = {"group"}, .welch = welch, .permutations = "1000", .blocks = blocks},
                              currentDevice())
-                .column("p_fwe")
-                .values[0];
+                .at("p_fwe")
+                .values()[0];
         };
         QCOMPARE(familyWise("", false), 2.0 / 20);
         QCOMPARE(familyWise("pair", false), 2.0 / 8);
@@ -296,7 +300,7 @@ private slots:
                                                   .permutations = "99",
                                                   .seed = std::to_string(seed)},
                                                  "cpu");
-                rejections += std::ranges::min(result.column("p_fwe").values) <= 0.05 ? 1 : 0;
+                rejections += std::ranges::min(result.at("p_fwe").values()) <= 0.05 ? 1 : 0;
             }
             QVERIFY2(rejections >= 37 && rejections <= 64, std::to_string(rejections).c_str());
         }
@@ -306,17 +310,18 @@ private slots:
     {
         const Result result
             = run(makeDemo(), {.analysis = Analysis::Fmap, .quantities = {"sst"}, .permutations = "500"});
-        const Column& p = result.column("p_fwe");
+        const Variable& p = result.at("p_fwe");
+        const Values values = p.values();
         int found = 0;
-        for (Index voxel = 0; voxel < std::ssize(p.values); ++voxel) {
-            found += p.values[voxel] < 0.05 ? 1 : 0;
-            QVERIFY(
-                p.values[voxel] >= 0.05
-                || std::hypot(p.axes[1].values[voxel % 128] - demoEffectX, p.axes[0].values[voxel / 128] - demoEffectY)
-                       < 40);
+        for (Index voxel = 0; voxel < std::ssize(values); ++voxel) {
+            found += values[voxel] < 0.05 ? 1 : 0;
+            QVERIFY(values[voxel] >= 0.05
+                    || std::hypot(p.dims[1].allNodes()[voxel % 128] - demoEffectX,
+                                  p.dims[0].allNodes()[voxel / 128] - demoEffectY)
+                           < 40);
         }
         QCOMPARE_GT(found, 50);
-        QCOMPARE(result.peaks->column("F").values[0], std::ranges::max(result.column("F").values));
+        QCOMPARE(result.report.peaks->at("F").values()[0], std::ranges::max(result.at("F").values()));
     }
 
     void keepsTheBestOfManyGroupings_data() { addDeviceRows(); }
@@ -328,16 +333,16 @@ private slots:
         std::vector<double> least(150, 2);
         std::vector<double> best(150);
         for (std::size_t index = 0; index < columns.size(); ++index) {
-            const Values p = study.fmap({.columns = {columns[index]}, .covariates = {"age"}}, "cpu").column("p").values;
-            VERIFY_NEAR(many.peaks->column("p").values[index], std::ranges::min(p), 1e-9);
-            QCOMPARE(p[static_cast<std::size_t>(many.peaks->column("x").values[index])], std::ranges::min(p));
+            const Values p = study.fmap({.columns = {columns[index]}, .covariates = {"age"}}, "cpu").at("p").values();
+            VERIFY_NEAR(many.report.peaks->at("p").values()[index], std::ranges::min(p), 1e-9);
+            QCOMPARE(p[static_cast<std::size_t>(many.report.peaks->at("x").values()[index])], std::ranges::min(p));
             for (std::size_t voxel = 0; voxel < p.size(); ++voxel)
                 std::tie(least[voxel], best[voxel])
                     = std::min(std::pair(least[voxel], best[voxel]), std::pair(p[voxel], static_cast<double>(index)));
         }
-        VERIFY_CLOSE(many.column("p").values, least, 1e-10);
-        VERIFY_CLOSE(many.column("best").values, best, 0);
-        VERIFY_CONTAINS(csvOf(*many.peaks), "\nsite,");
+        VERIFY_CLOSE(many.at("p").values(), least, 1e-10);
+        VERIFY_CLOSE(many.at("best").values(), best, 0);
+        VERIFY_CONTAINS(csvOf(*many.report.peaks), "\nsite,");
     }
 
     void refusesADesignThatCannotBeTested()

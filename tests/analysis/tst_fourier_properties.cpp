@@ -70,7 +70,7 @@ Field detrended(Field field, Axes along, const std::string& detrend)
 std::vector<double> density(const Field& raw, Axes along, Axes over, const Request& request)
 {
     const Shape shape = raw.shape();
-    const Field field = detrended(raw, along, request.detrend);
+    const Field field = detrended(raw, along, request.detrend.text());
     const Field window = sampled(*raw.mesh, {}, [&](const Point& p) {
         Real w = 1;
         for (std::size_t axis = 0; axis < 4; ++axis)
@@ -135,8 +135,8 @@ void verifySpectrum(const Shape& cells, Axes along, Random& random, const std::s
                           .detrend = std::array{"mean", "mean", "linear", "none"}[random.below(4)]};
     const Result result = run({.variables = {stored("T", field, storage)}}, request, device);
     const double tolerance = storage.single ? 1e-5 : 1e-12;
-    VERIFY_CLOSE(result.columns[0].values, density(field, along, over, request), tolerance, 1e-6);
-    VERIFY_NEAR(result.columns[0].parseval.value(), 1, tolerance);
+    VERIFY_CLOSE(result.variables[0].values(), density(field, along, over, request), tolerance, 1e-6);
+    VERIFY_NEAR(result.variables[0].parseval.value(), 1, tolerance);
 }
 
 Variable complexField(const Field& real, const Field& imaginary, const Storage& storage)
@@ -231,7 +231,7 @@ private slots:
         const Result result = run(dataset, request, currentDevice());
         const Result expected = run(dataset, request);
         QCOMPARE_LT(largestDifference(result, expected), single ? 1e-5 : 1e-12);
-        VERIFY_NEAR(result.columns[0].parseval.value(), 1, single ? 1e-5 : 1e-12);
+        VERIFY_NEAR(result.variables[0].parseval.value(), 1, single ? 1e-5 : 1e-12);
         QCOMPARE(result.warnings, expected.warnings);
     }
 
@@ -275,8 +275,9 @@ private slots:
             expected[1].push_back(static_cast<double>(bin.imag()));
         }
         for (const std::size_t part : {0, 1})
-            VERIFY_CLOSE(result.columns[part].doubles(), expected[part], storage.single ? 1e-5 : 1e-12, 0.01);
-        QVERIFY(result.complexType == (storage.single ? Scalar::Complex64 : Scalar::Complex128));
+            VERIFY_CLOSE(result.variables[part].values(), expected[part], storage.single ? 1e-5 : 1e-12, 0.01);
+        QVERIFY(result.at(Statistic::Value).source->type()
+                == (storage.single ? Scalar::Complex64 : Scalar::Complex128));
     }
 };
 

@@ -70,14 +70,9 @@ private slots:
                  "time,z,a\n1,5,22.5\n1,0,12.5\n0,5,10.5\n0,0,0.5\n");
         QCOMPARE(csvOf(run(cube, {.select = {"z=@0.2,@3"}})), "time,z,a\n0,0,0.5\n0,3,6.5\n1,0,12.5\n1,3,18.5\n");
         VERIFY_CONTAINS(join(run(cube, {.select = {"z=@1,@9"}}).warnings), "lies outside the axis");
-        VERIFY_ERROR(run(cube, {.select = {"z=1,4"}, .over = "z"}),
-                     "usage: --select takes a list only for an axis that is kept");
-        VERIFY_ERROR(run(cube, {.quantities = {"a'"}, .select = {"z=1,4"}, .primesAbout = "z"}), "not a list");
-        VERIFY_ERROR(run(cube, {.analysis = Analysis::Histogram, .select = {"z=1,4"}}), "takes no list");
-
         // What lies between the points does not count.
         const Dataset withGap{.variables = {arrayOf("a", {3, 2}, {1, 2, gap, 0, 5, 9})}};
-        QCOMPARE(run(withGap, {.analysis = Analysis::Fft, .select = {"y=0,2"}, .along = "x"}).columns[0].values,
+        QCOMPARE(run(withGap, {.analysis = Analysis::Fft, .select = {"y=0,2"}, .along = "x"}).variables[0].values(),
                  (Values{3, -1, 14, -4}));
 
         const Dataset staggered{.variables = {arrayOf("T", {4, 1, 1}, ramp(4)), arrayOf("w", {5, 1, 1}, ramp(5))}};
@@ -120,8 +115,8 @@ private slots:
     void givesWallFacesFullOrHalfWeight()
     {
         const Dataset dataset{.variables = {arrayOf("u", {3}, {6, 0, 0})}};
-        QCOMPARE(run(dataset, {.locations = {"u=fcc"}}).columns[0].values[0], 2.0);
-        QCOMPARE(run(dataset, {.locations = {"u=fcc"}, .walls = "half"}).columns[0].values[0], 1.5);
+        QCOMPARE(run(dataset, {.locations = {"u=fcc"}}).variables[0].values()[0], 2.0);
+        QCOMPARE(run(dataset, {.locations = {"u=fcc"}, .walls = "half"}).variables[0].values()[0], 1.5);
     }
 
     void selectsAfterMovesAndBeforeMeans()
@@ -137,7 +132,7 @@ private slots:
     {
         const Dataset dataset{
             .variables = {arrayOf("T", {5}, {1e9 + 1, 1e9 - 1, 1e30, 0, 1e30}), arrayOf("wet", {5}, {1, 1, 0, 0, 0})}};
-        QCOMPARE(run(dataset, {.quantities = {"T'T'"}, .mask = "wet"}, currentDevice()).columns[0].values[0], 1.0);
+        QCOMPARE(run(dataset, {.quantities = {"T'T'"}, .mask = "wet"}, currentDevice()).variables[0].values()[0], 1.0);
     }
 
     void readsEachFieldOnceInSmallSlabs()
@@ -148,7 +143,7 @@ private slots:
             variable.source = sources.emplace_back(std::make_shared<CountedSource>(variable.source));
         const Result result
             = run(demo, {.quantities = {"T", "u", "T'T'", "u'T'", "u'^3"}, .stats = "count", .memory = "2M"});
-        QCOMPARE(result.column("count(T)").values[5], 128.0 * 128);
+        QCOMPARE(result.at("count(T)").values()[5], 128.0 * 128);
         for (const auto& source : {sources[0], sources[1]}) {
             QCOMPARE(source->elements, 4 * 32 * 134 * 134);
             QCOMPARE_LT(source->largest * 4, 512 << 10);
@@ -180,10 +175,11 @@ private slots:
             Result result = run(trial.dataset, trial.request, currentDevice());
             QVERIFY2(trial.error(result) <= trial.tolerance,
                      fmt::format("{}: {}", workload.id, trial.error(result)).c_str());
-            for (Column& column : result.columns) {
-                column.values = column.doubles();
-                column.part.reset();
-                std::ranges::transform(column.values, column.values.begin(), [](double value) { return 1.01 * value; });
+            std::erase_if(result.variables, [](const Variable& each) { return isComplex(each.source->type()); });
+            for (Variable& variable : result.variables) {
+                Values wrong = variable.values();
+                std::ranges::transform(wrong, wrong.begin(), [](double value) { return 1.01 * value; });
+                variable.source = memorySource(wrong, variable.shape());
             }
             QCOMPARE_GT(trial.error(result), trial.tolerance);
         }
@@ -255,7 +251,7 @@ private slots:
         VERIFY_CONTAINS(recipeText(expected, "/no/paper"), "\"../run/les.nc\"");
         QVERIFY(parseRecipe(recipeText(expected, "/no/paper"), "/no/paper", "r.json") == expected);
         QCOMPARE(commandLine(expected),
-                 "halocline profile /no/run/les.nc --halo 3 -v T -v \"w'T'\" --select time=-1 --title Flux");
+                 "halocline profile /no/run/les.nc -v T -v \"w'T'\" --halo 3 --select time=-1 --title Flux");
     }
 
     void refusesADamagedOrNewerRecipe()

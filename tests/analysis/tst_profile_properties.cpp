@@ -111,8 +111,8 @@ void verify(const Case& test, const std::string& device)
 {
     const Result result = run(test.dataset, test.request, device);
     for (const auto& [column, values] : test.expected) {
-        const std::string fault = firstMismatch(result.column(column).values, values, tolerance, 1);
-        QVERIFY2(fault.empty(), fmt::format("{} over {}: {}", column, test.request.over, fault).c_str());
+        const std::string fault = firstMismatch(result.at(column).values(), values, tolerance, 1);
+        QVERIFY2(fault.empty(), fmt::format("{} over {}: {}", column, test.request.over.text(), fault).c_str());
     }
 }
 
@@ -157,8 +157,8 @@ private slots:
                 const Field departure = prime(field, field, ones, over);
                 const Result result = run({.variables = {stored("T", field, storage)}},
                                           {.quantities = {"T", "T'T'"}, .over = axisList(over)}, currentDevice());
-                VERIFY_CLOSE(result.columns[0].values, mean(field, ones, over), tolerance);
-                VERIFY_CLOSE(result.columns[1].values,
+                VERIFY_CLOSE(result.variables[0].values(), mean(field, ones, over), tolerance);
+                VERIFY_CLOSE(result.variables[1].values(),
                              mean(combined(departure, departure, std::multiplies{}), ones, over), tolerance);
             }
         }

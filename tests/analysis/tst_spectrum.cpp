@@ -2,6 +2,7 @@
 #include "compute/demo/demo.h"
 #include "compute/io/formats/npy.h"
 #include "compute/io/formats/open.h"
+#include "compute/io/write/array_writers.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 
@@ -28,9 +29,10 @@ Variable lines(const std::string& name, const std::vector<double>& values, bool 
     return variable;
 }
 
-double integralOf(const Column& column)
+double integralOf(const Variable& column)
 {
-    return std::accumulate(column.values.begin(), column.values.end(), 0.0) * column.axes.back().values[1];
+    const Values values = column.values();
+    return std::accumulate(values.begin(), values.end(), 0.0) * column.dims.back().node(1);
 }
 
 std::vector<double> cosine(Index count, double cycles, double phase = 0)
@@ -59,22 +61,22 @@ private slots:
                 Request request{.analysis = spectrum,
                                 .quantities = {"a"},
                                 .along = "x",
-                                .window = answer["window"],
-                                .detrend = answer["detrend"],
-                                .segment = answer["segment"],
-                                .overlap = answer["overlap"]};
+                                .window = answer["window"].get<std::string>(),
+                                .detrend = answer["detrend"].get<std::string>(),
+                                .segment = answer["segment"].get<std::string>(),
+                                .overlap = answer["overlap"].get<std::string>()};
                 const double tolerance = single ? 1e-5 : 1e-12;
-                VERIFY_CLOSE(run(dataset, request, currentDevice()).columns[0].values, answer["power"], tolerance);
+                VERIFY_CLOSE(run(dataset, request, currentDevice()).variables[0].values(), answer["power"], tolerance);
                 request.cross = "b";
                 const Result result = run(dataset, request, currentDevice());
-                VERIFY_CLOSE(result.columns[0].axes[0].values, answer["k"], 1e-15);
-                VERIFY_CLOSE(result.columns[0].values, answer["power"], tolerance);
+                VERIFY_CLOSE(result.variables[0].dims[0].allNodes(), answer["k"], 1e-15);
+                VERIFY_CLOSE(result.variables[0].values(), answer["power"], tolerance);
                 for (const char* column : {"cospectrum", "quadrature"})
-                    VERIFY_CLOSE(result.column(column).values, answer[column], tolerance,
-                                 std::ranges::max(result.columns[0].values));
+                    VERIFY_CLOSE(result.at(column).values(), answer[column], tolerance,
+                                 std::ranges::max(result.variables[0].values()));
                 if (!single && answer["window"] != "none")
-                    VERIFY_CLOSE(result.column("coherence").values, answer["coherence"], 1e-11);
-                QCOMPARE(result.columns[0].units + ", " + result.columns[0].axes[0].units, "K2 m, cycles m-1");
+                    VERIFY_CLOSE(result.at("coherence").values(), answer["coherence"], 1e-11);
+                QCOMPARE(result.variables[0].units + ", " + result.variables[0].dims[0].units, "K2 m, cycles m-1");
             }
         }
     }
@@ -99,15 +101,15 @@ private slots:
                      .quantities = {"a"},
                      .along = sideBySide ? "y" : "x",
                      .cross = "b",
-                     .window = answer["window"],
-                     .detrend = answer["detrend"],
-                     .segment = answer["segment"],
-                     .overlap = answer["overlap"]});
-                VERIFY_CLOSE(result.columns[0].values, answer["power"], 1e-5);
+                     .window = answer["window"].get<std::string>(),
+                     .detrend = answer["detrend"].get<std::string>(),
+                     .segment = answer["segment"].get<std::string>(),
+                     .overlap = answer["overlap"].get<std::string>()});
+                VERIFY_CLOSE(result.variables[0].values(), answer["power"], 1e-5);
                 for (const char* column : {"cospectrum", "quadrature"})
-                    VERIFY_CLOSE(result.column(column).values, answer[column], 1e-5,
-                                 std::ranges::max(result.columns[0].values));
-                VERIFY_NEAR(result.column("cospectrum").parseval.value(), 1, 1e-4);
+                    VERIFY_CLOSE(result.at(column).values(), answer[column], 1e-5,
+                                 std::ranges::max(result.variables[0].values()));
+                VERIFY_NEAR(result.at("cospectrum").parseval.value(), 1, 1e-4);
             }
         }
     }
@@ -127,9 +129,9 @@ private slots:
                       {.analysis = spectrum, .over = "none", .along = "x", .window = "none", .gaps = "skip"},
                       currentDevice());
             for (std::size_t line = 0; line < 16; ++line)
-                VERIFY_NEAR(result.columns[0].values[line * 9 + 2], 8 * std::pow(amplitudes[line < 8 ? 0 : 1], 2),
+                VERIFY_NEAR(result.variables[0].values()[line * 9 + 2], 8 * std::pow(amplitudes[line < 8 ? 0 : 1], 2),
                             1e-5);
-            QVERIFY(std::isnan(result.columns[0].values.back()));
+            QVERIFY(std::isnan(result.variables[0].values().back()));
         }
         std::vector<double> planes = cosine(Index{2} * 16 * 16, 2);
         std::transform(planes.begin() + 256, planes.end(), planes.begin() + 256,
@@ -137,7 +139,7 @@ private slots:
         const Result rings
             = run({.variables = {arrayOf("a", {2, 16, 16}, planes, true)}},
                   {.analysis = spectrum, .along = "x,y", .radial = true, .window = "none"}, currentDevice());
-        VERIFY_NEAR(rings.columns[0].values[rings.columns[0].axes[1].size() + 2], 8e-52, 1e-5);
+        VERIFY_NEAR(rings.variables[0].values()[rings.variables[0].dims[1].size + 2], 8e-52, 1e-5);
     }
 
     void middleAxisMatchesNumpyAndTheInverseRestoresIt_data() { addDeviceRows(); }
@@ -153,21 +155,22 @@ private slots:
                                     .imag());
         const Result forward = run({.variables = {makeVariable("data", memorySource(field, shape))}},
                                    {.analysis = Analysis::Fft, .along = "y"}, currentDevice());
-        for (const Column& part : forward.columns) {
+        for (const Statistic part : {Statistic::Real, Statistic::Imaginary}) {
+            const Values values = forward.at(part).values();
             std::vector<double> picked;
             for (const std::size_t place : m_answers["middle_axis"]["places"])
-                picked.push_back(part.at(static_cast<Index>(place)));
-            VERIFY_CLOSE(picked, m_answers["middle_axis"][part.statistic], 1e-5);
+                picked.push_back(values[place]);
+            VERIFY_CLOSE(picked, m_answers["middle_axis"][nameOf(part)], 1e-5);
         }
         const Scratch scratch;
         OutputFile file(scratch / "spectrum.npy");
-        writeNpy(forward, forward.columns[0], file);
+        writeNpy(forward, forward.at("data"), file);
         file.commit();
         const Dataset saved = openFile(scratch / "spectrum.npy");
         QCOMPARE(saved.variables[0].storedType, "complex64");
         VERIFY_CLOSE(run(saved, {.analysis = Analysis::Fft, .along = "y", .inverse = true}, currentDevice())
-                         .columns[1]
-                         .doubles(),
+                         .variables[1]
+                         .values(),
                      imaginary, 1e-5);
     }
 
@@ -175,12 +178,12 @@ private slots:
     void bickleyJetMatchesScipy()
     {
         REQUIRE_SAMPLE(path, "ocean/oceananigans_bickley_no_halos.jld2");
-        const Column v
+        const Variable v
             = run(openFile(path), {.analysis = spectrum, .quantities = {"v"}, .select = {"time=-1"}, .along = "x"},
                   currentDevice())
-                  .columns[0];
-        VERIFY_CLOSE(v.values, m_answers["bickley"]["power"], 1e-5);
-        VERIFY_CLOSE(v.axes.back().values, m_answers["bickley"]["k"], 1e-13);
+                  .variables[0];
+        VERIFY_CLOSE(v.values(), m_answers["bickley"]["power"], 1e-5);
+        VERIFY_CLOSE(v.dims.back().allNodes(), m_answers["bickley"]["k"], 1e-13);
     }
 
     void lesSpectraIntegrateToVarianceAndFlux_data() { addDeviceRows(); }
@@ -188,23 +191,24 @@ private slots:
     {
         REQUIRE_SAMPLE(path, "ocean/oceananigans_les_checkpoint_halo1.jld2");
         Request request{.analysis = spectrum, .quantities = {"w"}, .select = {"z=12"}, .along = "x,y", .radial = true};
-        VERIFY_NEAR(integralOf(run(openFile(path), request, currentDevice()).columns[0]), 7.1548691313e-5, 1e-10);
+        VERIFY_NEAR(integralOf(run(openFile(path), request, currentDevice()).variables[0]), 7.1548691313e-5, 1e-10);
         request.cross = "T";
         const Result result = run(openFile(path), request, currentDevice());
-        VERIFY_NEAR(integralOf(result.column("cospectrum")), 3.8668211381e-5, 1e-10);
-        VERIFY_NEAR(result.column("cospectrum").parseval.value(), 1, 1e-12);
+        VERIFY_NEAR(integralOf(result.at("cospectrum")), 3.8668211381e-5, 1e-10);
+        VERIFY_NEAR(result.at("cospectrum").parseval.value(), 1, 1e-12);
     }
 
     void theDemoFallsAsMinusFiveThirds()
     {
-        const Column u = run(makeDemo(), {.analysis = spectrum,
+        const Values u = run(makeDemo(), {.analysis = spectrum,
                                           .quantities = {"u"},
                                           .select = {"time=0,z=-3"},
                                           .along = "x,y",
                                           .radial = true})
-                             .columns[0];
+                             .variables[0]
+                             .values();
         const auto band = [&](std::size_t ring) {
-            return std::accumulate(&u.values[ring + 1], &u.values[2 * ring + 1], 0.0) / static_cast<double>(ring);
+            return std::accumulate(&u[ring + 1], &u[2 * ring + 1], 0.0) / static_cast<double>(ring);
         };
         VERIFY_NEAR(std::log(band(32) / band(8)) / std::log(32.25 / 8.25), -5.0 / 3, 0.02);
     }
@@ -215,20 +219,25 @@ private slots:
         const Result result = run(
             dataset,
             {.analysis = spectrum, .quantities = {"a"}, .periodic = "x", .along = "x", .cross = "b", .angular = true});
-        VERIFY_NEAR(result.columns[0].axes[0].values[2], std::numbers::pi, 1e-15);
-        VERIFY_NEAR(result.columns[0].values[2], 1 / std::numbers::pi, 1e-14);
-        VERIFY_NEAR(result.column("phase").values[2], 0.5, 1e-14);
+        VERIFY_NEAR(result.variables[0].dims[0].allNodes()[2], std::numbers::pi, 1e-15);
+        VERIFY_NEAR(result.variables[0].values()[2], 1 / std::numbers::pi, 1e-14);
+        VERIFY_NEAR(result.at("phase").values()[2], 0.5, 1e-14);
         VERIFY_CONTAINS(csvOf(result), "kx,a,cospectrum,quadrature,coherence,phase\n");
     }
 
     void bareArraysKeepTheInputsAxisOrder()
     {
-        const Column table = run({.variables = {arrayOf("a", {6, 5}, cosine(30, 1.3))}},
-                                 {.analysis = spectrum, .over = "none", .along = "y"})
-                                 .columns[0];
+        const Variable table = run({.variables = {arrayOf("a", {6, 5}, cosine(30, 1.3))}},
+                                   {.analysis = spectrum, .over = "none", .along = "y"})
+                                   .variables[0];
         QCOMPARE(table.shape(), (Shape{5, 4}));
-        QCOMPARE(table.inInputOrder().shape(), (Shape{4, 5}));
-        QCOMPARE(table.inInputOrder().values[2 * 5 + 1], table.values[1 * 4 + 2]);
+        const Scratch scratch;
+        OutputFile file(scratch / "power.npy");
+        writeNpy({}, table, file);
+        file.commit();
+        const Variable saved = openFile(scratch / "power.npy").variables[0];
+        QCOMPARE(saved.shape(), (Shape{4, 5}));
+        QCOMPARE(saved.values()[2 * 5 + 1], table.values()[1 * 4 + 2]);
     }
 
     void windowsOnlyWhatIsNotOnePeriod()
@@ -256,7 +265,7 @@ private slots:
                          "in 1 of its 3 lines along x. Use --select to take a part that has none, or --gaps skip");
             request.gaps = "skip";
             const Result result = run(dataset, request, currentDevice());
-            VERIFY_NEAR(integralOf(result.columns[0]), (0.5 + 3 * 4.5) / 4, 1e-13);
+            VERIFY_NEAR(integralOf(result.variables[0]), (0.5 + 3 * 4.5) / 4, 1e-13);
             VERIFY_CONTAINS(join(result.warnings), "1 of its 3 lines");
             VERIFY_ERROR(run(dataset, {.analysis = Analysis::Fft, .along = "x"}, currentDevice()), "1 of its 3 lines");
         }
@@ -270,8 +279,9 @@ private slots:
         uneven.dims[1].nodes = {0, 1, 3, 4, 5, 6, 7, 8, 10, 12};
         VERIFY_ERROR(run({.variables = {uneven}}, {.analysis = spectrum, .along = "x"}), "--select x=2:8");
         QCOMPARE(run({.variables = {uneven}}, {.analysis = spectrum, .select = {"x=2:8"}, .along = "x"})
-                     .columns[0]
-                     .values.size(),
+                     .variables[0]
+                     .values()
+                     .size(),
                  4U);
         VERIFY_ERROR(run({.variables = {uneven}}, {.analysis = spectrum}), "usage: Name the axes");
         REQUIRE_SAMPLE(path, "ocean/roms_fjord_packed.nc");

@@ -22,7 +22,7 @@ bool isBlue(const QColor& colour)
 
 #define REQUIRE_OPENGL(driver)                                                                                         \
     if (!hasDisplay())                                                                                                 \
-        QSKIP("The 3D view needs a display, such as Xvfb");                                                            \
+        SKIP_WITHOUT("opengl", "The 3D view needs a display, such as Xvfb");                                           \
     QVERIFY(QTest::qWaitFor([&] { return (driver).window.page().scenePane()->isReady(); }, 30000));                    \
     (driver).wait()
 
@@ -100,7 +100,7 @@ private slots:
         QTest::mousePress(canvas, Qt::LeftButton, {}, driver.pixel(0, 1, 2));
         QTest::mouseRelease(canvas, Qt::LeftButton, {}, driver.pixel(0, 3, 5));
         driver.wait();
-        QCOMPARE(driver.window.request().select, (Names{"x=1:4", "y=2:6"}));
+        QCOMPARE(driver.window.request().select, (Repeated<AxisChoices>{"x=1:4", "y=2:6"}));
         QCOMPARE(driver.plot(0).panel().selection->right, 3.5);
 
         driver.showTab(Analysis::Profile);

@@ -40,7 +40,7 @@ private slots:
         QCOMPARE(driver.find<FigureView>("groupValues").plots().at(0)->panel().curves.at(0).y.size(), 11U);
         driver.choose("threshold", "p<0.05");
         driver.wait();
-        const Values& p = driver.window.page().result()->column("p").values;
+        const Values& p = driver.window.page().result()->at("p").values();
         const HeatMap& slice = *driver.plot(2).panel().map;
         QCOMPARE(colouredVoxels(slice),
                  std::count_if(p.begin(), p.begin() + 100, [](double value) { return value < 0.05; }));
@@ -61,8 +61,8 @@ private slots:
         const Dataset written = openFile(m_scratch / "F.nii.gz");
         QVERIFY(written.geometry->sameGridAs(*openFile(painFiles(folder)[0]).geometry));
         VERIFY_NEAR(written.variables[0].source->readDoubles({{0, 1}, {9, 10}, {1, 2}})[0], 11.9646603672, 1e-10);
-        VERIFY_NEAR(run(openFile(m_scratch / "F.npy"), {.select = {"z=1,y=9,x=0"}}).columns[0].values[0], 11.9646603672,
-                    1e-10);
+        VERIFY_NEAR(run(openFile(m_scratch / "F.npy"), {.select = {"z=1,y=9,x=0"}}).variables[0].values()[0],
+                    11.9646603672, 1e-10);
         QCOMPARE(NiftiHeader::parse(readInflated(m_scratch / "F.nii.gz")).intent, 4);
     }
 
@@ -82,7 +82,7 @@ private slots:
         VERIFY_CONTAINS(driver.label("notes"), "needs “Permutations”.");
         driver.type("permutations", "99");
         driver.click("run");
-        const Values& p = driver.window.page().result()->column("p_fwe").values;
+        const Values& p = driver.window.page().result()->at("p_fwe").values();
         const auto passing = std::ranges::count_if(p, [](double value) { return value < 0.05; });
         QCOMPARE_GT(passing, 0);
         VERIFY_CONTAINS(driver.label("notes"), fmt::format("{} of 16384 voxels pass", passing));
@@ -95,7 +95,7 @@ private slots:
         acceptMap.start(20);
         WindowDriver::answerDialog(scratch / "F.nii.gz");
         driver.trigger("Export…");
-        QCOMPARE(run(openFile(scratch / "F.nii.gz"), {.stats = "count"}).columns[1].values,
+        QCOMPARE(run(openFile(scratch / "F.nii.gz"), {.stats = "count"}).variables[1].values(),
                  Values{static_cast<double>(passing)});
         WindowDriver::answerDialog(scratch / "peaks.csv");
         driver.trigger("Export Peaks…");

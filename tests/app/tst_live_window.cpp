@@ -62,10 +62,10 @@ private slots:
         driver.click("run");
         driver.type("permutations", "20");
         driver.wait();
-        QVERIFY(driver.find<QLabel>("stale").isVisible() && driver.window.page().request().permutations.empty());
+        QVERIFY(driver.find<QLabel>("stale").isVisible() && !driver.window.page().request().permutations.isGiven());
         driver.click("run");
         QVERIFY(!driver.find<QLabel>("stale").isVisible()
-                && !driver.window.page().result()->column("p_fwe").values.empty());
+                && !driver.window.page().result()->at("p_fwe").values().empty());
     }
 
     void playsEveryTimeAndSavesFrames()
@@ -74,7 +74,7 @@ private slots:
         showProfile(driver);
         Values surface;
         connect(&driver.window.session(), &Session::finished,
-                [&](const Request&, const auto& result) { surface.push_back(result->columns[0].values[1]); });
+                [&](const Request&, const auto& result) { surface.push_back(result->variables[0].values()[1]); });
         driver.click("play");
         QCOMPARE(surface, (Values{13.5, 21.5}));
         const Scratch frames;

@@ -31,7 +31,7 @@ private slots:
     void initTestCase()
     {
         if (std::string_view(HALOCLINE_MPIEXEC).empty())
-            QSKIP("This build has no MPI");
+            SKIP_WITHOUT("mpi", "This build has no MPI");
         QCOMPARE(
             shell("halocline demo -o demo.nc && (echo a,b; seq 30 | awk '{print $1 % 2 \",\" int($1 / 11)}') > two.csv",
                   m_scratch)
@@ -48,6 +48,10 @@ private slots:
               "profile -v T --select time=0,z=3 --over x", // One slab.
               "spectrum -v w --along x --over y,z --cross T --select time=1 --memory 256K",
               "fft -v u --along y --select time=0,z=:2,x=:16 --memory 32K",
+              "fft -v u --along y --select time=0,x=:20 --memory 400K", // These three wait on disk.
+              "profile -v \"T'\" --over none --primes-about x,y --select time=0,z=:4 --memory 512K",
+              "fmap -v sst --memory 1M", "spectrum -v w --along x --over none --select time=0,z=:3 --memory 512K",
+              "fmap -v sst --select x=5,90,7 --permutations 50",
               "histogram -v w --over x,y,z --select time=0 --memory 1M",
               "fmap -v sst --permutations 200 --select x=30:60,y=60:90 --memory 256K",
               "fmap -v sst --groups two.csv --column a --column b --select x=:20 --memory 256K --peaks peaks.csv"})

@@ -107,7 +107,7 @@ private slots:
         driver.showTab(Analysis::Fmap);
         driver.type("groups", m_scratch.write("groups.csv", "id,group\ns9,b\ns1,a\ns7,b\ns2,a\n").c_str());
         driver.click("run");
-        VERIFY_NEAR(driver.window.page().result()->column("F").values.at(0), 33.8, 1e-13);
+        VERIFY_NEAR(driver.window.page().result()->at("F").values().at(0), 33.8, 1e-13);
     }
 };
 

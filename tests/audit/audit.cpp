@@ -3,6 +3,7 @@
 #include "compute/bench/bench.h"
 #include "compute/bench/random_field.h"
 #include "compute/bench/spectrum_workloads.h"
+#include "compute/statistics/quantile.h"
 #include "tests/audit/taped_device.h"
 #include "tests/stand_in/stand_in.h"
 

@@ -45,6 +45,11 @@ public:
         return taped(m_worker->largestShares(task, job));
     }
 
+    void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) override
+    {
+        m_worker->raiseLargestF(task, largest, job);
+    }
+
     void transform(const TransformTask& task, void* out, Job& job) override
     {
         m_worker->transform(task, out, job);

@@ -66,7 +66,7 @@ private slots:
                                          {standIn({.failingKernel = "groupStatistics"}), "illegal memory access"}}) {
             DevicePool devices = eagerDevices(gpu);
             const Result result = analyse(trial.dataset, trial.request, devices);
-            QCOMPARE(result.device, "cpu");
+            QCOMPARE(result.report.device, "cpu");
             QCOMPARE(largestDifference(result, expected), 0.0);
             VERIFY_CONTAINS(join(result.warnings), "This ran on the CPU");
             VERIFY_CONTAINS(join(result.warnings), cause);
@@ -86,7 +86,7 @@ private slots:
         DevicePool devices(standInGpus(standIn({.lacksCufft = true})));
         VERIFY_ERROR(analyse(m_cube, {.analysis = Analysis::Fft, .along = "x", .device = "cuda"}, devices),
                      "libcufft.so");
-        QCOMPARE(analyse(m_cube, {.device = "cuda"}, devices).columns[0].values, (Values{5.5, 17.5}));
+        QCOMPARE(analyse(m_cube, {.device = "cuda"}, devices).variables[0].values(), (Values{5.5, 17.5}));
     }
 
     void namesEachMissingLibrary()
@@ -113,7 +113,7 @@ private slots:
         devices.keepGpuReady();
         devices.all();
         const Result result = analyse(plane, {.analysis = Analysis::Fft, .along = "x,y"}, devices);
-        QCOMPARE(result.columns[0].at(0), 0x1p20 * (0x1p21 - 1));
+        QCOMPARE(result.variables[0].values()[0], 0x1p20 * (0x1p21 - 1));
         VERIFY_CONTAINS(join(result.warnings), "the GPU can spare");
     }
 
@@ -126,7 +126,7 @@ private slots:
         for (const StandInPtr& gpu : {standIn({.cards = {virtualCard}}), standIn({.cannotPin = true})}) {
             DevicePool devices(standInGpus(gpu));
             const Request request{.over = "x,y", .device = "cuda", .memory = "128K"};
-            QCOMPARE(analyse(openFile(path), request, devices).columns[0].values[0], 16383.5);
+            QCOMPARE(analyse(openFile(path), request, devices).variables[0].values()[0], 16383.5);
         }
     }
 
@@ -146,7 +146,7 @@ private slots:
             QCOMPARE(devices.choose("cuda", {}).info().name, "Stand-in Turing");
             QCOMPARE(devices.choose("cuda:2", {}).info().name, "Stand-in GPU");
             VERIFY_ERROR(devices.choose("cuda:0", {}), "not available");
-            QCOMPARE(analyse(m_cube, {.device = "cuda:2"}, devices).columns[0].values[1], 17.5);
+            QCOMPARE(analyse(m_cube, {.device = "cuda:2"}, devices).variables[0].values()[1], 17.5);
             QCOMPARE(current(), callers);
         }
         QCOMPARE(current(), callers);

@@ -24,7 +24,7 @@ private slots:
         const Dataset dataset{.variables = {arrayOf("T", {8, 8, 8}, ramp(512))}};
         analyse(dataset, {.device = "cuda"}, devices);
         QCOMPARE(m_gpu->uploadedBytes, 4096);
-        QCOMPARE(analyse(dataset, {.halo = "3", .device = "cuda"}, devices).columns[0].values[0], 223.5);
+        QCOMPARE(analyse(dataset, {.halo = "3", .device = "cuda"}, devices).variables[0].values()[0], 223.5);
         QCOMPARE(m_gpu->uploadedBytes, 4096);
     }
 
@@ -35,7 +35,7 @@ private slots:
                 {.quantities = {"secret_name^2 + 123456"}, .device = "cuda"}, devices);
         const Result result = analyse({.variables = {arrayOf("b", {2, 3, 7}, std::vector(42, 3.0))}},
                                       {.quantities = {"b^2 + 0.5"}, .device = "cuda"}, devices);
-        QCOMPARE(result.columns[0].values[1], 9.5);
+        QCOMPARE(result.variables[0].values()[1], 9.5);
         QCOMPARE(m_gpu->sources.size(), 1U);
         QVERIFY(m_gpu->sources[0].find("secret") == std::string::npos
                 && m_gpu->sources[0].find("123456") == std::string::npos);

@@ -42,7 +42,7 @@ private slots:
                                    .columns = {"group"},
                                    .covariates = {"age"}},
                                   currentDevice());
-        VERIFY_CLOSE(result.column("F").values, std::vector(40, gap), 0);
+        VERIFY_CLOSE(result.at("F").values(), std::vector(40, gap), 0);
     }
 
     void equalSquaresCancel_data() { addDeviceRows(); }
@@ -51,8 +51,8 @@ private slots:
         const std::vector<double> values = constantAlongFirst(1, 200);
         const Result result = run({.variables = {arrayOf("u", {200}, values), arrayOf("w", {200}, values)}},
                                   {.quantities = {"sqrt(u*u - w*w)"}, .stats = "count"}, currentDevice());
-        QCOMPARE(result.columns.at(0).values[0], 0.0);
-        QCOMPARE(result.columns.at(1).values[0], 200.0);
+        QCOMPARE(result.variables.at(0).values()[0], 0.0);
+        QCOMPARE(result.variables.at(1).values()[0], 200.0);
     }
 
     void uniformLevelsHaveNoPrimesAndNoPower_data() { addDeviceRows(); }
@@ -60,16 +60,16 @@ private slots:
     {
         std::vector<double> values;
         for (const double level : constantAlongFirst(1, 20))
-            values.insert(values.end(), 16 * 23, level);
+            values.insert(values.end(), std::size_t{16} * 23, level);
         const Dataset dataset{.variables = {arrayOf("data", {20, 16, 23}, values)}};
         const Result rising = run(dataset, {.quantities = {"1.1*data"}, .where = "(1.1*data)' > 0"}, currentDevice());
-        VERIFY_CLOSE(rising.column("fraction").values, std::vector(20, 0.0), 0);
+        VERIFY_CLOSE(rising.at("fraction").values(), std::vector(20, 0.0), 0);
         for (const Names& alongAndSelect : {Names{"x", "x=:16"}, {"x", "x=:15"}, {"x,y", "x=:16"}}) {
             const Request request{.analysis = Analysis::Spectrum,
                                   .quantities = {"1.1*data"},
                                   .select = {alongAndSelect[1]},
                                   .along = alongAndSelect[0]};
-            QCOMPARE(std::ranges::max(run(dataset, request, currentDevice()).columns[0].values), 0.0);
+            QCOMPARE(std::ranges::max(run(dataset, request, currentDevice()).variables[0].values()), 0.0);
         }
     }
 
@@ -91,7 +91,7 @@ private slots:
                               .permutations = "100",
                               .blocks = "block"};
         QCOMPARE(
-            run({.variables = {arrayOf("y", {samples}, values)}}, request, currentDevice()).column("p_fwe").values[0],
+            run({.variables = {arrayOf("y", {samples}, values)}}, request, currentDevice()).at("p_fwe").values()[0],
             1.0 / 6);
     }
 };

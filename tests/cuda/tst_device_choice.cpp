@@ -107,14 +107,14 @@ private slots:
         devices.keepGpuReady();
         const Result first = analyse(dataset, {.select = {"z=0"}}, devices);
         slowDriver.count_down();
-        QCOMPARE(first.device, "cpu");
+        QCOMPARE(first.report.device, "cpu");
         QVERIFY(first.warnings.empty());
 
         devices.uploadLastFields({});
         QCOMPARE(m_gpu->uploadedBytes, 480);
         const Result later = analyse(dataset, {.select = {"z=2,x=1:2"}}, devices);
-        QCOMPARE(later.device, "cuda:0");
-        QCOMPARE(later.columns[0].values[0], 48.5);
+        QCOMPARE(later.report.device, "cuda:0");
+        QCOMPARE(later.variables[0].values()[0], 48.5);
         QCOMPARE(m_gpu->uploadedBytes, 480);
     }
 
@@ -125,8 +125,8 @@ private slots:
         devices.keepGpuReady();
         devices.all();
         const Dataset dataset = rampFile("3, 4, 5", 60);
-        QCOMPARE(analyse(dataset, {.analysis = Analysis::Fft, .along = "x"}, devices).device, "cpu");
-        QCOMPARE(analyse(dataset, {}, devices).device, "cuda:0");
+        QCOMPARE(analyse(dataset, {.analysis = Analysis::Fft, .along = "x"}, devices).report.device, "cpu");
+        QCOMPARE(analyse(dataset, {}, devices).report.device, "cuda:0");
         QCOMPARE(m_gpu->uploadedBytes, 480);
     }
 
@@ -140,7 +140,7 @@ private slots:
         analyse(dataset, {}, devices);
         m_gpu->allocationLimit = 1 << 30;
         VERIFY_CONTAINS(join(analyse(dataset, {}, devices).warnings), "out of memory");
-        QCOMPARE(analyse(dataset, {.device = "cuda"}, devices).columns[0].values[0], 9.5);
+        QCOMPARE(analyse(dataset, {.device = "cuda"}, devices).variables[0].values()[0], 9.5);
     }
 
     void anUploadGivesWayAndGoesOn()
@@ -155,8 +155,9 @@ private slots:
         QVERIFY(!upload.resume(request.get_token()));
         QVERIFY(!FieldUpload::isResident(gpu, *upload.source()));
         QVERIFY(upload.resume({}));
-        QCOMPARE(analyse(dataset, {.select = {"x=-1"}, .over = "none", .device = "cuda"}, devices).columns[0].values,
-                 (Values{999999, 1999999, 2999999, 3999999, 4999999, 5999999}));
+        QCOMPARE(
+            analyse(dataset, {.select = {"x=-1"}, .over = "none", .device = "cuda"}, devices).variables[0].values(),
+            (Values{999999, 1999999, 2999999, 3999999, 4999999, 5999999}));
         QCOMPARE(m_gpu->uploadedBytes, 48000000);
     }
 
@@ -164,13 +165,13 @@ private slots:
     {
         DevicePool devices = newProcess();
         const Result result = analyse(rampFile("16, 64, 64", 65536), {.device = "cuda", .memory = "512K"}, devices);
-        QCOMPARE(result.columns[0].values[15], 63487.5);
+        QCOMPARE(result.variables[0].values()[15], 63487.5);
         QCOMPARE_GT(std::ranges::count(m_gpu->launches, "reduce"), 3);
         QCOMPARE(m_gpu->overlappedBytes, 8 * 65536);
         QCOMPARE(m_gpu->pageableBytes, 0);
         // Two for the slabs, and two for the results.
         QCOMPARE_LE(m_gpu->pinnings, 4);
-        QCOMPARE_GT(result.timings.upload, 0);
+        QCOMPARE_GT(result.report.timings.upload, 0);
     }
 
     void largeCopiesArriveWhole()

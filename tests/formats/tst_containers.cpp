@@ -71,7 +71,7 @@ private slots:
     {
         const std::string values("\0\1\0\2\0\3\0\4\0\5\0\6", 12);
         Request request{.files = {m_scratch.write("a.bin", values)}, .over = "x", .rawShape = "2,3", .rawType = ">i2"};
-        const auto means = [&] { return run(openFiles(request), request).columns[0].values; };
+        const auto means = [&] { return run(openFiles(request), request).variables[0].values(); };
         QCOMPARE(means(), (Values{2, 5}));
         request.rawOrder = "F";
         QCOMPARE(means(), (Values{1.5, 3.5, 5.5}));
@@ -80,7 +80,7 @@ private slots:
                      "has 20 bytes after an offset of 0, and 2,3 of int16 need 12. If it is one Fortran record");
         request.rawOffset = "4";
         QCOMPARE(means(), (Values{1.5, 3.5, 5.5}));
-        request.rawType.clear();
+        request.rawType = {};
         VERIFY_ERROR(means(), "usage: Raw binary needs --type");
     }
 
@@ -115,7 +115,7 @@ private slots:
             const Hdf5Id dataset(
                 H5Dcreate2(file.id(), "T", H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, creation, H5P_DEFAULT));
         }
-        QCOMPARE(run(openFile(m_scratch / "merged.h5"), {}).columns[0].values, Values{3});
+        QCOMPARE(run(openFile(m_scratch / "merged.h5"), {}).variables[0].values(), Values{3});
         std::filesystem::remove(m_scratch / "p0.h5");
         VERIFY_ERROR(openFile(m_scratch / "merged.h5"), "p0.h5, which is missing");
     }
@@ -123,7 +123,7 @@ private slots:
     void findsContiguousDataAfterAUserBlock()
     {
         Hdf5Sample(m_scratch / "block.h5", "A banner").put("T", {2, 3, 4}, ramp(24));
-        QCOMPARE(run(openFile(m_scratch / "block.h5"), {}).columns[0].values, (Values{5.5, 17.5}));
+        QCOMPARE(run(openFile(m_scratch / "block.h5"), {}).variables[0].values(), (Values{5.5, 17.5}));
     }
 
     void inflatesChunksThatAHaloCuts()
@@ -132,7 +132,7 @@ private slots:
         const Dataset plain{.variables = {arrayOf("T", {9, 10, 11}, ramp(990))}};
         for (const char* memory : {"2K", "16K", "1M"}) {
             const Request request{.quantities = {"T*ddz(T)"}, .halo = "x=1,y=2,z=1:0", .over = "y", .memory = memory};
-            VERIFY_CLOSE(run(stored, request).columns[0].values, run(plain, request).columns[0].values, 1e-14);
+            VERIFY_CLOSE(run(stored, request).variables[0].values(), run(plain, request).variables[0].values(), 1e-14);
         }
     }
 

@@ -3,6 +3,7 @@
 #include "compute/io/formats/nifti_header.h"
 #include "compute/io/formats/open.h"
 #include "compute/io/join/stack.h"
+#include "compute/io/write/array_writers.h"
 #include "compute/statistics/design.h"
 #include "tests/support/pain_studies.h"
 #include "tests/support/sample_writers.h"
@@ -60,8 +61,8 @@ private slots:
             }
             const Request request{.analysis = Analysis::Fmap, .groups = m_scratch.write("groups.csv", groups)};
             VERIFY_NEAR(run({.variables = {arrayOf("y", {std::ssize(values)}, values)}}, request, currentDevice())
-                            .columns[0]
-                            .values[0],
+                            .variables[0]
+                            .values()[0],
                         certified, std::pow(10, -digits));
         }
     }
@@ -76,9 +77,9 @@ private slots:
                                          {"avg152T1_RL_nifti.nii.gz", 82.89716151375593},
                                          {"air2.hdr.gz", 33.64839542537876},
                                          {"air2.img.gz", 33.64839542537876}})
-            VERIFY_NEAR(overAll(folder + file).columns[0].values[0], mean, 1e-13);
-        VERIFY_NEAR(overAll(folder + "functional.nii").column("min(data)").values[0], 629.826, 1e-6);
-        QCOMPARE(overAll(folder + "resampled_anat_moved.nii").column("count(data)").values[0], 17.0 * 21 * 3 - 153);
+            VERIFY_NEAR(overAll(folder + file).variables[0].values()[0], mean, 1e-13);
+        VERIFY_NEAR(overAll(folder + "functional.nii").at("min(data)").values()[0], 629.826, 1e-6);
+        QCOMPARE(overAll(folder + "resampled_anat_moved.nii").at("count(data)").values()[0], 17.0 * 21 * 3 - 153);
         QCOMPARE(openFile(folder + "air2.hdr.gz").geometry->orientation(), "AIR");
         QCOMPARE(openFile(folder + "functional.nii").geometry->orientation(), "LAS");
     }
@@ -90,7 +91,7 @@ private slots:
                      "avg152T1_RL_nifti.nii.gz is oriented RAS");
         VERIFY_ERROR(stackOf({folder + "air2.hdr.gz", folder + "resampled_anat_moved.nii"}), "is 17×21×3");
         const auto slice = [&](const char* file) {
-            return run(openFile(folder + file), {.select = {"x=@-40"}, .over = "none"}).columns[0].values;
+            return run(openFile(folder + file), {.select = {"x=@-40"}, .over = "none"}).variables[0].values();
         };
         VERIFY_CLOSE(slice("avg152T1_LR_nifti.nii.gz"), slice("avg152T1_RL_nifti.nii.gz"), 0);
     }
@@ -98,11 +99,11 @@ private slots:
     void matlabFilesCountFromTheFront()
     {
         REQUIRE_SAMPLE(folder, "imaging/");
-        const Column levelFive = run(openFile(folder + "test3dmatrix_7.4_GLNX86.mat"), {}).columns[0];
-        VERIFY_CLOSE(levelFive.values, {3.5, 9.5, 15.5, 21.5}, 0);
+        const Variable levelFive = run(openFile(folder + "test3dmatrix_7.4_GLNX86.mat"), {}).variables[0];
+        VERIFY_CLOSE(levelFive.values(), {3.5, 9.5, 15.5, 21.5}, 0);
         const Dataset hdf = openFile(folder + "array_v73.mat");
-        VERIFY_CLOSE(run(hdf, {.quantities = {"a2x2x2"}, .over = "none"}).columns[0].values, {1, 4, 3, 2, 1, 3, 2, 4},
-                     0);
+        VERIFY_CLOSE(run(hdf, {.quantities = {"a2x2x2"}, .over = "none"}).variables[0].values(),
+                     {1, 4, 3, 2, 1, 3, 2, 4}, 0);
         QVERIFY(!hdf.find("empty"));
     }
 
@@ -122,8 +123,8 @@ private slots:
         std::string bytes = NiftiHeader{.element = {'f', 8}, .shape = {2, 2, 1}}.bytes() + test::bytesOf(ramp(4));
         for (const float slope : {0.0F, std::nanf("")})
             QCOMPARE(overAll(m_scratch.write("s.nii", bytes.replace(112, 8, test::bytesOf(std::vector{slope, 5.0F}))))
-                         .columns[0]
-                         .values[0],
+                         .variables[0]
+                         .values()[0],
                      1.5);
     }
 
@@ -143,17 +144,17 @@ private slots:
         const Dataset stack = stackOf(painFiles(folder));
         Request request{.analysis = Analysis::Fmap, .groups = m_scratch.write("pain.csv", painTable())};
         const Result result = run(stack, request, currentDevice());
-        const Values& f = result.column("F").values;
+        const Values& f = result.at("F").values();
         VERIFY_CLOSE(std::vector{f[91], f[0], f[741], std::reduce(f.begin(), f.end()) / 1000},
                      {11.9646603672, 4.12094576316, 3.78908501888, 1.58592042323}, 1e-11);
-        VERIFY_NEAR(result.column("p").values[91], 0.00262878, 2e-6);
-        VERIFY_NEAR(std::ranges::min(result.column("q").values), 0.504729, 1e-6);
-        QCOMPARE(std::ranges::count_if(result.column("p").values, [](double p) { return p < 0.05; }), 60);
+        VERIFY_NEAR(result.at("p").values()[91], 0.00262878, 2e-6);
+        VERIFY_NEAR(std::ranges::min(result.at("q").values()), 0.504729, 1e-6);
+        QCOMPARE(std::ranges::count_if(result.at("p").values(), [](double p) { return p < 0.05; }), 60);
         request.permutations = "300";
-        VERIFY_CLOSE(run(stack, request, currentDevice()).column("p_fwe").values,
-                     run(stack, request).column("p_fwe").values, 0);
+        VERIFY_CLOSE(run(stack, request, currentDevice()).at("p_fwe").values(),
+                     run(stack, request).at("p_fwe").values(), 0);
         request.welch = true;
-        VERIFY_NEAR(std::ranges::max(run(stack, request, currentDevice()).column("F").values), 11.9863255789, 1e-11);
+        VERIFY_NEAR(std::ranges::max(run(stack, request, currentDevice()).at("F").values()), 11.9863255789, 1e-11);
     }
 
     /// The stand-in would take many minutes over 352,716 labellings, so this runs on the CPU and on real GPUs.
@@ -166,8 +167,7 @@ private slots:
                                   .groups = m_scratch.write("pain.csv", painTable()),
                                   .permutations = "400000",
                                   .device = device->info().id};
-            QCOMPARE(analyse(stackOf(painFiles(folder)), request, devices).column("p_fwe").values[91] * 352716,
-                     42854.0);
+            QCOMPARE(analyse(stackOf(painFiles(folder)), request, devices).at("p_fwe").values()[91] * 352716, 42854.0);
         }
     }
 
@@ -179,7 +179,7 @@ private slots:
             stack,
             {.analysis = Analysis::Fmap, .select = {"x=1:4,y=9"}, .groups = m_scratch.write("pain.csv", painTable())});
         OutputFile file(m_scratch / "F.nii.gz");
-        writeNifti(result, result.columns[0], file);
+        writeNifti(result, result.variables[0], file);
         file.commit();
         const NiftiHeader header = NiftiHeader::parse(readInflated(m_scratch / "F.nii.gz"));
         QCOMPARE(header.shape, (Shape{3, 1, 10}));
@@ -188,7 +188,7 @@ private slots:
         const std::vector<Dimension>& dims = stack.variables[0].dims;
         const Names peak{fmt::format("x=@{},y=@{},z=0", dims[3].nodes[1], dims[2].nodes[9])};
         const Result read = run(openFile(m_scratch / "F.nii.gz"), {.select = peak});
-        VERIFY_NEAR(read.columns[0].values[0], 11.9646603672, 1e-11);
+        VERIFY_NEAR(read.variables[0].values()[0], 11.9646603672, 1e-11);
         QVERIFY(read.warnings.empty());
     }
 
@@ -208,12 +208,12 @@ private slots:
         std::ranges::transform(values, values.begin(), [](double i) { return std::sin(i * i); });
         const Dataset dataset{.variables = {arrayOf("y", {50, 30}, values)}};
         const Result all = run(dataset, {.analysis = Analysis::Fmap, .groups = folder + "example.bed"});
-        const std::string snp = all.column("best").labels.at(static_cast<std::size_t>(all.column("best").values[7]));
+        const std::string snp = all.at("best").labels.at(static_cast<std::size_t>(all.at("best").values()[7]));
         VERIFY_NEAR(run(dataset, {.analysis = Analysis::Fmap, .groups = folder + "example.raw", .columns = {snp}})
-                        .columns[0]
-                        .values[7],
-                    all.columns[0].values[7], 1e-11);
-        QCOMPARE(all.peaks->columns[0].values.size(), 1000U);
+                        .variables[0]
+                        .values()[7],
+                    all.variables[0].values()[7], 1e-11);
+        QCOMPARE(all.report.peaks->variables[0].values().size(), 1000U);
     }
 };
 

@@ -43,9 +43,9 @@ private slots:
         REQUIRE_SAMPLE(folder, "ocean/mitgcm_internal_wave");
         for (const std::string& path : {folder, folder + "/T.0000000100.meta", folder + "/T.0000000100.data"}) {
             Request request{.quantities = {"T"}, .select = {"time=@100,z=15"}};
-            VERIFY_NEAR(run(openFile(path), request, currentDevice()).columns[0].values[0], 0.0099036767, 1e-8);
+            VERIFY_NEAR(run(openFile(path), request, currentDevice()).variables[0].values()[0], 0.0099036767, 1e-8);
             request.weights = "none";
-            VERIFY_NEAR(run(openFile(path), request, currentDevice()).columns[0].values[0], 0.0050368, 2e-5);
+            VERIFY_NEAR(run(openFile(path), request, currentDevice()).variables[0].values()[0], 0.0050368, 2e-5);
         }
         VERIFY_CONTAINS(join(openFile(folder).warnings), "Only some levels of UVEL, VVEL");
     }
@@ -63,7 +63,7 @@ private slots:
         const Dataset dataset = openFiles({.files = files});
         QCOMPARE(csvOf(run(dataset, {.quantities = {"T"}})),
                  "time,z,T\n20,-5,24\n20,-25,28\n100,-5,104\n100,-25,108\n");
-        VERIFY_NEAR(run(dataset, {.quantities = {"T"}, .select = {"time=0"}, .over = "x,y,z"}).columns[0].values[0],
+        VERIFY_NEAR(run(dataset, {.quantities = {"T"}, .select = {"time=0"}, .over = "x,y,z"}).variables[0].values()[0],
                     (50 * 24 + 180 * 28) / 230.0, 1e-15);
         QCOMPARE(join(dataset.warnings), "");
 
@@ -82,14 +82,14 @@ private slots:
             "nrecords = [ 1 ]; missingValue = [ -9.99E+02 ]; fldList = { 'ADVr_TH ' };");
         const Dataset dataset = openFile(*m_scratch / "");
         QCOMPARE(csvOf(run(dataset, {.quantities = {"Theta"}})), "z,Theta\n-5,1\n-25,2\n");
-        QCOMPARE(run(dataset, {.quantities = {"EtaN"}}).columns[0].values, Values{6});
+        QCOMPARE(run(dataset, {.quantities = {"EtaN"}}).variables[0].values(), Values{6});
         QCOMPARE(csvOf(run(dataset, {.quantities = {"ADVr_TH"}})), "time,z,ADVr_TH\n5,0,4\n5,-10,6\n");
     }
 
     void masksARunOfOneLevel()
     {
         put("hFacC", "3,1,3, 1,1,1", {1, 0, 0.5});
-        QCOMPARE(run(openFile(put("T.0000000001", "3,1,3, 1,1,1", {20, 0, 26})), {}).columns[0].values, Values{22});
+        QCOMPARE(run(openFile(put("T.0000000001", "3,1,3, 1,1,1", {20, 0, 26})), {}).variables[0].values(), Values{22});
     }
 
     void warnsOfADiagnosticOnOneUnknownLevel()

@@ -12,7 +12,7 @@ namespace {
 
 std::vector<double> profileOf(const Dataset& dataset, const std::string& quantity, const std::string& over = "")
 {
-    return run(dataset, {.quantities = {quantity}, .over = over}).columns[0].values;
+    return run(dataset, {.quantities = {quantity}, .over = over}).variables[0].values();
 }
 
 /// 4 by 2 cells in x and z, with a flat y and halos of 2 and 1.
@@ -86,7 +86,7 @@ private slots:
         const Dataset dataset = openFile(sample.write(m_scratch / "immersed.jld2"));
         VERIFY_CLOSE(profileOf(dataset, "T"), {6, 106, 206.5}, 1e-15);
         VERIFY_CLOSE(profileOf(dataset, "u"), {6.5, 106.5, 206.5}, 1e-15);
-        QCOMPARE(run(dataset, {.quantities = {"u"}, .stats = "count"}).columns[1].values, (Values{4, 4, 8}));
+        QCOMPARE(run(dataset, {.quantities = {"u"}, .stats = "count"}).variables[1].values(), (Values{4, 4, 8}));
     }
 
     void joinsPartsInTheOrderOfTheirNumbers()

@@ -57,7 +57,7 @@ private slots:
         const std::vector<double> fortran{0, 6, 3, 9, 1, 7, 4, 10, 2, 8, 5, 11};
         const std::string path = m_scratch.write("f.npy", npyBytes("<f8", "2, 2, 3", true, test::bytesOf(fortran)));
         QCOMPARE(profileOfFile(path), expected);
-        VERIFY_CLOSE(run(openFile(path), {.over = "none"}).columns[0].values, ramp(12), 0);
+        VERIFY_CLOSE(run(openFile(path), {.over = "none"}).variables[0].values(), ramp(12), 0);
     }
 
     void readsComplexNpy()
@@ -106,9 +106,9 @@ private slots:
                                    {"T", {"lat", "lon"}, {0, 0, 1, 1, 0, 0}},
                                    {"S", {"depth"}, {5, 0}}}};
         const Dataset dataset = openFile(sample.write(m_scratch / "g.nc"));
-        VERIFY_NEAR(run(dataset, {.quantities = {"T"}}).columns[0].values[0], std::numbers::sqrt2 / 2, 1e-15);
-        VERIFY_NEAR(run(dataset, {.quantities = {"T"}, .weights = "none"}).columns[0].values[0], 1.0 / 3, 1e-15);
-        QCOMPARE(run(dataset, {.quantities = {"S"}, .over = "depth"}).columns[0].values[0], 1.0);
+        VERIFY_NEAR(run(dataset, {.quantities = {"T"}}).variables[0].values()[0], std::numbers::sqrt2 / 2, 1e-15);
+        VERIFY_NEAR(run(dataset, {.quantities = {"T"}, .weights = "none"}).variables[0].values()[0], 1.0 / 3, 1e-15);
+        QCOMPARE(run(dataset, {.quantities = {"S"}, .over = "depth"}).variables[0].values()[0], 1.0);
         QVERIFY(dataset.find("T")->dims[1].isPeriodic() && dataset.find("S")->dims[0].downward);
     }
 
@@ -118,10 +118,11 @@ private slots:
             {{"lat", 1}, {"lon", 5}},
             {{"lat", {"lat"}, {0}}, {"lon", {"lon"}, {340, 350, 0, 10, 20}}, {"G", {"lat", "lon"}, ramp(5)}}};
         const Dataset dataset = openFile(sample.write(m_scratch / "w.nc"));
-        VERIFY_CLOSE(run(dataset, {.quantities = {"ddx(G)"}, .select = {"x=1:5"}, .over = "none"}).columns[0].values,
-                     std::vector(4, 18 / std::numbers::pi / 6371e3), 1e-14);
+        VERIFY_CLOSE(
+            run(dataset, {.quantities = {"ddx(G)"}, .select = {"x=1:5"}, .over = "none"}).variables[0].values(),
+            std::vector(4, 18 / std::numbers::pi / 6371e3), 1e-14);
         for (const char* range : {"lon=@-10:@20", "lon=@350:@20"})
-            QCOMPARE(run(dataset, {.select = {range}}).columns[0].values[0], 2.5);
+            QCOMPARE(run(dataset, {.select = {range}}).variables[0].values()[0], 2.5);
         VERIFY_ERROR(run(dataset, {.select = {"lon=@10:@345"}}), "not one run of the axis");
     }
 
@@ -182,7 +183,7 @@ private slots:
     {
         const Dataset demo = makeDemo();
         OutputFile file(m_scratch / "demo.nc");
-        writeNetcdf(demo, file);
+        writeNetcdf(demo, {}, file);
         file.commit();
         const Request request{.quantities = {"T", "w'T'", "tke", "ddz(u)"}, .over = "x,y,z"};
         QCOMPARE_LT(largestDifference(run(openFile(m_scratch / "demo.nc"), request), run(demo, request)), 1e-12);
@@ -194,7 +195,7 @@ private slots:
         const Result result = run(dataset, {.quantities = {"=cmd|\"x\",y", "a/b"}});
         QCOMPARE(csvOf(result), "\"'=cmd|\"\"x\"\",y\",a/b\n0.1,1.5\n");
         OutputFile file(m_scratch / "names.nc");
-        writeNetcdf(run(dataset, {.quantities = {"=cmd|\"x\",y", "a/b"}, .over = "none"}), file);
+        writeNetcdf(run(dataset, {.quantities = {"=cmd|\"x\",y", "a/b"}, .over = "none"}), {}, file);
         file.commit();
         QCOMPARE(join(openFile(m_scratch / "names.nc").fieldNames(), " "), "_=cmd|\"x\",y a_b");
     }

@@ -65,7 +65,7 @@ std::string zarrJson(const std::string& chunkShape, const std::string& codecs)
 
 std::vector<double> valuesIn(const std::string& path)
 {
-    return run(openFile(path), {.over = "none", .memory = "1K"}).columns[0].values;
+    return run(openFile(path), {.over = "none", .memory = "1K"}).variables[0].values();
 }
 
 } // namespace

@@ -87,7 +87,7 @@ double derivativeError(Index cells, double stretch, bool fromFaces)
                                 [&](const Point& p) { return std::sin(3 * mesh[1].node(p[1], fromFaces)); });
     const Result result = run({.variables = {stored("f", field, {})}},
                               {.quantities = {"abs(ddz(f) - 3*cos(3*z))"}, .select = {"z=1:-1"}});
-    return std::ranges::max(result.columns[0].values);
+    return std::ranges::max(result.variables[0].values());
 }
 
 } // namespace
@@ -111,8 +111,9 @@ private slots:
             .quantities = {text}, .over = "none", .primesAbout = over, .memory = seed % 2 == 0 ? "" : "16K"};
         const Request averaged{.quantities = {text}, .over = over, .memory = seed % 2 == 0 ? "16K" : ""};
         const std::string fault
-            = firstMismatch(run(generator.dataset, everywhere, currentDevice()).columns[0].values, whole, 1e-11, scale)
-              + firstMismatch(run(generator.dataset, averaged, currentDevice()).columns[0].values,
+            = firstMismatch(run(generator.dataset, everywhere, currentDevice()).variables[0].values(), whole, 1e-11,
+                            scale)
+              + firstMismatch(run(generator.dataset, averaged, currentDevice()).variables[0].values(),
                               mean(value, cellSizes(value, generator.over()), generator.over()), 1e-11, scale);
         QVERIFY2(fault.empty(), fmt::format("{} over {}: {}", text, over, fault).c_str());
     }
@@ -142,7 +143,7 @@ private slots:
                                      [](Real sum, Real last) { return sum + 3 * last; });
         const Axes over{false, false, true, true};
         const Request request{.quantities = {"(ddx(v) - ddy(u))^2 + (ddy(w) + ddz(v))^2 + 3*(ddz(u) - ddx(w))^2"}};
-        VERIFY_CLOSE(run(dataset, request, currentDevice()).columns[0].values,
+        VERIFY_CLOSE(run(dataset, request, currentDevice()).variables[0].values(),
                      mean(total, cellSizes(total, over), over), 1e-12);
     }
 

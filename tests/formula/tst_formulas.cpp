@@ -1,6 +1,6 @@
 #include "compute/demo/demo.h"
 #include "compute/io/formats/open.h"
-#include "compute/service/explain.h"
+#include "compute/service/describe.h"
 #include "tests/support/sample_writers.h"
 #include "tests/support/suite.h"
 
@@ -20,7 +20,7 @@ Dataset line()
 
 double valueOf(const std::string& formula, const std::string& device = "cpu")
 {
-    return run(line(), {.quantities = {formula}}, device).columns[0].values[0];
+    return run(line(), {.quantities = {formula}}, device).variables[0].values()[0];
 }
 
 std::string repeated(const std::string& text, std::size_t count)
@@ -78,10 +78,10 @@ private slots:
         const Result result = run(
             line(), {.quantities = {"θ > 1", "max(θ, 1)", "θ^0", "where(θ, 1, 2)", "a'θ'", "where(isnan(θ), 8, θ)"}},
             currentDevice());
-        QCOMPARE(fmt::format("{:.6g} {:.6g}", result.columns[0].values[0], result.columns[4].values[0]),
+        QCOMPARE(fmt::format("{:.6g} {:.6g}", result.variables[0].values()[0], result.variables[4].values()[0]),
                  "0.333333 1.33333");
-        VERIFY_CLOSE(std::vector{result.columns[1].values[0], result.columns[2].values[0], result.columns[3].values[0],
-                                 result.columns[5].values[0]},
+        VERIFY_CLOSE(std::vector{result.variables[1].values()[0], result.variables[2].values()[0],
+                                 result.variables[3].values()[0], result.variables[5].values()[0]},
                      {2, 1, 5.0 / 3, 3}, 1e-15);
     }
 
@@ -97,7 +97,7 @@ private slots:
             .quantities = {"energy"},
             .library
             = scratch.write("mine.txt", "\xEF\xBB\xBF# mine\r\nenergy = missing^2\r\nenergy = a^2 / 2  # Energy\r\n")};
-        QCOMPARE(run(line(), own).columns[0].values[0], 6.25);
+        QCOMPARE(run(line(), own).variables[0].values()[0], 6.25);
         QCOMPARE(offeredQuantities(line(), own).at(0).description, "Energy");
         VERIFY_ERROR(run(line(), {.quantities = {"a"}, .library = scratch.write("bad.txt", "\nb = a +")}),
                      "bad.txt, line 2");
@@ -111,12 +111,12 @@ private slots:
                                          .definitions = {"nu = 1e-6"},
                                          .select = {"time=0,z=20"}});
         Names units;
-        for (const Column& column : result.columns)
+        for (const Variable& column : result.variables)
             units.push_back(column.units);
         QCOMPARE(join(units), "m2 s-2, m °C s-1, s-1, s-2, 1, 1, s-1, s-2, ");
         const Result moments = run(demo, {.quantities = {"w'^3", "w'^2"}, .select = {"time=0,z=20"}});
-        VERIFY_NEAR(result.column("skewness").values[0],
-                    moments.columns[0].values[0] / std::pow(moments.columns[1].values[0], 1.5), 1e-12);
+        VERIFY_NEAR(result.at("skewness").values()[0],
+                    moments.variables[0].values()[0] / std::pow(moments.variables[1].values()[0], 1.5), 1e-12);
         QCOMPARE_GT(offeredQuantities(demo, {}).size(), 15U);
         QVERIFY(offeredQuantities(line(), {}).empty());
     }
@@ -125,8 +125,8 @@ private slots:
     {
         const Result result
             = run(rotation(), {.quantities = {"-ddy(u) + curvature*u", "ddx(u*0 + x)"}, .select = {"y=90,x=3"}});
-        VERIFY_NEAR(result.columns[0].values[0], 2 * std::sin(29.5 * std::numbers::pi / 180) / 6371e3, 1e-4);
-        VERIFY_NEAR(result.columns[1].values[0], 180 / std::numbers::pi / 6371e3 / std::cos(std::numbers::pi / 6),
+        VERIFY_NEAR(result.variables[0].values()[0], 2 * std::sin(29.5 * std::numbers::pi / 180) / 6371e3, 1e-4);
+        VERIFY_NEAR(result.variables[1].values()[0], 180 / std::numbers::pi / 6371e3 / std::cos(std::numbers::pi / 6),
                     1e-14);
     }
 
@@ -138,8 +138,8 @@ private slots:
         for (int round = 0; round < 2; ++round) {
             const Result result = run(
                 les, {.quantities = {"abs(ddx(u) + ddy(v) + ddz(w))", "abs(ddx(u))"}, .stats = "max"}, currentDevice());
-            VERIFY_CLOSE(result.columns[1].values, std::vector(16, 0.0), 1e-13,
-                         std::ranges::max(result.columns[3].values));
+            VERIFY_CLOSE(result.variables[1].values(), std::vector(16, 0.0), 1e-13,
+                         std::ranges::max(result.variables[3].values()));
             for (Variable& field : les.variables) {
                 const Shape shape = field.shape();
                 std::vector<double> values = field.source->readDoubles(wholeBox(shape));
@@ -161,8 +161,8 @@ private slots:
                  "a,std(a),a',std(a'),fraction\n4.5,1.5,1.5,1.5,0.5\n");
         const Dataset staggered{.variables = {arrayOf("T", {3}, {10, 20, 30}), arrayOf("u", {4}, {0, 3, -1, 0})}};
         QCOMPARE(run(staggered, {.quantities = {"T"}, .locations = {"u=fcc"}, .where = "u > 0"}, currentDevice())
-                     .columns[0]
-                     .values[0],
+                     .variables[0]
+                     .values()[0],
                  15.0);
     }
 
@@ -174,19 +174,19 @@ private slots:
         Request request{
             .analysis = Analysis::Histogram, .quantities = {"a"}, .bins = "2", .range = "0:4", .meanOf = "b"};
         const Result result = run(dataset, request, currentDevice());
-        VERIFY_CLOSE(result.column("count").values, {2, 2, 2, 0}, 0);
-        VERIFY_CLOSE(result.column("density").values, {0.25, 0.25, 1.0 / 3, 0}, 1e-15);
-        VERIFY_CLOSE(result.column("mean(b)").values, {0.2, 6, 3, gap}, 1e-15);
+        VERIFY_CLOSE(result.at("count").values(), {2, 2, 2, 0}, 0);
+        VERIFY_CLOSE(result.at("density").values(), {0.25, 0.25, 1.0 / 3, 0}, 1e-15);
+        VERIFY_CLOSE(result.at("mean(b)").values(), {0.2, 6, 3, gap}, 1e-15);
         VERIFY_CONTAINS(join(result.notes), "1 points lie outside");
         request = {.analysis = Analysis::Histogram,
                    .quantities = {"a", "b"},
                    .select = {"z=0"},
                    .weights = "1 + x",
                    .bins = "2,1"};
-        VERIFY_CLOSE(run(dataset, request, currentDevice()).column("density").values, {0.3 / 13.8, 0.7 / 13.8}, 1e-15);
+        VERIFY_CLOSE(run(dataset, request, currentDevice()).at("density").values(), {0.3 / 13.8, 0.7 / 13.8}, 1e-15);
         request = {.analysis = Analysis::Histogram, .quantities = {"a"}, .over = "z", .bins = "3"};
-        VERIFY_CLOSE(run(dataset, request, currentDevice()).column("count").values,
-                     {2, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 1}, 0);
+        VERIFY_CLOSE(run(dataset, request, currentDevice()).at("count").values(), {2, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 1},
+                     0);
     }
 
     void errorsPointAtTheirColumn()

@@ -103,7 +103,12 @@ void fuzzOptions(const std::string& text)
     require(Units(text) == Units(text));
     static_cast<void>(Units(text).power(2).pretty());
     formatCoordinate(1e5, text);
-    parseBytes(text);
+    Request request;
+    for (const OptionOf<Request>& option : requestOptions())
+        option.assign(request, {text});
+    FigureOptions figure;
+    for (const OptionOf<FigureOptions>& option : figureOptions())
+        option.assign(figure, {text});
     Names lines = split(text, "\n");
     lines.resize(5);
     const Dataset cube{.variables = {makeVariable("T", memorySource(std::vector<double>(120), {2, 3, 4, 5}))}};
@@ -111,9 +116,9 @@ void fuzzOptions(const std::string& text)
                                                 .halo = lines[2],
                                                 .locations = lines[3].empty() ? Names() : Names{lines[3]},
                                                 .periodic = lines[4]});
-    const Selection selection(chosen, lines[0].empty() ? Names() : Names{lines[0]});
+    const Selection selection(chosen, parseAxisChoices(lines[0].empty() ? "x=:" : lines[0]));
     for (const Dimension& dim : chosen.axes()) {
-        const Range range = selection.on(dim.interior());
+        const Range range = selection.on(dim.interior()).span();
         require(range.begin >= 0 && range.size() > 0 && range.end <= dim.interiorSize());
     }
 }

@@ -39,9 +39,9 @@ private slots:
         driver.click("run");
 
         const Result& result = *driver.window.page().result();
-        QVERIFY(result.device.starts_with("cuda:") && result.warnings.empty());
+        QVERIFY(result.report.device.starts_with("cuda:") && result.warnings.empty());
         for (const char* quantity : {"T", "w'T'", "tke"})
-            VERIFY_CLOSE(result.column(quantity).values, answer(file, quantity), 1e-10);
+            VERIFY_CLOSE(result.at(quantity).values(), answer(file, quantity), 1e-10);
 
         driver.click("compare");
         const auto& timings = driver.find<QTableWidget>("timings");
@@ -63,7 +63,7 @@ private slots:
         driver.type("formula", "2*data");
         driver.wait();
         QCOMPARE(csvOf(*driver.window.page().result()), "data,2*data\n29.5,59\n");
-        QCOMPARE(driver.window.page().result()->device, "cuda:0");
+        QCOMPARE(driver.window.page().result()->report.device, "cuda:0");
         QCOMPARE(gpu->uploadedBytes, uploaded);
     }
 
@@ -72,7 +72,7 @@ private slots:
         WindowDriver driver(standInGpus(std::make_shared<StandIn>(StandIn{.lacksNvrtc = true})));
         driver.open({m_cube});
         driver.click("run");
-        QCOMPARE(driver.window.page().result()->device, "cpu");
+        QCOMPARE(driver.window.page().result()->report.device, "cpu");
         VERIFY_CONTAINS(join(driver.window.page().result()->warnings), "NVRTC cannot be loaded");
     }
 
@@ -85,7 +85,7 @@ private slots:
         VERIFY_CONTAINS(driver.label("message"), "illegal memory access");
         driver.choose("device", "auto");
         driver.click("run");
-        QCOMPARE(driver.window.page().result()->device, "cpu");
+        QCOMPARE(driver.window.page().result()->report.device, "cpu");
     }
 };
 

@@ -239,6 +239,7 @@ private:
             for (const int target : instruction.operands) {
                 Element element = 0;
                 std::memcpy(&element, std::exchange(from, from + sizeof element), sizeof element);
+                // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends its sign.
                 warp.registers[target].of[lane] = static_cast<std::uint64_t>(element);
             }
         });

@@ -20,7 +20,7 @@ struct Runtime {
     explicit Runtime(StandInPtr standIn);
 
     template <class Handle, class Object>
-    Handle add(std::shared_ptr<Object> object)
+    Handle add(const std::shared_ptr<Object>& object)
     {
         m_handles[object.get()] = object;
         return reinterpret_cast<Handle>(object.get());

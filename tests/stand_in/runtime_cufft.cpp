@@ -48,7 +48,7 @@ using Plans = std::map<cufftHandle, Plan>;
 template <class Body>
 auto cufftCall(Runtime& runtime, Body body)
 {
-    return [&runtime, call = runtime.call(body)](auto... args) {
+    return [&runtime, call = runtime.call(std::move(body))](auto... args) {
         if (runtime.standIn->lacksCufft)
             throw DeviceUnavailable("cuFFT cannot be loaded: libcufft.so.12: cannot open shared object file.");
         if (call(args...) != cudaSuccess)

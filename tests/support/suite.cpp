@@ -20,6 +20,10 @@ std::map<std::string, std::function<int(int, char**)>>& suites()
 /// Released before the program ends, while CUDA is still loaded.
 std::unique_ptr<DevicePool> sharedDevices;
 
+/// CTest reports a suite that ends with this as skipped.
+constexpr int skippedStatus = 77;
+bool anySkipped = false;
+
 int runSuite(int argc, char** argv)
 {
     if (argc < 2 || !suites().contains(argv[1])) {
@@ -33,7 +37,7 @@ int runSuite(int argc, char** argv)
     std::cout << describeTestGpu() << std::endl; // NOLINT(performance-avoid-endl): QTest writes past this stream.
     const int status = suites().at(argv[1])(argc - 1, argv + 1);
     sharedDevices.reset();
-    return status;
+    return status == 0 && anySkipped ? skippedStatus : status;
 }
 
 } // namespace
@@ -49,6 +53,19 @@ Result run(const Dataset& dataset, Request request, const std::string& device)
 {
     request.device = device;
     return analyse(dataset, request, *sharedDevices);
+}
+
+Device& sharedDevice(const std::string& name)
+{
+    Device& device = sharedDevices->choose(name, {});
+    device.start();
+    return device;
+}
+
+bool maySkipWithout(const std::string& need)
+{
+    anySkipped = true;
+    return !contains(split(qgetenv("HALOCLINE_REQUIRED").toStdString(), ","), need);
 }
 
 void addDeviceRows()
@@ -126,7 +143,7 @@ Variable arrayOf(const std::string& name, const Shape& shape, const std::vector<
                                      : memorySource(values, shape));
 }
 
-std::string csvOf(const Result& result)
+std::string csvOf(const Dataset& result)
 {
     std::ostringstream text;
     writeCsv(result, text);

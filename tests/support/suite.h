@@ -23,6 +23,8 @@ int registerSuite(const char* file, std::function<int(int, char**)> run);
 /// Runs on "cpu" or "cuda", with devices that the whole suite shares.
 Result run(const Dataset& dataset, Request request, const std::string& device = "cpu");
 
+Device& sharedDevice(const std::string& name);
+
 /// For a `_data` function: a row "device" for each of them.
 void addDeviceRows();
 /// The columns "device" and "seed", with fewer seeds for the slow stand-in.
@@ -32,10 +34,19 @@ std::string currentDevice();
 /// The path of a real file, or empty if HALOCLINE_SAMPLE_DATA does not lead to it.
 std::string samplePath(const std::string& name);
 
+/// Marks the suite as skipped, unless HALOCLINE_REQUIRED lists what it lacks. Returns whether it may skip.
+bool maySkipWithout(const std::string& need);
+
+#define SKIP_WITHOUT(need, reason)                                                                                     \
+    do {                                                                                                               \
+        QVERIFY2(halocline::test::maySkipWithout(need), reason);                                                       \
+        QSKIP(reason);                                                                                                 \
+    } while (false)
+
 #define REQUIRE_SAMPLE(variable, name)                                                                                 \
     const std::string variable = halocline::test::samplePath(name);                                                    \
     if ((variable).empty())                                                                                            \
-    QSKIP("HALOCLINE_SAMPLE_DATA does not lead to the sample files")
+    SKIP_WITHOUT("samples", "HALOCLINE_SAMPLE_DATA does not lead to the sample files")
 
 /// Empty if all values agree within `tolerance` times the largest expected magnitude, or times `scale` if that is
 /// larger, and are missing in the same places. Otherwise it describes the first that does not.
@@ -80,6 +91,6 @@ private:
 /// A nameless float64 array, or one converted to float32.
 Variable arrayOf(const std::string& name, const Shape& shape, const std::vector<double>& values, bool single = false);
 
-std::string csvOf(const Result& result);
+std::string csvOf(const Dataset& result);
 
 } // namespace halocline::test

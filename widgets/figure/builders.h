@@ -4,17 +4,17 @@
 
 namespace halocline {
 
-Figure profileFigure(const Result& result, const FigureSettings& settings);
-Figure spectrumFigure(const Result& result, const FigureSettings& settings);
-Figure transformFigure(const Result& result, const FigureSettings& settings);
-Figure fmapFigure(const Result& result, const FigureSettings& settings);
-Figure histogramFigure(const Result& result, const FigureSettings& settings);
+Figure profileFigure(const Dataset& result, const FigureOptions& options);
+Figure spectrumFigure(const Result& result, const FigureOptions& options);
+Figure transformFigure(const Result& result, const FigureOptions& options);
+Figure fmapFigure(const Result& result, const FigureOptions& options);
+Figure histogramFigure(const Result& result, const FigureOptions& options);
 
 /// F where it passes the threshold, on the axes as they are drawn.
-Column thresholdedMap(const Result& result, const FigureSettings& settings);
+Variable thresholdedMap(const Result& result, const FigureOptions& options);
 
 /// The voxel that the slices of an F map go through: the `at` setting, or else the peak.
-Shape cursorOf(const Result& result, const FigureSettings& settings);
+Shape cursorOf(const Result& result, const FigureOptions& options);
 Shape cursorAfterClick(const Result& result, Shape cursor, std::size_t panel, double x, double y);
 
 } // namespace halocline

@@ -50,11 +50,6 @@ std::uint32_t ColourScale::colourAt(double fraction) const
     return colour;
 }
 
-Names colourMapNames()
-{
-    return {"auto", "viridis", "inferno", "cividis", "blue-red", "grey"};
-}
-
 ColourScale colourScaleOf(const HeatMap& map)
 {
     const auto& given = map.scale.limits ? map.scale.limits : map.limits;

@@ -19,9 +19,6 @@ struct ColourScale {
     [[nodiscard]] std::uint32_t colourAt(double fraction) const;
 };
 
-/// The first is "auto".
-Names colourMapNames();
-
 /// Signed values get a map that diverges about zero, unless their limits were typed.
 ColourScale colourScaleOf(const HeatMap& map);
 ColourScale greyScaleOf(const std::vector<double>& values);

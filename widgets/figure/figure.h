@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/field/result.h"
+#include "compute/request/figure_options.h"
 
 #include <map>
 
@@ -39,7 +40,7 @@ struct HeatMap {
     FigureAxis scale;
     std::optional<std::pair<double, double>> limits;
     bool hot = false; ///< For a statistic, as opposed to a field.
-    std::string colours; ///< One of `colourMapNames()`, or empty.
+    std::string colours; ///< As the option `colours` names it, or empty.
 };
 
 struct Rectangle {
@@ -80,25 +81,7 @@ struct Figure {
     Names notes, warnings; ///< Not drawn.
 };
 
-/// The values of `figureOptions()`, by name.
-using FigureSettings = std::map<std::string, std::string>;
-
-struct FigureOption {
-    std::string_view name;
-    std::string_view valueName;
-    std::string_view help;
-    std::optional<Analysis> analysis; ///< The only one that takes it.
-};
-
-std::span<const FigureOption> figureOptions();
-
-/// The first is "auto".
-Names legendPlaces();
-
-/// Empty if not set.
-std::string setting(const FigureSettings& settings, const std::string& name);
-
-/// Throws UsageError for a setting that is not understood.
-Figure figureOf(const Result& result, const FigureSettings& settings);
+/// Throws UsageError for an option that does not fit the result.
+Figure figureOf(const Result& result, const FigureOptions& options);
 
 } // namespace halocline

@@ -10,69 +10,69 @@ namespace {
 constexpr Index mostCurves = 4;
 constexpr std::size_t mostSeparatePanels = 4;
 
-bool isMain(const Column& column)
+bool isMain(const Variable& variable)
 {
-    return column.statistic.empty() || column.statistic == "fraction";
+    return variable.statistic == Statistic::Value || variable.statistic == Statistic::Fraction;
 }
 
-const Column* statisticOf(const Result& result, const Column& main, std::string_view statistic)
+const Variable* statisticOf(const Dataset& result, const Variable& main, Statistic statistic)
 {
-    const auto found = std::ranges::find_if(result.columns, [&](const Column& other) {
+    const auto found = std::ranges::find_if(result.variables, [&](const Variable& other) {
         return other.quantity == main.quantity && other.statistic == statistic;
     });
-    return found == result.columns.end() || !main.statistic.empty() ? nullptr : &*found;
+    return found == result.variables.end() || main.statistic != Statistic::Value ? nullptr : &*found;
 }
 
 /// The long axes, with the one to draw along last: z if it is there, but not a listed one if there is another.
-std::vector<std::size_t> drawingOrder(const Column& column)
+std::vector<std::size_t> drawingOrder(const Variable& variable)
 {
-    std::vector<std::size_t> axes = longAxes(column);
-    std::ranges::stable_partition(axes, [&](std::size_t axis) { return column.axes[axis].role != Role::Z; });
-    std::ranges::stable_partition(axes, [&](std::size_t axis) { return column.axes[axis].listed; });
+    std::vector<std::size_t> axes = longAxes(variable);
+    std::ranges::stable_partition(axes, [&](std::size_t axis) { return variable.dims[axis].role != Role::Z; });
+    std::ranges::stable_partition(axes, [&](std::size_t axis) { return variable.dims[axis].listed; });
     return axes;
 }
 
-FigurePanel mapPanel(const Column& column, const Slicer& slicer)
+FigurePanel mapPanel(const Variable& variable, const Slicer& slicer)
 {
-    const std::vector<std::size_t> axes = longAxes(column);
+    const std::vector<std::size_t> axes = longAxes(variable);
     std::size_t x = axes.back();
     std::size_t y = axes[axes.size() - 2];
-    if (column.axes[x].role == Role::Z || column.axes[y].role == Role::Time)
+    if (variable.dims[x].role == Role::Z || variable.dims[y].role == Role::Time)
         std::swap(x, y);
-    FigurePanel panel{.x = figureAxis(column.axes[x]), .y = figureAxis(column.axes[y])};
-    panel.map = mapOf(column, slicer.cuts(column, {x, y}, 1, panel.title)[0].index, x, y);
+    FigurePanel panel{.x = figureAxis(variable.dims[x]), .y = figureAxis(variable.dims[y])};
+    panel.map = mapOf(variable, slicer.cuts(variable, {x, y}, 1, panel.title)[0].index, x, y);
     return panel;
 }
 
-FigurePanel numberPanel(const Column& column)
+FigurePanel numberPanel(const Variable& variable)
 {
-    const Curve point{.x = {column.values[0]}, .y = {0}, .style = Curve::Style::Points};
-    return {.title
-            = fmt::format("{} = {:.6g} {}", typeset(column.name), column.values[0], Units(column.units).pretty()),
-            .x = {typeset(column.name), column.units},
+    const Curve point{.x = {variable.values()[0]}, .y = {0}, .style = Curve::Style::Points};
+    return {.title = fmt::format("{} = {:.6g} {}", typeset(variable.name), variable.values()[0],
+                                 Units(variable.units).pretty()),
+            .x = {typeset(variable.name), variable.units},
             .curves = {point}};
 }
 
-FigurePanel curvePanel(const Result& result, const Column& column, const Slicer& slicer, Index most)
+FigurePanel curvePanel(const Dataset& result, const Variable& variable, const Slicer& slicer, Index most)
 {
-    const std::size_t along = drawingOrder(column).back();
-    const ResultAxis& axis = column.axes[along];
+    const std::size_t along = drawingOrder(variable).back();
+    const Dimension& axis = variable.dims[along];
     const bool vertical = axis.role == Role::Z;
-    FigurePanel panel{.x = figureAxis(axis), .y = {typeset(column.name), column.units}};
+    FigurePanel panel{.x = figureAxis(axis), .y = {typeset(variable.name), variable.units}};
     int colour = 0;
-    for (const Cut& cut : slicer.cuts(column, {along}, most, panel.title)) {
+    for (const Cut& cut : slicer.cuts(variable, {along}, most, panel.title)) {
         Curve curve{.label = cut.label,
-                    .x = axis.values,
-                    .y = lineOf(column, cut.index, along),
+                    .x = axis.allNodes(),
+                    .y = lineOf(variable, cut.index, along),
                     .vertical = vertical,
                     .colour = colour++,
                     .style = axis.listed ? Curve::Style::Points : Curve::Style::Line};
-        if (const Column* deviation = statisticOf(result, column, "std"))
+        if (const Variable* deviation = statisticOf(result, variable, Statistic::Std))
             curve.spread = lineOf(*deviation, cut.index, along);
         panel.curves.push_back(curve);
-        for (const char* extreme : {"min", "max"})
-            if (const Column* bound = statisticOf(result, column, extreme))
-                panel.curves.push_back({.x = axis.values,
+        for (const Statistic extreme : {Statistic::Min, Statistic::Max})
+            if (const Variable* bound = statisticOf(result, variable, extreme))
+                panel.curves.push_back({.x = axis.allNodes(),
                                         .y = lineOf(*bound, cut.index, along),
                                         .vertical = vertical,
                                         .colour = curve.colour,
@@ -147,26 +147,26 @@ void shareHeights(std::vector<FigurePanel>& panels)
 
 } // namespace
 
-Figure profileFigure(const Result& result, const FigureSettings& settings)
+Figure profileFigure(const Dataset& result, const FigureOptions& options)
 {
-    const Slicer slicer(settings);
-    const bool crowded = static_cast<std::size_t>(std::ranges::count_if(result.columns, isMain)) > mostSeparatePanels;
+    const Slicer slicer(options);
+    const bool crowded = static_cast<std::size_t>(std::ranges::count_if(result.variables, isMain)) > mostSeparatePanels;
     std::vector<FigurePanel> panels;
-    for (const Column& column : result.columns) {
-        if (!isMain(column))
+    for (const Variable& variable : result.variables) {
+        if (!isMain(variable))
             continue;
-        const std::vector<std::size_t> axes = longAxes(column);
+        const std::vector<std::size_t> axes = longAxes(variable);
         const auto places = std::ranges::count_if(
-            axes, [&](std::size_t axis) { return column.axes[axis].role <= Role::Z && !column.axes[axis].listed; });
-        if (wantsMap(settings, places > 1) && axes.size() > 1)
-            panels.push_back(mapPanel(column, slicer));
+            axes, [&](std::size_t axis) { return variable.dims[axis].role <= Role::Z && !variable.dims[axis].listed; });
+        if (wantsMap(options, places > 1) && axes.size() > 1)
+            panels.push_back(mapPanel(variable, slicer));
         else
-            panels.push_back(axes.empty() ? numberPanel(column)
-                                          : curvePanel(result, column, slicer, crowded ? 1 : mostCurves));
+            panels.push_back(axes.empty() ? numberPanel(variable)
+                                          : curvePanel(result, variable, slicer, crowded ? 1 : mostCurves));
     }
     shareHeights(panels);
     keepOneLegend(panels);
-    return {.panels = lowerCase(setting(settings, "view")) == "separate" ? panels : joinedByUnits(panels)};
+    return {.panels = *options.view == View::Separate ? panels : joinedByUnits(panels)};
 }
 
 } // namespace halocline

@@ -12,9 +12,9 @@ namespace {
 void checkCoordinates(const Result& result, const std::string& name, const std::vector<double>& wanted, Names& warnings)
 {
     std::vector<double> all;
-    for (const Column& column : result.columns)
-        if (const auto axis = std::ranges::find(column.axes, name, &ResultAxis::name); axis != column.axes.end())
-            all.insert(all.end(), axis->values.begin(), axis->values.end());
+    for (const Variable& variable : result.variables)
+        if (const auto axis = std::ranges::find(variable.dims, name, &Dimension::name); axis != variable.dims.end())
+            std::ranges::copy(axis->allNodes(), std::back_inserter(all));
     std::erase_if(all, [](double value) { return std::isnan(value); });
     if (all.empty())
         return addOnce(warnings, fmt::format("--at names {}, which is no axis of this result.", name));
@@ -39,11 +39,11 @@ bool isBlank(const FigurePanel& panel)
 
 } // namespace
 
-Names warningsAbout(const Figure& figure, const Result& result, const FigureSettings& settings)
+Names warningsAbout(const Figure& figure, const Result& result, const FigureOptions& options)
 {
     Names warnings;
-    const Slicer slicer(settings);
-    for (const auto& [name, wanted] : slicer.coordinates())
+
+    for (const auto& [name, wanted] : *options.at)
         checkCoordinates(result, name, wanted, warnings);
     for (const FigurePanel& panel : figure.panels)
         if (isBlank(panel))

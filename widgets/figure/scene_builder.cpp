@@ -63,21 +63,21 @@ double exaggerationOf(const Scene& scene, bool sameUnits, const std::string& typ
 
 Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes)
 {
-    const Column& field = *solid.field;
+    const Variable& field = solid.field;
     Scene scene{.diverges = solid.colours.diverges, .closesAtGaps = solid.thresholded};
     for (std::size_t a = 0; a < 3; ++a) {
-        const ResultAxis& axis = field.axes[2 - a];
+        const Dimension& axis = field.dims[2 - a];
         const DrawnAxis& drawn = solid.drawn[2 - a];
-        scene.axes[a] = {labelWithUnits(figureAxis(axis).name, axis.units),
+        scene.axes[a] = {labelWithUnits(figureAxis(axis).name, axis.nodeUnits()),
                          drawn.edges,
-                         axis.values,
+                         axis.allNodes(),
                          static_cast<std::size_t>(drawn.interior.begin),
                          static_cast<std::size_t>(drawn.interior.end),
                          static_cast<std::size_t>(solid.cursor[2 - a])};
     }
-    scene.axes[2].stretch
-        = (field.axes[0].downward ? -1 : 1)
-          * exaggerationOf(scene, field.axes[0].units == field.axes[2].units, setting(settings, "exaggeration"), notes);
+    scene.axes[2].stretch = (field.dims[0].downward ? -1 : 1)
+                            * exaggerationOf(scene, field.dims[0].nodeUnits() == field.dims[2].nodeUnits(),
+                                             setting(settings, "exaggeration"), notes);
 
     for (std::size_t i = 0; i < scene.colours.size(); ++i)
         scene.colours[i] = solid.colours.colourAt(static_cast<double>(i) / 255);
@@ -92,42 +92,43 @@ Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes)
 
 std::shared_ptr<const std::vector<float>> levelsOf(const Solid& solid)
 {
-    const auto levels = std::make_shared<std::vector<float>>(solid.field->values.size());
-    std::ranges::transform(solid.field->values, levels->begin(), [scale = solid.colours](double value) {
+    RunReader reader(*solid.field.source);
+    const std::span values = reader.readAll();
+    const auto levels = std::make_shared<std::vector<float>>(values.size());
+    std::ranges::transform(values, levels->begin(), [scale = solid.colours](double value) {
         return static_cast<float>(std::clamp(levelOf(value, scale), -1e6, 1e6));
     });
     return levels;
 }
 
-Solid solidOfFmap(const Result& result, const FigureSettings& settings, const HeatMap& slice)
+Solid solidOfFmap(const Result& result, const FigureOptions& options, const HeatMap& slice)
 {
     constexpr Index longestAxis = 256;
-    const Column map = thresholdedMap(result, settings);
+    const Variable map = thresholdedMap(result, options);
     std::vector<std::size_t> order = longAxes(map);
     if (order.size() != 3)
         throw UsageError("The map has {} axes, and the 3D view needs three.", order.size());
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t axis) { return map.axes[axis].role; });
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t axis) { return map.dims[axis].role; });
     const Shape strides = denseStrides(map.shape());
-    const Shape cursor = cursorOf(result, settings);
-    const auto field = std::make_shared<Column>();
-    Solid solid{
-        .field = field, .colours = colourScaleOf(slice), .thresholded = !setting(settings, "threshold").empty()};
+    const Shape cursor = cursorOf(result, options);
+
+    Solid solid{.colours = colourScaleOf(slice), .thresholded = options.threshold->has_value()};
     std::vector<Walk> walks;
     for (const std::size_t own : order) {
-        ResultAxis& axis = field->axes.emplace_back(map.axes[own]);
-        const Index last = axis.size() - 1;
-        const Index step = ceilDiv(axis.size(), longestAxis);
-        const Index count = ceilDiv(axis.size(), step);
-        const bool descends = axis.values.back() < axis.values.front();
+        Dimension& axis = solid.field.dims.emplace_back(map.dims[own]);
+        const Index last = axis.size - 1;
+        const Index step = ceilDiv(axis.size, longestAxis);
+        const Index count = ceilDiv(axis.size, step);
+        const bool descends = axis.node(last) < axis.node(0);
         const Walk indices(count, descends ? last : 0, descends ? -step : step);
-        axis.values = gathered(axis.values, {indices});
+        axis.setNodes(gathered(axis.allNodes(), {indices}));
         walks.push_back(indices.mapped(strides[own], 0));
-        solid.drawn.push_back({.edges = Dimension{.size = count, .nodes = axis.values}.interior().edges,
+        solid.drawn.push_back({.edges = Dimension{.size = count, .nodes = axis.nodes}.interior().edges,
                                .interior = {0, count},
                                .stride = step});
         solid.cursor.push_back((descends ? last - cursor[own] : cursor[own]) / step);
     }
-    field->values = gathered(map.values, walks);
+    solid.field.source = memorySource(gathered(map.values(), walks), solid.field.shape());
     return solid;
 }
 

@@ -7,7 +7,7 @@ namespace halocline {
 
 /// A field on the axes z, y and x, all ascending, as the 3D view needs it.
 struct Solid {
-    std::shared_ptr<const Column> field;
+    Variable field;
     std::vector<DrawnAxis> drawn;
     Shape cursor;
     ColourScale colours;
@@ -22,6 +22,6 @@ std::shared_ptr<const std::vector<float>> levelsOf(const Solid& solid);
 
 /// The voxels of an F map that pass its threshold, thinned if they are many. Throws UsageError unless it has three
 /// axes.
-Solid solidOfFmap(const Result& result, const FigureSettings& settings, const HeatMap& slice);
+Solid solidOfFmap(const Result& result, const FigureOptions& options, const HeatMap& slice);
 
 } // namespace halocline

@@ -1,7 +1,6 @@
 #include "widgets/figure/slicing.h"
 
 #include "compute/core/error.h"
-#include "compute/core/option_values.h"
 #include "compute/field/dates.h"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -13,93 +12,89 @@
 namespace halocline {
 namespace {
 
-std::string labelAt(const ResultAxis& axis, Index index)
+std::string labelAt(const Dimension& axis, Index index)
 {
     return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name,
-                       formatCoordinate(axis.values[index], axis.units));
+                       formatCoordinate(axis.node(index), axis.nodeUnits()));
 }
 
-std::vector<Index> ascendingOrder(const ResultAxis& axis)
+/// The box through `index` that spans some axes.
+Box boxThrough(const Variable& variable, const Shape& index, std::initializer_list<std::size_t> spanned)
+{
+    Box box;
+    for (const Index i : index)
+        box.push_back({i, i + 1});
+    for (const std::size_t axis : spanned)
+        box[axis] = {0, variable.dims[axis].size};
+    return box;
+}
+
+std::vector<Index> ascendingOrder(const Dimension& axis)
 {
     std::vector<Index> order;
-    for (Index i = 0; i < axis.size(); ++i)
-        if (std::isfinite(axis.values[i]))
+    for (Index i = 0; i < axis.size; ++i)
+        if (std::isfinite(axis.node(i)))
             order.push_back(i);
-    std::ranges::stable_sort(order, {}, [&](Index i) { return axis.values[i]; });
+    std::ranges::stable_sort(order, {}, [&](Index i) { return axis.node(i); });
     return order;
 }
 
-std::vector<double> edgesOf(const ResultAxis& axis, const std::vector<Index>& order)
+std::vector<double> edgesOf(const Dimension& axis, const std::vector<Index>& order)
 {
     Dimension sorted{.size = std::ssize(order)};
     for (const Index i : order)
-        sorted.nodes.push_back(axis.values[i]);
+        sorted.nodes.push_back(axis.node(i));
     return order.size() > 1 ? sorted.interior().edges : std::vector{sorted.node(0) - 0.5, sorted.node(0) + 0.5};
 }
 
 } // namespace
 
-Slicer::Slicer(const FigureSettings& settings)
-{
-    std::string axis;
-    for (const std::string& word : split(setting(settings, "at"), ",; ")) {
-        const Names sides = split(word, "=");
-        axis = sides.size() == 2 ? (sides[0] == "t" ? "time" : sides[0]) : axis;
-        const auto value = parseNumber(sides.back().substr(sides.back().starts_with('@') ? 1 : 0));
-        if (!word.empty() && (axis.empty() || !value))
-            throw UsageError("--at {} is not understood. Write an axis and its coordinates, such as z=-8,-30.",
-                             setting(settings, "at"));
-        if (value)
-            m_chosen[axis].push_back(*value);
-    }
-}
-
-std::vector<Index> Slicer::picks(const ResultAxis& axis, Index most) const
+std::vector<Index> Slicer::picks(const Dimension& axis, Index most) const
 {
     std::vector<Index> indices;
     if (m_chosen.contains(axis.name)) {
         for (const double wanted : m_chosen.at(axis.name))
-            indices.push_back(std::ranges::min(std::views::iota(Index{0}, axis.size()), {},
-                                               [&](Index i) { return std::abs(axis.values[i] - wanted); }));
+            indices.push_back(std::ranges::min(std::views::iota(Index{0}, axis.size), {},
+                                               [&](Index i) { return std::abs(axis.node(i) - wanted); }));
         indices.erase(most == 1 ? indices.begin() + 1 : std::ranges::unique(indices).begin(), indices.end());
         return indices;
     }
     if (axis.listed && most > 1)
-        return combinedOffsets({Walk(axis.size(), 0, 1)});
+        return indicesIn({0, axis.size});
     // Times run up to the last; other axes keep clear of their walls.
-    const Index count = std::min(most, axis.size());
+    const Index count = std::min(most, axis.size);
     for (Index i = 0; i < count; ++i)
-        indices.push_back(axis.role == Role::Time ? (i + 1) * axis.size() / count - 1
-                                                  : (2 * i + 1) * axis.size() / (2 * count));
-    if (axis.role == Role::Z && (axis.values.back() > axis.values.front()) != axis.downward)
+        indices.push_back(axis.role == Role::Time ? (i + 1) * axis.size / count - 1
+                                                  : (2 * i + 1) * axis.size / (2 * count));
+    if (axis.role == Role::Z && (axis.node(axis.size - 1) > axis.node(0)) != axis.downward)
         std::ranges::reverse(indices);
     return indices;
 }
 
-std::vector<Cut> Slicer::cuts(const Column& column, const std::vector<std::size_t>& drawn, Index most,
+std::vector<Cut> Slicer::cuts(const Variable& variable, const std::vector<std::size_t>& drawn, Index most,
                               std::string& common) const
 {
-    std::vector<std::size_t> others = longAxes(column);
+    std::vector<std::size_t> others = longAxes(variable);
     std::erase_if(others, [&](std::size_t axis) { return std::ranges::count(drawn, axis) > 0; });
     // The curves differ along the axis with the most chosen coordinates, or else the fastest.
     std::ranges::stable_sort(others, {}, [&](std::size_t axis) {
-        return m_chosen.contains(column.axes[axis].name) ? m_chosen.at(column.axes[axis].name).size()
-               : column.axes[axis].listed                ? 2
-                                                         : 1;
+        return m_chosen.contains(variable.dims[axis].name) ? m_chosen.at(variable.dims[axis].name).size()
+               : variable.dims[axis].listed                ? 2
+                                                           : 1;
     });
-    Cut base{Shape(column.axes.size()), ""};
+    Cut base{Shape(variable.dims.size()), ""};
     Names shared;
     for (const std::size_t axis : others) {
-        const std::vector<Index> indices = picks(column.axes[axis], axis == others.back() ? most : 1);
+        const std::vector<Index> indices = picks(variable.dims[axis], axis == others.back() ? most : 1);
         base.index[axis] = indices[0];
         if (indices.size() == 1) {
-            shared.push_back(labelAt(column.axes[axis], indices[0]));
+            shared.push_back(labelAt(variable.dims[axis], indices[0]));
             continue;
         }
         std::vector<Cut> several(indices.size(), base);
         for (std::size_t i = 0; i < indices.size(); ++i) {
             several[i].index[axis] = indices[i];
-            several[i].label = labelAt(column.axes[axis], indices[i]);
+            several[i].label = labelAt(variable.dims[axis], indices[i]);
         }
         common = join(shared);
         return several;
@@ -108,57 +103,55 @@ std::vector<Cut> Slicer::cuts(const Column& column, const std::vector<std::size_
     return {base};
 }
 
-std::vector<std::size_t> longAxes(const Column& column)
+std::vector<std::size_t> longAxes(const Variable& variable)
 {
     std::vector<std::size_t> axes;
-    for (std::size_t axis = 0; axis < column.axes.size(); ++axis)
-        if (column.axes[axis].size() > 1)
+    for (std::size_t axis = 0; axis < variable.dims.size(); ++axis)
+        if (variable.dims[axis].size > 1)
             axes.push_back(axis);
     return axes;
 }
 
-std::vector<double> lineOf(const Column& column, Shape index, std::size_t along)
+std::vector<double> lineOf(const Variable& variable, const Shape& index, std::size_t along)
 {
-    const Shape strides = denseStrides(column.shape());
-    std::vector<double> line;
-    for (index[along] = 0; index[along] < column.axes[along].size(); ++index[along])
-        line.push_back(column.values[offsetOf(index, strides)]);
-    return line;
+    return variable.source->readDoubles(boxThrough(variable, index, {along}));
 }
 
-HeatMap mapOf(const Column& column, Shape index, std::size_t x, std::size_t y)
+HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::size_t y)
 {
-    for (const ResultAxis* axis : {&column.axes[x], &column.axes[y]})
+    for (const Dimension* axis : {&variable.dims[x], &variable.dims[y]})
         if (axis->listed)
             throw UsageError("A map would fill in between the listed points of {}. Select a range, or draw curves.",
                              axis->name);
-    const std::vector<Index> columns = ascendingOrder(column.axes[x]);
-    const std::vector<Index> rows = ascendingOrder(column.axes[y]);
-    HeatMap map{.xEdges = edgesOf(column.axes[x], columns),
-                .yEdges = edgesOf(column.axes[y], rows),
-                .scale = {typeset(column.name), column.units}};
-    for (const Index row : rows) {
-        index[y] = row;
-        const std::vector<double> line = lineOf(column, index, x);
+    const std::vector<Index> columns = ascendingOrder(variable.dims[x]);
+    const std::vector<Index> rows = ascendingOrder(variable.dims[y]);
+    HeatMap map{.xEdges = edgesOf(variable.dims[x], columns),
+                .yEdges = edgesOf(variable.dims[y], rows),
+                .scale = {typeset(variable.name), variable.units}};
+    const Box box = boxThrough(variable, index, {x, y});
+    const Values plane = variable.source->readDoubles(box);
+    const Shape strides = denseStrides(shapeOf(box));
+    for (const Index row : rows)
         for (const Index i : columns)
-            map.values.push_back(line[i]);
-    }
+            map.values.push_back(plane[row * strides[y] + i * strides[x]]);
     return map;
 }
 
-FigureAxis figureAxis(const ResultAxis& axis)
+FigureAxis figureAxis(const Dimension& axis)
 {
-    FigureAxis result{.name = axis.caption.empty() ? typeset(axis.name) + (axis.hasCoordinates ? "" : " index")
+    FigureAxis result{.name = axis.caption.empty() ? typeset(axis.name) + (axis.hasCoordinates() ? "" : " index")
                                                    : axis.caption,
-                      .units = axis.units,
+                      .units = axis.nodeUnits(),
                       .inverted = axis.downward,
                       .tight = true};
     // Points at the ends need a margin.
-    if (const auto [low, high] = std::ranges::minmax_element(axis.values); axis.listed)
-        result.covers = {std::lerp(*low, *high, -0.05), std::lerp(*low, *high, 1.05)};
+    if (axis.listed) {
+        const auto [low, high] = std::ranges::minmax(axis.nodes);
+        result.covers = {std::lerp(low, high, -0.05), std::lerp(low, high, 1.05)};
+    }
     // Dates of another calendar stay numbers.
-    if (intervalUnits(axis.units) != axis.units && !TimeUnits::parse(axis.units)) {
-        result.name += " in " + axis.units;
+    if (intervalUnits(axis.nodeUnits()) != axis.nodeUnits() && !TimeUnits::parse(axis.nodeUnits())) {
+        result.name += " in " + axis.nodeUnits();
         result.units.clear();
     }
     return result;
@@ -170,10 +163,9 @@ std::string typeset(std::string quantity)
     return quantity;
 }
 
-bool wantsMap(const FigureSettings& settings, bool usual)
+bool wantsMap(const FigureOptions& options, bool usual)
 {
-    const std::string view = oneOf("view", setting(settings, "view"), {"auto", "curves", "map", "separate"});
-    return view == "auto" || view == "separate" ? usual : view == "map";
+    return *options.view == View::Map || (usual && *options.view != View::Curves);
 }
 
 } // namespace halocline

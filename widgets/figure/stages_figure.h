@@ -1,10 +1,11 @@
 #pragma once
 
+#include "compute/service/compare.h"
 #include "widgets/figure/figure.h"
 
 namespace halocline {
 
-/// A stacked bar of the stages for each row of a comparison's table.
-Figure stagesFigure(const Result& table);
+/// A stacked bar of the stages for the first run and the repeats of each device.
+Figure stagesFigure(const Comparison& comparison);
 
 } // namespace halocline

@@ -1,6 +1,6 @@
 #include "widgets/figure/sweep_figure.h"
 
-#include "compute/bench/timing_tables.h"
+#include "compute/service/timing_tables.h"
 
 #include <algorithm>
 
@@ -28,8 +28,8 @@ Figure sweepFigure(const Sweep& sweep)
     FigurePanel panel{.x = {"Field data", "MiB", true}, .y = {"Time", "ms", true}};
     std::vector<double> sizes = sweep.bytes;
     std::ranges::transform(sizes, sizes.begin(), [](double bytes) { return bytes / megabyte; });
-    for (int colour = 0; const Column& column : tableOf(sweep).columns) {
-        Curve line{.label = column.name, .x = sizes, .y = column.values, .colour = colour++};
+    for (int colour = 0; const Variable& variable : tableOf(sweep).variables) {
+        Curve line{.label = variable.name, .x = sizes, .y = variable.values(), .colour = colour++};
         std::ranges::transform(line.y, line.y.begin(), [](double seconds) { return 1e3 * seconds; });
         panel.curves.push_back({.x = line.x, .y = line.y, .colour = line.colour, .style = Curve::Style::Points});
         panel.curves.push_back(std::move(line));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/bench/sweep.h"
+#include "compute/service/sweep.h"
 #include "widgets/figure/figure.h"
 
 namespace halocline {

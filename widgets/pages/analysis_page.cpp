@@ -31,6 +31,10 @@ AnalysisPage::AnalysisPage(Analysis analysis, const QString& title, const QStrin
     m_stale->setText(QString("The settings have changed. Click %1 to update the figure.").arg(title));
     m_stale->setStyleSheet("background: #fff3cd; color: #5c4400; padding: 3px 6px");
     m_stale->hide();
+    m_options->addRequestOptions(Option::Place::Page, only(analysis));
+    for (const Option& option : figureOptions())
+        if (option.serves(analysis))
+            ((option.aboveFigure & only(analysis)) != 0 ? m_controls : m_style)->addOption(option);
     m_toolbar->addWidget(m_controls);
     makeStyleDialog();
     auto* layout = new QVBoxLayout(this);
@@ -47,22 +51,6 @@ AnalysisPage::AnalysisPage(Analysis analysis, const QString& title, const QStrin
 
 void AnalysisPage::makeStyleDialog()
 {
-    m_style->addText("title", "Title", "the method and the file");
-    m_style->addCheck("no-title", "No title");
-    m_style->addCheck("letters", "Mark the panels (a), (b) …");
-    m_style->addChoice("legend", "Legend", qt(legendPlaces()));
-    m_style->addText("xlabel", "Horizontal label", "one for all panels, or a; b; c");
-    m_style->addText("ylabel", "Vertical label", "one for all panels, or a; b; c");
-    m_style->addText("xlim", "Horizontal limits", "such as 0:5e-5, or 19:20; 0:5e-5");
-    m_style->addText("ylim", "Vertical limits", "such as -40:0");
-    // The Field page has its limits above the figure.
-    if (m_analysis != Analysis::Field)
-        m_style->addText("limits", "Colour limits", "from the data; or such as -1:1");
-    m_style->addChoice("colours", "Colour map", qt(colourMapNames()));
-    m_style->addText("size", "Exported size", "in inches, such as 7x4");
-    m_style->addText("font-size", "Exported text", "10 points; less in a small figure");
-    m_style->addText("dpi", "PNG resolution", "150 dots per inch");
-
     auto* dialog = new QDialog(this);
     dialog->setWindowTitle(m_title + " figure");
     dialog->setMinimumWidth(420);
@@ -87,8 +75,8 @@ void AnalysisPage::offerPins()
     connect(pin, &QToolButton::clicked, this, [this, unpin] {
         if (m_view->plots().empty())
             return;
-        Figure& pinned = m_pins.emplace_back(figureOf(*m_result, figureSettings()), m_result->source).first;
-        pinned.title = join(m_result->selections);
+        Figure& pinned = m_pins.emplace_back(figureOf(*m_result, drawingOptions()), m_result->name).first;
+        pinned.title = join(m_result->report.selections);
         unpin->show();
         redraw();
     });
@@ -118,6 +106,11 @@ FigureSettings AnalysisPage::figureSettings() const
     FigureSettings settings = m_controls->settings();
     settings.merge(m_style->settings());
     return settings;
+}
+
+FigureOptions AnalysisPage::drawingOptions() const
+{
+    return parseFigureOptions(figureSettings(), m_analysis);
 }
 
 void AnalysisPage::setFigureSettings(const FigureSettings& settings)
@@ -150,8 +143,8 @@ void AnalysisPage::moveCursor(const Shape& cursor)
 {
     Names places;
     for (std::size_t axis = cursor.size(); axis-- > 0;)
-        if (const ResultAxis& along = m_result->columns[0].axes[axis]; along.size() > 1)
-            places.push_back(fmt::format("{}={:.7g}", along.name, along.values[cursor[axis]]));
+        if (const Dimension& along = m_result->variables[0].dims[axis]; along.size > 1)
+            places.push_back(fmt::format("{}={:.7g}", along.name, along.node(cursor[axis])));
     OptionForm::Settings settings = m_controls->settings();
     settings["at"] = join(places, " ");
     m_controls->setSettings(settings);
@@ -167,10 +160,10 @@ void AnalysisPage::pickLevel(int panel, QPointF point)
 
 Figure AnalysisPage::currentFigure() const
 {
-    Figure figure = figureOf(*m_result, figureSettings());
+    Figure figure = figureOf(*m_result, drawingOptions());
     for (int number = 1; const auto& [pinned, source] : m_pins) {
         Names tag{m_pins.size() > 1 ? fmt::format("pin {}", number++) : "pinned"};
-        if (source != m_result->source)
+        if (source != m_result->name)
             tag.push_back(std::filesystem::path(source).filename().string());
         if (!pinned.title.empty())
             tag.push_back(pinned.title);

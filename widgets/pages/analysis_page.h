@@ -35,6 +35,9 @@ public:
     [[nodiscard]] FigureSettings figureSettings() const;
     void setFigureSettings(const FigureSettings& settings);
 
+    /// The same, parsed. Throws UsageError.
+    [[nodiscard]] FigureOptions drawingOptions() const;
+
     /// Forgets the result of the last dataset. Pinned curves stay.
     virtual void setDataset(const Dataset& dataset);
     void fill(Request& request) const { m_options->fill(request); }
@@ -63,7 +66,7 @@ protected:
     void addScenePane();
     /// Hands the 3D pane what goes with the figure, and says where the pane stands. Returns notes.
     virtual Names showScene(const Figure&) { return {}; }
-    /// Sets the `at` setting to a cell of the first column.
+    /// Sets the `at` setting to a cell of the first variable.
     void moveCursor(const Shape& cursor);
 
 private:

@@ -13,9 +13,7 @@ FieldPage::FieldPage()
     : AnalysisPage(Analysis::Field, "Field", "Click the name of a field or a formula to see it.")
     , m_large(toolButton("large3d", "Large 3D", "Give the 3D view the whole tab"))
 {
-    figureControls()->addText("at", "At", "the middle; click a slice");
-    figureControls()->addText("limits", "Limits", "such as -1:1");
-    figureControls()->addCheck("log", "Log");
+    figureControls()->setHint("at", "the middle; click a slice");
     figureControls()->addRow({}, m_large);
     m_large->setCheckable(true);
     addScenePane();
@@ -31,19 +29,17 @@ Names FieldPage::showScene(const Figure& figure)
     view()->setCompanion(scenePane(), !map ? Hidden : m_large->isChecked() ? Alone : Beside);
     if (!map)
         return {};
-    return scenePane()->setSolid({{result(), result()->columns.data()},
-                                  result()->drawn,
-                                  fieldCursor(*result(), figureSettings()),
-                                  colourScaleOf(*map)});
+    return scenePane()->setSolid({result()->variables[0], result()->report.drawn,
+                                  fieldCursor(*result(), drawingOptions()), colourScaleOf(*map)});
 }
 
 void FieldPage::moveTo(int panel, QPointF point)
 {
-    Shape cursor = fieldCursor(*result(), figureSettings());
+    Shape cursor = fieldCursor(*result(), drawingOptions());
     const std::array<int, 2> axes = fieldPanelAxes(*result()).at(panel);
     for (const auto& [axis, coordinate] : {std::pair{axes[0], point.x()}, {axes[1], point.y()}})
         if (axis >= 0)
-            cursor[axis] = cellAt(result()->drawn[axis].edges, coordinate);
+            cursor[axis] = cellAt(result()->report.drawn[axis].edges, coordinate);
     moveCursor(cursor);
 }
 
@@ -64,14 +60,14 @@ void FieldPage::select(int panel, QRectF box)
     const std::array<int, 2> axes = fieldPanelAxes(*result()).at(panel);
     for (const auto& [axis, from, to] :
          {std::tuple{axes[0], box.left(), box.right()}, {axes[1], box.top(), box.bottom()}}) {
-        const DrawnAxis& drawn = result()->drawn[axis];
+        const DrawnAxis& drawn = result()->report.drawn[axis];
         const auto inside = [&](double coordinate) {
             return drawn
                 .cells[std::clamp(cellAt(drawn.edges, coordinate), drawn.interior.begin, drawn.interior.end - 1)];
         };
         const Range part = hull(inside(from), inside(to));
         const bool whole = part == hull(inside(-HUGE_VAL), inside(HUGE_VAL));
-        emit selected(result()->columns[0].axes[axis].name, whole ? "" : fmt::format("{}:{}", part.begin, part.end));
+        emit selected(result()->variables[0].dims[axis].name, whole ? "" : fmt::format("{}:{}", part.begin, part.end));
     }
 }
 

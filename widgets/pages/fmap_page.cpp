@@ -1,6 +1,6 @@
 #include "widgets/pages/fmap_page.h"
 
-#include "compute/analysis/linear_model/grouped_samples.h"
+#include "compute/service/describe.h"
 #include "widgets/figure/builders.h"
 #include "widgets/panels/control_names.h"
 #include "widgets/panels/scene_pane.h"
@@ -15,19 +15,20 @@ constexpr Index mostListedPeaks = 500;
 const QString noTable = "Choose a table with a row for each sample. The sizes of its groups will show here.";
 
 /// Each group's values as a column of dots, with a bar at their mean.
-Figure groupFigure(const SampleGroups& groups, const Column& values)
+Figure groupFigure(const SampleGroups& groups, const Variable& samples)
 {
+    const Values values = samples.values();
     FigurePanel panel{.x = {.name = "group",
                             .tight = true,
                             .covers = {-0.6, static_cast<double>(groups.labels.size()) - 0.4},
                             .categories = groups.labels},
-                      .y = {values.name, values.units}};
+                      .y = {samples.name, samples.units}};
     for (int group = 0; group < std::ssize(groups.labels); ++group) {
         Curve dots{.colour = group, .style = Curve::Style::Points};
         for (std::size_t sample = 0; sample < groups.groupOf.size(); ++sample) {
-            if (groups.groupOf[sample] == group && !std::isnan(values.values[sample])) {
+            if (groups.groupOf[sample] == group && !std::isnan(values[sample])) {
                 dots.x.push_back(group + 0.04 * static_cast<double>(std::ssize(dots.y) * 3 % 7 - 3));
-                dots.y.push_back(values.values[sample]);
+                dots.y.push_back(values[sample]);
             }
         }
         const double mean = std::reduce(dots.y.begin(), dots.y.end()) / static_cast<double>(dots.y.size());
@@ -49,17 +50,18 @@ FmapPage::FmapPage()
     , m_peaks(new QTableWidget)
     , m_values(new FigureView("Click a voxel to see each group's values."))
 {
-    figureControls()->addChoice("threshold", "Threshold", {"none", "F>5", "p<0.05", "p<0.001", "q<0.05", "p_fwe<0.05"},
-                                true);
     figureControls()->findChild<QComboBox*>()->setMinimumContentsLength(11);
-    figureControls()->addText("at", "Cursor", "the peak");
+    figureControls()->setHint("at", "the peak; click a voxel");
     figureControls()->addRow({}, m_solid);
     m_solid->setCheckable(true);
     connect(m_solid, &QToolButton::toggled, this, &FmapPage::redraw);
     addScenePane();
     scenePane()->controls()->hide();
     connect(m_solid, &QToolButton::toggled, scenePane()->controls(), &QWidget::setVisible);
-    addOptions();
+    // With room from the start, so that the fields below stay in place while the table is chosen.
+    m_preview->setMinimumHeight(3 * fontMetrics().lineSpacing());
+    m_preview->setAlignment(Qt::AlignTop);
+    options()->addRowBelow("column", m_preview);
     m_peaks->setObjectName("peaks");
     m_peaks->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_peaks->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -75,40 +77,8 @@ FmapPage::FmapPage()
 
     connect(m_peaks, &QTableWidget::cellClicked, this, &FmapPage::moveToPeak);
     connect(view(), &FigureView::pointed, this, [this](int panel, QPointF point) {
-        moveCursor(cursorAfterClick(*result(), cursorOf(*result(), figureControls()->settings()), panel, point.x(),
-                                    point.y()));
+        moveCursor(cursorAfterClick(*result(), cursorOf(*result(), drawingOptions()), panel, point.x(), point.y()));
     });
-}
-
-void FmapPage::addOptions()
-{
-    addFileOption("groups", "Table", "CSV, TSV or PLINK");
-    options()->addChoice("column", "Column", {"auto"}, true);
-    // With room from the start, so that the fields below stay in place while the table is chosen.
-    m_preview->setMinimumHeight(3 * fontMetrics().lineSpacing());
-    m_preview->setAlignment(Qt::AlignTop);
-    options()->addRow(m_preview);
-    options()->addText("samples", "Sample axis", "the files, time, or the slowest");
-    options()->addText("covariate", "Covariates", "such as age, sex");
-    addFileOption("covariate-table", "Their table", "the same");
-    options()->addText("permutations", "Permutations", "none");
-    options()->addText("blocks", "Blocks", "a column; shuffles stay inside");
-    options()->addText("seed", "Seed", "0");
-    options()->addCheck("welch", "Welch's F, for unequal variances");
-    addFileOption("underlay", "Underlay", "the mean image");
-}
-
-void FmapPage::addFileOption(const std::string& name, const QString& label, const QString& placeholder)
-{
-    options()->addText(name, label, placeholder);
-    auto* edit = options()->findChild<QLineEdit*>(qt(name));
-    connect(edit->addAction(style()->standardIcon(QStyle::SP_DialogOpenButton), QLineEdit::TrailingPosition),
-            &QAction::triggered, this, [this, edit, label] {
-                if (const QString path = QFileDialog::getOpenFileName(this, label); !path.isEmpty()) {
-                    edit->setText(path);
-                    emit options() -> changed();
-                }
-            });
 }
 
 void FmapPage::setDataset(const Dataset& dataset)
@@ -128,8 +98,8 @@ void FmapPage::preview(const Dataset& dataset, const Request& request)
                     columns << qt(column);
             options()->setChoices("column", columns);
         }
-        const Result groups = previewGroups(dataset, request);
-        m_preview->setText(qt(trimmed(groups.notes.back() + "\n" + join(groups.warnings, "\n"))));
+        const GroupsPreview groups = previewGroups(dataset, request);
+        m_preview->setText(qt(trimmed(groups.sizes + "\n" + join(groups.warnings, "\n"))));
     } catch (const Error& error) {
         m_preview->setText(request.groups.empty() ? noTable : withControlNames(qt(error.what()), *this));
     }
@@ -141,8 +111,7 @@ void FmapPage::redraw()
     showPeaks();
     m_values->setFigure({});
     // The mean that a prime departs from would change with a selection of one voxel.
-    if (view()->plots().empty() || result()->groups.labels.empty()
-        || join(result()->notes).find("Primes are about") != std::string::npos)
+    if (view()->plots().empty() || result()->report.groups.labels.empty() || result()->report.hasPrimes)
         return;
     Request voxel = request();
     voxel.analysis = Analysis::Profile;
@@ -150,11 +119,12 @@ void FmapPage::redraw()
     voxel.over = "none";
 
     voxel.device = "cpu";
-    const Shape cursor = cursorOf(*result(), figureControls()->settings());
+    const Shape cursor = cursorOf(*result(), drawingOptions());
     for (std::size_t i = 0; i < cursor.size(); ++i) {
-        const ResultAxis& axis = result()->columns[0].axes[i];
-        std::erase_if(voxel.select, [&](const std::string& part) { return part.starts_with(axis.name + "="); });
-        voxel.select.push_back(fmt::format("{}=@{}", axis.name, axis.values[cursor[i]]));
+        const Dimension& axis = result()->variables[0].dims[i];
+        std::erase_if(voxel.select,
+                      [&](const Setting<AxisChoices>& entry) { return entry->front().axis == axis.name; });
+        voxel.select.emplace_back(fmt::format("{}=@{}", axis.name, axis.node(cursor[i])));
     }
     emit detailRequested(voxel);
 }
@@ -163,13 +133,13 @@ Names FmapPage::showScene(const Figure& figure)
 {
     const bool wanted = m_solid->isChecked() && figure.panels[0].map;
     view()->setCompanion(scenePane(), wanted ? FigureView::Companion::Alone : FigureView::Companion::Hidden);
-    return wanted ? scenePane()->setSolid(solidOfFmap(*result(), figureSettings(), *figure.panels[0].map)) : Names();
+    return wanted ? scenePane()->setSolid(solidOfFmap(*result(), drawingOptions(), *figure.panels[0].map)) : Names();
 }
 
 void FmapPage::showDetail(const Result& detail)
 {
-    if (result() && detail.columns[0].values.size() == result()->groups.groupOf.size())
-        m_values->setFigure(groupFigure(result()->groups, detail.columns[0]));
+    if (result() && product(detail.variables[0].shape()) == std::ssize(result()->report.groups.groupOf))
+        m_values->setFigure(groupFigure(result()->report.groups, detail.variables[0]));
 }
 
 void FmapPage::showPeaks()
@@ -179,22 +149,23 @@ void FmapPage::showPeaks()
     m_peaks->setRowCount(0);
     if (!result())
         return;
-    const Result& peaks = *result()->peaks;
-    const Values& p = peaks.column("p").values;
-    std::vector<Index> rows = combinedOffsets({Walk(std::ssize(p), 0, 1)});
+    const Dataset& peaks = *result()->report.peaks;
+    const Values p = peaks.at(Statistic::P).values();
+    std::vector<Index> rows = indicesIn({0, std::ssize(p)});
     std::erase_if(rows, [&](Index row) { return std::isnan(p[row]); });
     std::ranges::stable_sort(rows, {}, [&](Index row) { return p[row]; });
-    m_peaks->setColumnCount(static_cast<int>(peaks.columns.size()));
+    m_peaks->setColumnCount(static_cast<int>(peaks.variables.size()));
     m_peaks->setRowCount(static_cast<int>(std::min(std::ssize(rows), mostListedPeaks)));
     for (int column = 0; column < m_peaks->columnCount(); ++column) {
-        const Column& values = peaks.columns[column];
-        m_peaks->setHorizontalHeaderItem(column, new QTableWidgetItem(qt(values.name)));
+        const Variable& variable = peaks.variables[column];
+        const Values values = variable.values();
+        m_peaks->setHorizontalHeaderItem(column, new QTableWidgetItem(qt(variable.name)));
         for (int row = 0; row < m_peaks->rowCount(); ++row) {
-            auto* item = new QTableWidgetItem(QString::number(values.values[rows[row]], 'g', 4));
-            item->setData(Qt::UserRole, values.values[rows[row]]);
+            auto* item = new QTableWidgetItem(QString::number(values[rows[row]], 'g', 4));
+            item->setData(Qt::UserRole, values[rows[row]]);
             m_peaks->setItem(row, column, item);
-            if (column == 0 && !values.axes[0].labels.empty())
-                m_peaks->setVerticalHeaderItem(row, new QTableWidgetItem(qt(values.axes[0].labels[rows[row]])));
+            if (column == 0 && !variable.dims[0].labels.empty())
+                m_peaks->setVerticalHeaderItem(row, new QTableWidgetItem(qt(variable.dims[0].labels[rows[row]])));
         }
     }
     m_peaks->resizeColumnsToContents();
@@ -202,12 +173,13 @@ void FmapPage::showPeaks()
 
 void FmapPage::moveToPeak(int row)
 {
-    const std::vector<ResultAxis>& axes = result()->columns[0].axes;
+    const std::vector<Dimension>& axes = result()->variables[0].dims;
     Shape cursor;
-    for (const ResultAxis& axis : axes) {
+    for (const Dimension& axis : axes) {
         const double coordinate
             = m_peaks->item(row, static_cast<int>(axes.size() - 1 - cursor.size()))->data(Qt::UserRole).toDouble();
-        cursor.push_back(std::ranges::find(axis.values, coordinate) - axis.values.begin());
+        const Values nodes = axis.allNodes();
+        cursor.push_back(std::ranges::find(nodes, coordinate) - nodes.begin());
     }
     moveCursor(cursor);
 }

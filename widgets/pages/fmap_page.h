@@ -25,8 +25,6 @@ protected:
     Names showScene(const Figure& figure) override;
 
 private:
-    void addOptions();
-    void addFileOption(const std::string& name, const QString& label, const QString& placeholder);
     void showPeaks();
 
     void moveToPeak(int row);

@@ -1,7 +1,7 @@
 #include "widgets/panels/axes_table.h"
 
-#include "compute/analysis/study.h"
 #include "compute/field/description.h"
+#include "compute/service/describe.h"
 #include "widgets/panels/control_names.h"
 #include "widgets/plot/qt_text.h"
 
@@ -14,7 +14,7 @@
 namespace halocline {
 namespace {
 
-enum Use { Keep, Average, Transform };
+enum AxisUse { Keep, Average, Transform };
 
 std::string listOrNone(const Names& axes)
 {
@@ -29,8 +29,9 @@ AxesTable::AxesTable()
     m_grid->setContentsMargins({});
     m_grid->setSpacing(4);
     m_grid->setColumnStretch(5, 1);
-    for (const auto& [option, label] : {std::pair{"halo", "Halo"}, {"periodic", "Wraps"}, {"select", "Select"}})
-        nameAsOption(*this, option, label);
+    for (const Option& option : requestOptions())
+        if (option.place == Option::Place::Custom && !option.label.empty())
+            nameAsOption(*this, qt(option.name), qt(option.label));
     connect(this, &AxesTable::gridChanged, this, [this] {
         m_given.reset();
         emit changed();
@@ -122,24 +123,24 @@ void AxesTable::fill(Request& request) const
         topologyChanged = topologyChanged || row.periodic->isChecked() != row.axis.isPeriodic();
         // An analysis that transforms nothing averages those axes too, so that it needs no other setting.
         if (row.use->currentIndex() != Keep)
-            (row.use->currentIndex() == Transform && takesOption(request.analysis, "along") ? transformed : averaged)
+            (row.use->currentIndex() == Transform && requestOption(request.analysis, "along") ? transformed : averaged)
                 .push_back(key);
         if (const QString part = row.select->text().trimmed(); !part.isEmpty())
-            request.select.push_back(key + "=" + part.toStdString());
+            request.select.emplace_back(key + "=" + part.toStdString());
     }
     request.halo = join(halos, ",");
     request.periodic = topologyChanged ? listOrNone(periodic) : "";
-    request.over = takesOption(request.analysis, "over") ? listOrNone(averaged) : "";
+    request.over = requestOption(request.analysis, "over") ? listOrNone(averaged) : "";
     request.along = join(transformed, ",");
     if (m_given)
         std::tie(request.halo, request.periodic) = *m_given;
 }
 
-void AxesTable::showRequest(const Request& request, const Dataset& overridden)
+void AxesTable::showRequest(const Request& request, const Dataset& dataset)
 {
     const QSignalBlocker quiet(this);
-    const Names transformed = transformedAxes(overridden, request);
-    const Names averaged = averagedAxes(overridden, request);
+    const Dataset overridden = withOverrides(dataset, request);
+    const auto [averaged, transformed] = axisUses(dataset, request);
     for (const Dimension& axis : overridden.axes()) {
         const Row& row = *std::ranges::find(m_rows, axis.key(), [](const Row& each) { return each.axis.key(); });
         row.low->setValue(axis.haloUnknown ? -1 : static_cast<int>(axis.halo.low));
@@ -149,8 +150,8 @@ void AxesTable::showRequest(const Request& request, const Dataset& overridden)
                                  : contains(averaged, axis.key())  ? Average
                                                                    : Keep);
     }
-    for (const auto& [axis, part] : selectionEntries(request.select))
-        select(overridden.axisKey(axis), part);
+    for (const AxisChoice& choice : axisChoices(request))
+        select(overridden.axisKey(choice.axis), choice.part);
     m_given = {request.halo, request.periodic};
 }
 

@@ -26,8 +26,8 @@ public:
     /// Only what differs from the file becomes an override, so that untouched fields keep their own halos.
     void fill(Request& request) const;
 
-    /// `overridden` is the dataset as the request sees it. Throws UsageError.
-    void showRequest(const Request& request, const Dataset& overridden);
+    /// `dataset` is as its reader gave it. Throws UsageError.
+    void showRequest(const Request& request, const Dataset& dataset);
     /// `part` is as --select takes it, or empty for the whole axis.
     void select(const std::string& axis, const std::string& part);
     /// Averages every other axis.
@@ -57,7 +57,7 @@ private:
     bool m_showsUses = true;
     std::vector<Row> m_rows;
     /// A request's own halo and periodic axes, which may differ by field, until a control changes them.
-    std::optional<std::pair<std::string, std::string>> m_given;
+    std::optional<std::pair<Setting<AxisHalos>, Setting<AxisList>>> m_given;
 };
 
 } // namespace halocline

@@ -1,8 +1,8 @@
 #include "widgets/panels/dataset_panel.h"
 
-#include "compute/analysis/study.h"
 #include "compute/field/description.h"
 #include "compute/formula/quantities.h"
+#include "compute/service/describe.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QHeaderView>
@@ -169,14 +169,13 @@ void DatasetPanel::showRequest(const Request& request)
     const QSignalBlocker quiet(this);
     for (const std::string& definition : request.definitions)
         addFormula(qt(definition));
-    setQuantities(request.quantities.empty() ? Names{onlyField(m_dataset)} : request.quantities);
+    setQuantities(quantitiesOf(m_dataset, request));
     m_fields->setCurrentItem(addFormula(qt(m_order[0])));
-    for (const std::string& entry : request.locations) {
-        const auto equals = entry.rfind('=');
-        const std::string name = m_dataset.find(trimmed(entry.substr(0, equals)))->name;
+    for (const Setting<FieldPlacement>& entry : request.locations) {
+        const std::string name = m_dataset.at(entry->field).name;
         m_fields->findItems(qt(name), Qt::MatchExactly | Qt::MatchCaseSensitive)
             .first()
-            ->setText(LocationColumn, qt(trimmed(entry.substr(equals + 1))));
+            ->setText(LocationColumn, qt(trimmed(entry.text().substr(entry.text().rfind('=') + 1))));
     }
 }
 
@@ -206,7 +205,7 @@ void DatasetPanel::fill(Request& request) const
         else if (!m_dataset.find(text) && isDefinition(text))
             request.definitions.push_back(text);
         if (item.text(LocationColumn) != item.data(LocationColumn, originalRole).toString())
-            request.locations.push_back(text + "=" + item.text(LocationColumn).toStdString());
+            request.locations.emplace_back(text + "=" + item.text(LocationColumn).toStdString());
     }
     std::ranges::stable_sort(request.quantities, {},
                              [&](const std::string& text) { return std::ranges::find(m_order, text); });

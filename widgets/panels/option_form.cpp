@@ -1,25 +1,20 @@
 #include "widgets/panels/option_form.h"
 
-#include "widgets/figure/figure.h"
+#include "compute/request/figure_options.h"
 #include "widgets/panels/control_names.h"
 #include "widgets/plot/qt_text.h"
 
+#include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLineEdit>
+#include <QStyle>
 
 namespace halocline {
 namespace {
 
 constexpr auto valueProperty = "settingValue";
-
-std::string helpFor(const std::string& name)
-{
-    if (const auto option = std::ranges::find(requestOptions(), name, &Option::name); option != requestOptions().end())
-        return std::string(option->help);
-    const auto option = std::ranges::find(figureOptions(), name, &FigureOption::name);
-    return option == figureOptions().end() ? "" : std::string(option->help);
-}
 
 QString valueOf(const QWidget* control)
 {
@@ -71,12 +66,65 @@ void OptionForm::addRow(QWidget* part)
 void OptionForm::add(const std::string& name, const QString& label, QWidget* control)
 {
     control->setObjectName(control->objectName().isEmpty() ? qt(name) : control->objectName());
-    if (const std::string help = helpFor(name); !help.empty())
-        control->setToolTip(plainToolTip(help));
     if (!label.isEmpty())
         nameAsOption(*control, qt(name), label);
     m_controls.emplace_back(name, control);
     addRow(label, control);
+}
+
+void OptionForm::addOption(const Option& option)
+{
+    const std::string name(option.name);
+    const std::size_t first = m_controls.size();
+    if (option.form == Option::Form::Flag) {
+        addCheck(name, qt(option.label));
+    } else if (option.form == Option::Form::Ticks) {
+        const Names labels = split(option.label, "|");
+        for (std::size_t i = 0; i < option.choices.size(); ++i)
+            addCheck(name, qt(labels.at(i)), option.choices[i]);
+    } else if (option.form == Option::Form::Choice) {
+        addChoice(name, qt(option.label), qt(option.choices));
+    } else if (!option.suggestions.empty()) {
+        addChoice(name, qt(option.label), qt(split(option.suggestions, "|")), true);
+    } else {
+        addText(name, qt(option.label), qt(option.hint));
+    }
+    if (option.isPath)
+        offerBrowsing(name, qt(option.label));
+    for (const auto& [same, control] : std::span(m_controls).subspan(first))
+        control->setToolTip(plainToolTip(option.explanation()));
+}
+
+void OptionForm::addRequestOptions(Option::Place place, AnalysisSet analyses)
+{
+    for (const Option& option : requestOptions())
+        if (option.place == place && (option.analyses & analyses) != 0)
+            addOption(option);
+}
+
+void OptionForm::offerBrowsing(const std::string& name, const QString& title)
+{
+    auto* edit = findChild<QLineEdit*>(qt(name));
+    connect(edit->addAction(style()->standardIcon(QStyle::SP_DialogOpenButton), QLineEdit::TrailingPosition),
+            &QAction::triggered, this, [this, edit, title] {
+                if (const QString path = QFileDialog::getOpenFileName(this, title); !path.isEmpty()) {
+                    edit->setText(path);
+                    emit changed();
+                }
+            });
+}
+
+void OptionForm::setHint(const std::string& name, const QString& hint)
+{
+    findChild<QLineEdit*>(qt(name))->setPlaceholderText(hint);
+}
+
+void OptionForm::addRowBelow(const std::string& name, QWidget* part)
+{
+    auto* form = static_cast<QFormLayout*>(layout());
+    int row = 0;
+    form->getWidgetPosition(findChild<QWidget*>(qt(name)), &row, nullptr);
+    form->insertRow(row + 1, part);
 }
 
 void OptionForm::addText(const std::string& name, const QString& label, const QString& placeholder)
@@ -137,32 +185,16 @@ void OptionForm::setSettings(const Settings& settings)
 
 void OptionForm::fill(Request& request) const
 {
-    for (const auto& [name, value] : settings()) {
-        const Option& option = *std::ranges::find(requestOptions(), name, &Option::name);
-        if (!option.serves(request.analysis))
-            continue;
-        if (const auto* text = std::get_if<std::string Request::*>(&option.member))
-            request.** text = value;
-        else if (const auto* list = std::get_if<Names Request::*>(&option.member))
-            request.** list = split(value, ";");
-        else
-            request.*std::get<bool Request::*>(option.member) = true;
-    }
+    for (const auto& [name, value] : settings())
+        if (const OptionOf<Request>* option = requestOption(request.analysis, name))
+            option->assign(request, option->form == Option::Form::List ? split(value, ";") : Names{value});
 }
 
 void OptionForm::show(const Request& request)
 {
     Settings shown;
-    for (const Option& option : requestOptions()) {
-        std::visit(
-            [&]<class Value>(Value Request::* member) {
-                if constexpr (std::is_same_v<Value, bool>)
-                    shown[std::string(option.name)] = request.*member ? "on" : "";
-                else
-                    shown[std::string(option.name)] = join(Names{request.*member}, "; ");
-            },
-            option.member);
-    }
+    for (const OptionOf<Request>& option : requestOptions())
+        shown[std::string(option.name)] = join(option.textsIn(request), "; ");
     setSettings(shown);
 }
 

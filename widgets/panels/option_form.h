@@ -19,13 +19,22 @@ public:
     /// Rows under each other, or all in one line.
     explicit OptionForm(Qt::Orientation orientation = Qt::Vertical);
 
+    /// The control that suits the option's type.
+    void addOption(const Option& option);
+
+    /// Each option of a request that has this place, and serves any of these analyses.
+    void addRequestOptions(Option::Place place, AnalysisSet analyses = ~0U);
+
+    void setHint(const std::string& name, const QString& hint);
+
+    /// Across the whole form, below the control of a setting.
+    void addRowBelow(const std::string& name, QWidget* part);
+
+    // For settings that are no options.
     void addText(const std::string& name, const QString& label, const QString& placeholder);
 
     /// The first choice is the default.
     void addChoice(const std::string& name, const QString& label, const QStringList& choices, bool editable = false);
-
-    /// A ticked box adds `value` to its setting's list.
-    void addCheck(const std::string& name, const QString& label, const std::string& value = "on");
 
     void setChoices(const std::string& name, const QStringList& choices);
     void addRow(const QString& label, QWidget* control);
@@ -43,6 +52,9 @@ signals:
     void changed();
 
 private:
+    /// A ticked box adds `value` to its setting's list.
+    void addCheck(const std::string& name, const QString& label, const std::string& value = "on");
+    void offerBrowsing(const std::string& name, const QString& title);
     void add(const std::string& name, const QString& label, QWidget* control);
 
     std::vector<std::pair<std::string, QWidget*>> m_controls;

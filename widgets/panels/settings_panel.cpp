@@ -4,6 +4,7 @@
 #include "compute/request/overrides.h"
 #include "widgets/figure/figure.h"
 
+#include <QComboBox>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QVBoxLayout>
@@ -16,14 +17,9 @@ SettingsPanel::SettingsPanel(const std::vector<OptionForm*>& pageOptions)
     , m_common(new OptionForm)
     , m_run(new QPushButton)
 {
-    m_roles->addText("axes", "Axis roles", "from the file; or such as time,z,y,x");
-    m_roles->addText("library", "Own quantities", "a file of name = formula lines");
-    m_common->addChoice("weights", "Weights", {"auto", "none"}, true);
-    m_common->addChoice("walls", "Wall faces", {"full", "half"});
-    m_common->addText("mask", "Mask", "a field or a condition");
-    m_common->addText("where", "Where", "such as w' > 0");
-    m_common->addText("primes-about", "Primes about", "the averaged axes");
-    m_common->addChoice("device", "Device", {"auto"});
+    m_roles->addRequestOptions(Option::Place::Reading);
+    m_common->addRequestOptions(Option::Place::Common);
+    m_common->findChild<QComboBox*>("device")->setEditable(false);
     m_run->setObjectName("run");
     m_run->setMinimumHeight(32);
     m_run->setToolTip("Run the analysis (Ctrl+R). Once a quick result is shown, it follows every change.");
@@ -74,7 +70,7 @@ void SettingsPanel::showRequest(const Request& request)
     m_common->show(request);
     m_applied = m_roles->settings();
     m_axes->setDataset(withOverrides(m_dataset, {.axes = request.axes}));
-    m_axes->showRequest(request, withOverrides(m_dataset, request));
+    m_axes->showRequest(request, m_dataset);
 }
 
 void SettingsPanel::applyRoles()

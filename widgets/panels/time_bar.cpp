@@ -47,7 +47,7 @@ void TimeBar::showTimes(const Dimension& axis, Range chosen)
     m_slider->setValue(static_cast<int>(chosen.end) - 1);
     m_label->setText(qt(chosen.size() > 1
                             ? fmt::format("{} times", chosen.size())
-                            : fmt::format("{}  ({} of {})", formatCoordinate(axis.node(chosen.begin), axis.units),
+                            : fmt::format("{}  ({} of {})", formatCoordinate(axis.node(chosen.begin), axis.nodeUnits()),
                                           chosen.end, axis.size)));
 }
 

@@ -96,7 +96,7 @@ TimingsPanel::TimingsPanel()
     m_export->setEnabled(false);
     connect(compare, &QPushButton::clicked, this, &TimingsPanel::compareRequested);
     connect(sweep, &QPushButton::clicked, this, &TimingsPanel::sweepRequested);
-    connect(save, &QPushButton::clicked, this, [this] { emit exportRequested(m_compared, stagesFigure(m_compared)); });
+    connect(save, &QPushButton::clicked, this, [this] { emit exportRequested(m_compared, m_stages); });
 
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(9, 0, 9, 0);
@@ -202,16 +202,17 @@ void TimingsPanel::clear()
     m_summary->hide();
 }
 
-void TimingsPanel::showRun(const Result& result)
+void TimingsPanel::showRun(const Report& report)
 {
     clear();
-    addRow(result.device, result.timings, {.rate = rateText(result.timings, 0)});
+    addRow(report.device, report.timings, {.rate = rateText(report.timings, 0)});
 }
 
 void TimingsPanel::showComparison(const Comparison& comparison)
 {
     m_table->setRowCount(0);
     m_compared = tableOf(comparison);
+    m_stages = stagesFigure(comparison);
     m_export->setEnabled(true);
     m_summary->show();
     Names remarks;

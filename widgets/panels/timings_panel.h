@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/bench/timing_tables.h"
+#include "compute/service/timing_tables.h"
 #include "widgets/figure/figure.h"
 
 #include <QWidget>
@@ -21,7 +21,7 @@ public:
     TimingsPanel();
 
     void clear();
-    void showRun(const Result& result);
+    void showRun(const Report& report);
     void showComparison(const Comparison& comparison);
     /// In a window of its own.
     void showSweep(const Sweep& sweep);
@@ -29,7 +29,7 @@ public:
 signals:
     void compareRequested();
     void sweepRequested();
-    void exportRequested(const Result& table, const Figure& figure);
+    void exportRequested(const Dataset& table, const Figure& figure);
 
 private:
     struct Remarks {
@@ -46,8 +46,9 @@ private:
     QWidget* m_export;
     QDialog* m_sweepDialog;
     FigureView* m_sweepView;
-    Result m_compared;
-    Result m_swept;
+    Dataset m_compared;
+    Figure m_stages;
+    Dataset m_swept;
 };
 
 } // namespace halocline

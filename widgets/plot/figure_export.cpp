@@ -1,7 +1,6 @@
 #include "widgets/plot/figure_export.h"
 
 #include "compute/core/error.h"
-#include "compute/core/option_values.h"
 #include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 
@@ -53,23 +52,17 @@ double pixelsPerInch()
     return QWidget().logicalDpiX();
 }
 
-QSizeF sizeOf(const Figure& figure, const FigureSettings& settings)
+QSizeF sizeOf(const Figure& figure, const FigureOptions& options)
 {
-    const std::string typed = setting(settings, "size");
-    if (typed.empty()) {
+    if (!options.size.isGiven()) {
         const QSizeF grid = gridOf(figure);
         const bool tall
             = figure.columns == 0 && !figure.panels[0].curves.empty() && figure.panels[0].curves[0].vertical;
         return {std::max(grid.width() * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0),
                 grid.height() * 420 + heightOfTitle(figure)};
     }
-    const Names sides = split(lowerCase(typed), "x");
-    const QSizeF inches(parseNumber(sides.front()).value_or(0), parseNumber(sides.back()).value_or(0));
-    if (sides.size() != 2
-        || !(inches.width() >= 2 && inches.height() >= 2 && inches.width() <= 40 && inches.height() <= 40))
-        throw UsageError("--size {} is not understood. Write width and height in inches, from 2 to 40, such as 7x4.",
-                         typed);
-    return inches * pixelsPerInch();
+    const auto [width, height] = *options.size;
+    return QSizeF(width, height) * pixelsPerInch();
 }
 
 struct Sheet {
@@ -77,19 +70,16 @@ struct Sheet {
     double zoom = 1; ///< Of text, lines and margins.
 };
 
-Sheet sheetOf(const Figure& figure, const FigureSettings& settings)
+Sheet sheetOf(const Figure& figure, const FigureOptions& options)
 {
-    const QSizeF size = sizeOf(figure, settings);
-    const std::string typed = setting(settings, "font-size");
-    const double points = parseNumber(typed).value_or(0);
-    if (!typed.empty() && !(points >= 4 && points <= 40))
-        throw UsageError("--font-size {} is not understood. Write a number of points from 4 to 40.", typed);
+    const QSizeF size = sizeOf(figure, options);
     // What a panel needs beside labels of the usual size.
     constexpr QSizeF roomy(320, 340);
     const QSizeF grid = gridOf(figure);
     const double room
         = std::min(size.width() / (grid.width() * roomy.width()), size.height() / (grid.height() * roomy.height()));
-    const double chosen = typed.empty() ? std::clamp(usualPoints * room, 6.0, usualPoints) : points;
+    const double chosen
+        = options.fontSize.isGiven() ? *options.fontSize : std::clamp(usualPoints * room, 6.0, usualPoints);
     return {size, chosen / 72 * pixelsPerInch() / labelPixels};
 }
 
@@ -190,10 +180,10 @@ bool sharesOneColourBar(const Figure& figure)
     return count > 1 && panelColumns(figure) == std::ssize(figure.panels);
 }
 
-QImage figureImage(const Figure& figure, const FigureSettings& settings)
+QImage figureImage(const Figure& figure, const FigureOptions& options)
 {
-    const Sheet sheet = sheetOf(figure, settings);
-    const auto dpi = static_cast<double>(wholeNumber("dpi", setting(settings, "dpi"), 150, 30, 1200));
+    const Sheet sheet = sheetOf(figure, options);
+    const auto dpi = static_cast<double>(*options.dpi);
     QImage image((sheet.size * dpi / pixelsPerInch()).toSize(), QImage::Format_RGB32);
     if (image.isNull())
         throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
@@ -214,14 +204,14 @@ void exportImage(QImage image, const std::string& recipe, OutputFile& file)
     writeBytes(out, file);
 }
 
-void exportFigure(const Figure& figure, const FigureSettings& settings, const std::string& recipe, OutputFile& file)
+void exportFigure(const Figure& figure, const FigureOptions& options, const std::string& recipe, OutputFile& file)
 {
     const std::string extension = lowerCase(file.target().extension().string());
     if (extension == ".png")
-        return exportImage(figureImage(figure, settings), recipe, file);
+        return exportImage(figureImage(figure, options), recipe, file);
     QBuffer out;
     out.open(QIODevice::WriteOnly);
-    (extension == ".svg" ? writeSvg : writePdf)(figure, sheetOf(figure, settings), out);
+    (extension == ".svg" ? writeSvg : writePdf)(figure, sheetOf(figure, options), out);
     writeBytes(out, file);
 }
 

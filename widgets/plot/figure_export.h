@@ -8,10 +8,10 @@ namespace halocline {
 
 /// Writes PNG, SVG or PDF, by the target's extension; the last two keep text as text. A PNG carries `recipe`.
 /// Needs a QApplication. Throws Error.
-void exportFigure(const Figure& figure, const FigureSettings& settings, const std::string& recipe, OutputFile& file);
+void exportFigure(const Figure& figure, const FigureOptions& options, const std::string& recipe, OutputFile& file);
 
 /// As a PNG would hold it.
-QImage figureImage(const Figure& figure, const FigureSettings& settings);
+QImage figureImage(const Figure& figure, const FigureOptions& options);
 
 /// Writes a PNG that carries `recipe`. Throws Error.
 void exportImage(QImage image, const std::string& recipe, OutputFile& file);

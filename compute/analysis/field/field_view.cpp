@@ -1,6 +1,5 @@
 #include "compute/analysis/analyses.h"
 #include "compute/analysis/study.h"
-#include "compute/engine/slab_stream.h"
 #include "compute/field/dates.h"
 
 #include <algorithm>
@@ -77,34 +76,34 @@ Samplings samplingsOf(const Node& node)
     return all;
 }
 
-std::pair<ResultAxis, DrawnAxis> drawnAxisOf(const Sampling& sampling, const Selection& selection)
+std::pair<Dimension, DrawnAxis> drawnAxisOf(const Sampling& sampling, const Selection& selection)
 {
     const Dimension& dim = sampling.dim;
-    ResultAxis axis = resultAxis(dim, {0, 0});
-    axis.hasCoordinates = !dim.edges.empty() || dim.spacing != 1 || (dim.size == 1 && !dim.nodes.empty());
-    axis.units = axis.hasCoordinates ? dim.units : "";
+    Dimension axis = resultAxis(dim, Range{0, 0});
+    axis.numbered = dim.edges.empty() && dim.spacing == 1 && (dim.size > 1 || dim.nodes.empty());
+    Values nodes;
     DrawnAxis drawn{.cells = sampling.cells(), .stride = sampling.stride};
     if (sampling.descends())
         std::ranges::reverse(drawn.cells);
-    const Range chosen = dim.size > 1 ? selection.on(dim) : Range{0, 1};
+    const Range chosen = dim.size > 1 ? selection.on(dim).span() : Range{0, 1};
     for (const Range cell : drawn.cells) {
-        const Range here{axis.size(), axis.size() + 1};
+        const Range here{std::ssize(nodes), std::ssize(nodes) + 1};
         if (cell.begin >= 0 && cell.end <= dim.size)
             drawn.interior = hull(drawn.interior, here);
         if (cell.end > chosen.begin && cell.begin < chosen.end)
             drawn.selected = hull(drawn.selected, here);
-        axis.values.push_back(sampling.node(cell.begin));
+        nodes.push_back(sampling.node(cell.begin));
         drawn.edges.push_back(std::min(sampling.edge(cell.begin), sampling.edge(cell.end)));
     }
     drawn.edges.push_back(std::max(sampling.edge(drawn.cells.back().begin), sampling.edge(drawn.cells.back().end)));
+    axis.setNodes(std::move(nodes));
     return {axis, drawn};
 }
 
 class FieldSampler {
 public:
     FieldSampler(const Dataset& dataset, const Request& request, Engine& engine)
-        : m_engine(engine)
-        , m_study(dataset, request, engine)
+        : m_study(dataset, request, engine)
         , m_quantity(m_study.quantities().front())
         , m_stored(dataset.find(m_quantity.heading))
         , m_node(m_study.graph()[m_quantity.patch.node])
@@ -121,15 +120,16 @@ public:
     Result run()
     {
         Result result = m_study.result({m_quantity});
-        result.selections = chooseRegion();
-        Column column{.name = m_quantity.heading, .quantity = m_quantity.heading, .units = m_node.units.text()};
+        result.report.selections = chooseRegion();
+        std::vector<Dimension> dims;
         for (const Sampling& sampling : m_samplings)
-            std::tie(column.axes.emplace_back(), result.drawn.emplace_back())
+            std::tie(dims.emplace_back(), result.report.drawn.emplace_back())
                 = drawnAxisOf(sampling, m_study.selection());
-        column.values.resize(product(column.shape()));
-        sample(column, result.drawn);
-        result.columns.push_back(std::move(column));
-        result.method = "field " + m_quantity.heading;
+        Variable& field = result.variables.emplace_back(
+            variableOf(m_quantity.heading, dims, sample(shapeOf(dims), result.report.drawn)));
+        field.quantity = m_quantity.heading;
+        field.units = m_node.units.text();
+        result.report.method = "field " + m_quantity.heading;
         addNotes(result.notes);
         return result;
     }
@@ -155,51 +155,63 @@ private:
         Names places;
         for (std::size_t i = 0; i < m_node.grid.size(); ++i) {
             const Dimension& dim = *m_node.grid[i];
-            Range& range = m_quantity.patch.region[i];
-            const Index index = dim.role == Role::Time ? range.end - 1 : range.begin;
-            range = dim.isSpatial() ? Range{0, dim.size} : Range{index, index + 1};
+            Indices& taken = m_quantity.patch.region[i];
+            const Index index = dim.role == Role::Time ? taken.span().end - 1 : taken.span().begin;
+            taken = dim.isSpatial() ? Range{0, dim.size} : Range{index, index + 1};
             if (!dim.isSpatial())
                 places.push_back(fmt::format("{} = {}", dim.key(), formatCoordinate(dim.node(index), dim.units)));
         }
         return places;
     }
 
-    /// The first output is the quantity, and the last is what is stored there, halo or not.
-    Program lower(Domain& domain, AccessTable& accesses)
+    static std::size_t placeOf(const std::string& key) { return 2 - static_cast<std::size_t>(*roleNamed(key)); }
+
+    /// With a point for each drawn cell, those of the halo too.
+    Domain drawnDomain()
     {
-        const NodeId node = m_study.kept(m_quantity.patch.node);
-        m_study.means().resolve({{node, m_quantity.patch.region}});
-        AxisMaps stored = domain.maps(m_node.grid, m_quantity.patch.region);
+        Domain domain = Domain::of(m_study.graph(), m_quantity.patch, {});
+        for (Domain::Axis& axis : domain.axes)
+            axis.extent = m_samplings[placeOf(axis.key)].walk().size();
+        return domain;
+    }
+
+    /// The first output is the quantity, and the second is what is stored there, halo or not.
+    Program lower(Pass& pass, NodeId node)
+    {
+        AxisMaps stored = pass.domain().maps(m_node.grid, m_quantity.patch.region);
         AxisMaps inside = stored;
         for (std::size_t dim = 0; dim < stored.size(); ++dim) {
             if (stored[dim].axis < 0)
                 continue;
             stored[dim].walk = m_samplings[placeOf(m_node.grid[dim]->key())].walk();
             inside[dim].walk = stored[dim].walk.confined(m_node.grid[dim]->size, false);
-            domain.axes[stored[dim].axis].extent = stored[dim].walk.size();
         }
-        Lowering lowering(m_study.graph(), m_study.means().known(), accesses);
+        Lowering lowering = pass.lowering();
         const ValueId rim
             = m_stored ? lowering.lower(m_study.graph().field(*m_stored), stored) : lowering.builder().constant(gap);
         return lowering.builder().extract({lowering.lower(node, inside), rim});
     }
 
-    static std::size_t placeOf(const std::string& key) { return 2 - static_cast<std::size_t>(*roleNamed(key)); }
-
-    void sample(Column& column, const std::vector<DrawnAxis>& drawn)
+    Values sample(const Shape& shape, const std::vector<DrawnAxis>& drawn)
     {
-        Domain domain = Domain::of(m_study.graph(), m_quantity.patch, {});
-        AccessTable accesses;
-        const Program program = lower(domain, accesses);
-        const Shape strides = denseStrides(column.shape());
+        const NodeId node = m_study.kept(m_quantity.patch.node);
+        m_study.means().resolve(std::vector<Patch>{{node, m_quantity.patch.region}});
+        Pass pass(m_study.engine(), m_study.graph(), m_study.means().known(), drawnDomain());
+        const Program program = lower(pass, node);
+        const Shape strides = denseStrides(shape);
         std::vector<std::size_t> places;
-        for (const Domain::Axis& axis : domain.axes)
+        for (const Domain::Axis& axis : pass.domain().axes)
             places.push_back(placeOf(axis.key));
-        streamSlabs(m_engine, domain, accesses, {.bytesPerCell = 64}, [&](const Slab& slab) {
+
+        // Each cell is set by one process, so a sum over a team puts them together.
+        Values samples(product(shape));
+        pass.run({.bytesPerCell = 64}, {bySum(samples)}, [&](const Slab& slab) {
             const ReduceTask task{
-                slab.bind(program, slab.box), std::vector<bool>(slab.box.size()), {Reduction::Sum, Reduction::Sum}};
-            const std::vector<double> values = m_engine.device().reduce(task, m_engine.job());
-            const double* next = values.data();
+                slab.bind(program), std::vector<bool>(slab.box.size()), {Reduction::Sum, Reduction::Sum}};
+            const Values outputs = pass.device().reduce(task, pass.job());
+            const double* const inside = outputs.data();
+            const double* const stored = inside + outputs.size() / 2;
+            Index point = 0;
             forEachIndex(shapeOf(slab.box), [&](const Shape& index) {
                 Index offset = 0;
                 bool inRim = false;
@@ -210,12 +222,13 @@ private:
                     offset += cell * strides[place];
                     inRim = inRim || cell < drawn[place].interior.begin || cell >= drawn[place].interior.end;
                 }
-                column.values[offset] = next++ [inRim ? values.size() / 2 : 0];
+                samples[offset] = inRim ? stored[point] : inside[point];
+                ++point;
             });
         });
+        return samples;
     }
 
-    Engine& m_engine;
     Study m_study;
     Study::Quantity m_quantity;
     const Variable* m_stored;

@@ -63,12 +63,13 @@ Units FourierAxis::units() const
                                                       : Units(intervalUnits(dim->units));
 }
 
-ResultAxis FourierAxis::wavenumbers(bool angular) const
+Dimension FourierAxis::wavenumbers(bool angular) const
 {
-    return {.name = dim->role == Role::Time ? "frequency" : (dim->role == Role::Other ? "k_" : "k") + dim->key(),
+    const bool inTime = dim->role == Role::Time;
+    const std::string prefix = dim->role == Role::Other ? "k_" : "k";
+    return {.name = inTime ? "frequency" : prefix + dim->key(),
             .units = (Units(angular ? "rad" : "cycles") / units()).text(),
-            .hasCoordinates = true,
-            .cycle = angular ? 2 * std::numbers::pi : 1};
+            .bins = {inTime ? Bins::Of::Frequencies : Bins::Of::Wavenumbers, angular ? 2 * std::numbers::pi : 1}};
 }
 
 std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& quantity, const Names& along,
@@ -83,9 +84,12 @@ std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& 
     std::vector<FourierAxis> axes;
     for (std::size_t i = 0; i < grid.size(); ++i) {
         const Dimension& dim = *grid[i];
-        const Range range = quantity.patch.region[i];
+        const Range range = quantity.patch.region[i].span();
         if (!contains(along, dim.key()))
             continue;
+        if (quantity.patch.region[i].isList() || dim.listed)
+            throw UsageError("A transform needs neighbouring points, so --select needs a range of {}, not a list.",
+                             dim.key());
         if (requireEven && !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range)
             refuseUneven(dim, range);
         axes.push_back({&dim, range.size(), meanStep(dim, range), dim.isPeriodic() && range.size() == dim.size});
@@ -110,29 +114,28 @@ std::string reportGaps(const Request& request, const std::string& quantity, cons
     if (skipped == lines)
         throw Error("{} has gaps (land, masked or missing values) in {}. Use --select to take a part that has none.",
                     quantity, count);
-    if (lowerCase(request.gaps) != "skip")
+    if (*request.gaps == Gaps::Refuse)
         throw Error("{} has gaps (land, masked or missing values) in {}. Use --select to take a part that has none, or "
                     "--gaps skip to leave those out.",
                     quantity, count);
     return fmt::format("{} has gaps in {}, which were left out.", quantity, count);
 }
 
-std::vector<double> windowNamed(const std::string& name, Index size)
+std::vector<double> windowOf(const Taper& taper, Index size)
 {
-    static const std::map<std::string, std::array<double, 3>> cosines{
-        {"none", {1, 0, 0}}, {"hann", {0.5, 0.5, 0}}, {"hamming", {0.54, 0.46, 0}}, {"blackman", {0.42, 0.5, 0.08}}};
-    const auto alpha = name == "tukey" ? 0.5 : name.starts_with("tukey:") ? parseNumber(name.substr(6)) : std::nullopt;
-    if (!cosines.contains(name) && !(alpha && *alpha >= 0 && *alpha <= 1))
-        throw UsageError("--window {} is unknown. The choices are: auto, none, hann, hamming, blackman, tukey, and "
-                         "tukey:ALPHA with ALPHA from 0 to 1.",
-                         name);
+    using enum Taper::Form;
+    static const std::map<Taper::Form, std::array<double, 3>> cosines{{None, {1, 0, 0}},
+                                                                      {Hann, {0.5, 0.5, 0}},
+                                                                      {Hamming, {0.54, 0.46, 0}},
+                                                                      {Blackman, {0.42, 0.5, 0.08}},
+                                                                      {Tukey, {}}};
+    const auto [constant, first, second] = cosines.at(taper.form);
     std::vector<double> window(size);
-    const auto [constant, first, second] = alpha ? std::array<double, 3>() : cosines.at(name);
     for (Index i = 0; i < size; ++i) {
         const double position = static_cast<double>(i) / static_cast<double>(size);
-        window[i] = alpha ? tukey(position, *alpha)
-                          : constant - first * std::cos(2 * std::numbers::pi * position)
-                                + second * std::cos(4 * std::numbers::pi * position);
+        window[i] = taper.form == Tukey ? tukey(position, taper.alpha)
+                                        : constant - first * std::cos(2 * std::numbers::pi * position)
+                                              + second * std::cos(4 * std::numbers::pi * position);
     }
     return window;
 }

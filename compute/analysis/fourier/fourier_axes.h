@@ -12,7 +12,7 @@ struct FourierAxis {
     bool periodic = false;
 
     /// With no values yet: its name, and units in cycles or radians.
-    [[nodiscard]] ResultAxis wavenumbers(bool angular) const;
+    [[nodiscard]] Dimension wavenumbers(bool angular) const;
 
     /// The units of a distance along it.
     [[nodiscard]] Units units() const;
@@ -30,7 +30,7 @@ bool isSinglePrecision(const Node& node);
 std::string reportGaps(const Request& request, const std::string& quantity, const Names& along, double skipped,
                        double lines);
 
-/// The periodic form, as SciPy's. `name` is none, hann, hamming, blackman, tukey or tukey:ALPHA. Throws UsageError.
-std::vector<double> windowNamed(const std::string& name, Index size);
+/// The periodic form, as SciPy's. The taper is not Auto.
+std::vector<double> windowOf(const Taper& taper, Index size);
 
 } // namespace halocline

@@ -37,11 +37,11 @@ Box boxOfCell(const PowerTask& task, Box box, Index cell)
 
 } // namespace
 
-PowerSums powerInRange(Engine& engine, PowerTask task, const Slab& slab, const Program& program, const Box& box)
+PowerSums powerInRange(const Pass& pass, PowerTask task, const Slab& slab, const Program& program, const Box& box)
 {
     const auto powerOf = [&](const Box& part) {
         task.kernel = slab.bind(program, part);
-        return engine.device().power(task, engine.job());
+        return pass.device().power(task, pass.job());
     };
     PowerSums sums = powerOf(box);
     const Shape doubtful = std::exchange(task.single, false) ? doubtfulCells(task, sums) : Shape();

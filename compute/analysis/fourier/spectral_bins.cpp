@@ -10,7 +10,7 @@ namespace {
 
 double binWidth(const FourierAxis& axis, bool angular)
 {
-    return axis.wavenumbers(angular).cycle / (static_cast<double>(axis.size) * std::abs(axis.step));
+    return axis.wavenumbers(angular).bins.cycle / (static_cast<double>(axis.size) * std::abs(axis.step));
 }
 
 Shape storedShape(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder)
@@ -78,11 +78,12 @@ void SpectralBins::layOutBins(const std::vector<FourierAxis>& axes, const std::v
         const bool last = &axis == &axes.back();
         shape.push_back(last ? axis.size / 2 + 1 : axis.size);
         lowest.push_back(last ? 0 : -(axis.size / 2));
-        ResultAxis& wavenumbers = m_axes.emplace_back(axis.wavenumbers(angular));
+        Dimension& wavenumbers = m_axes.emplace_back(axis.wavenumbers(angular));
         const double width = binWidth(axis, angular);
         for (Index i = 0; i < shape.back(); ++i)
-            wavenumbers.values.push_back(static_cast<double>(lowest.back() + i) * width);
-        wavenumbers.endsAtNyquist = last && axis.size % 2 == 0;
+            wavenumbers.nodes.push_back(static_cast<double>(lowest.back() + i) * width);
+        wavenumbers.size = shape.back();
+        wavenumbers.bins.endsAtNyquist = last && axis.size % 2 == 0;
         m_measure *= width;
         m_perWavenumber = m_perWavenumber * axis.units();
     }
@@ -123,13 +124,15 @@ void SpectralBins::layOutRings(const std::vector<FourierAxis>& axes, const std::
         widths.push_back(binWidth(axes[axis], angular) / m_measure);
     }
     m_rings = ringsFor(sizes, widths);
-    ResultAxis& radius = m_axes.emplace_back(axes[0].wavenumbers(angular));
+    Dimension& radius = m_axes.emplace_back(axes[0].wavenumbers(angular));
     radius.name = "k";
+    radius.size = m_rings->outermost + 1;
+    radius.bins.of = Bins::Of::Rings;
     for (const FourierAxis& axis : axes)
-        radius.completeUpTo
-            = std::min(radius.completeUpTo, binWidth(axis, angular) * static_cast<double>(axis.size) / 2);
+        radius.bins.completeUpTo
+            = std::min(radius.bins.completeUpTo, binWidth(axis, angular) * static_cast<double>(axis.size) / 2);
     for (int ring = 0; ring <= m_rings->outermost; ++ring) {
-        radius.values.push_back(ring * m_measure);
+        radius.nodes.push_back(ring * m_measure);
         m_entries.push_back({ring, 1, 0});
     }
     m_perWavenumber = axes[0].units();

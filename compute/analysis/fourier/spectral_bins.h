@@ -18,7 +18,7 @@ public:
     SpectralBins(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder, bool radial,
                  bool angular);
 
-    [[nodiscard]] const std::vector<ResultAxis>& axes() const { return m_axes; }
+    [[nodiscard]] const std::vector<Dimension>& axes() const { return m_axes; }
 
     /// Empty unless radial.
     [[nodiscard]] const RingMap& rings() const { return *m_rings; }
@@ -44,7 +44,7 @@ private:
     void layOutBins(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder, bool angular);
     void layOutRings(const std::vector<FourierAxis>& axes, const std::vector<std::size_t>& storageOrder, bool angular);
 
-    std::vector<ResultAxis> m_axes;
+    std::vector<Dimension> m_axes;
     std::vector<Entry> m_entries;
     std::shared_ptr<const RingMap> m_rings = std::make_shared<RingMap>();
     double m_measure = 1;

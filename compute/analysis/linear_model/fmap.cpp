@@ -12,108 +12,122 @@
 namespace halocline {
 namespace {
 
-constexpr Index mostPermutations = 10'000'000;
+using Maps = std::map<Statistic, SourcePtr>;
 
-void checkOptions(const Request& request, const GroupedSamples& samples)
+void checkDesign(const Request& request, const GroupedSamples& samples)
 {
     if (request.quantities.size() > 1)
         throw UsageError("fmap tests one quantity at a time.");
-    if (request.welch && !request.covariates.empty())
-        throw UsageError("Welch's F has no form with covariates. Leave out --welch or --covariate.");
-    if (samples.groupings() > 1 && (request.welch || !request.permutations.empty()))
+    if (samples.groupings() > 1 && (request.welch || request.permutations.isGiven()))
         throw UsageError("--welch and --permutations take one grouping, and there are {}. Name one with --column.",
                          samples.groupings());
-    if (!request.blocks.empty() && request.permutations.empty())
-        throw UsageError("--blocks restricts shuffles, so it needs --permutations.");
+    if (samples.groupings() == 1 && *request.map == Statistic::Best)
+        throw UsageError("--map best needs more than one grouping.");
     if (samples.groupings() == 1 || samples.count() < 3)
         samples.requireTestable(samples.grouping(0));
 }
 
-void testOneGrouping(const Request& request, const GroupedSamples& samples, VoxelStream& stream, VoxelMaps& maps,
-                     Result& result)
+void testOneGrouping(const Request& request, const SortedDesign& design, std::optional<PermutationTest>& permutations,
+                     VoxelStream& stream, VoxelMaps& maps)
 {
-    const SortedDesign design(samples.grouping(0), samples.covariates().columns);
-    std::optional<PermutationTest> permutations;
-    if (const Index wanted = wholeNumber("permutations", request.permutations, 0, 0, mostPermutations); wanted > 0)
-        permutations.emplace(design, samples.blocks(), wanted,
-                             wholeNumber("seed", request.seed, 0, 0, std::numeric_limits<Index>::max()), request.welch);
     std::vector<double> basis = flattened(design.model.nuisance);
     if (!basis.empty())
         std::ranges::copy(flattened(design.model.contrasts), std::back_inserter(basis));
+    Merges merges = maps.merges();
+    if (permutations)
+        std::ranges::copy(permutations->merges(), std::back_inserter(merges));
 
-    stream.forEachSlab(
-        design.samples, basis, permutations ? permutations->flopsPerValue() : 4, [&](const VoxelSlab& slab) {
-            std::vector<Index> irregular
-                = maps.take(slab, {slab.kernel, design.groupStarts, std::ssize(design.covariates), request.welch});
-            if (request.welch)
-                irregular = combinedOffsets({Walk(std::ssize(slab.voxels), 0, 1)});
-            const Vectors values = permutations || !basis.empty() ? slab.values(irregular) : Vectors();
-            for (std::size_t i = 0; i < values.size() && !basis.empty(); ++i)
-                maps.set(slab.voxels[irregular[i]], testVoxel(values[i], design.groupOf, design.covariates));
-            if (permutations)
-                permutations->add(slab, values);
-        });
-    maps.share(stream.team());
-    if (permutations) {
-        maps.familyWiseP = permutations->familyWiseP(maps.f, stream.job());
-        result.notes.push_back(permutations->description());
-    }
+    const double flopsPerValue = permutations ? permutations->flopsPerValue() : 4;
+    stream.run(design.samples, basis, flopsPerValue, merges, [&](const VoxelSlab& slab) {
+        SlabTests tests(slab, {slab.kernel, design.groupStarts, std::ssize(design.covariates), request.welch});
+        const Shape irregular = request.welch ? indicesIn({0, slab.kernel.voxels()}) : tests.partial();
+        const Vectors values = permutations || !basis.empty() ? slab.values(irregular) : Vectors();
+        for (std::size_t i = 0; i < values.size() && !basis.empty(); ++i)
+            tests.set(irregular[i], testVoxel(values[i], design.groupOf, design.covariates));
+        if (permutations)
+            permutations->add(slab, values);
+        maps.add(slab, tests);
+    });
+    if (permutations)
+        permutations->finish();
 }
 
-void countVoxels(const VoxelMaps& maps, Result& result)
-{
-    const auto untested = std::ranges::count_if(maps.f, [](double f) { return std::isnan(f); });
-    const auto empty = std::ranges::count_if(maps.mean, [](double mean) { return std::isnan(mean); });
-    result.notes.push_back(fmt::format("{} voxels tested.", std::ssize(maps.f) - untested));
-    for (const auto& [count, what] :
-         {std::pair{untested - empty, "are constant or have too few samples, and are left out"},
-          {empty, "are masked or have no data"},
-          {maps.partial, "lack some samples, and use the rest"}})
-        if (count > 0)
-            result.notes.back() += fmt::format(" {} {}.", count, what);
-}
-
-Values underlayOf(const std::string& path, const Dataset& dataset, const Column& like, const Result& result)
+SourcePtr underlayOf(const std::string& path, const Dataset& dataset, const GroupedSamples& samples,
+                     const Variable& like, const Room& room)
 {
     const Dataset file = openFile(path);
-    const Variable& image = *file.find(onlyField(file));
+    const Variable& image = file.at(onlyField(file));
     Variable grid = dataset.variables.front();
-    std::erase_if(grid.dims, [&](const Dimension& dim) { return dim.key() == result.groups.axis; });
+    std::erase_if(grid.dims, [&](const Dimension& dim) { return dim.key() == samples.axis(); });
     requireSameGrid(dataset, grid, file, image);
-    if (image.shape() != like.shape() || image.columnMajor)
+    if (image.shape() != like.shape() || image.columnMajor || std::ranges::any_of(like.dims, &Dimension::listed))
         throw UsageError("--underlay needs a map of the whole image, in the same storage order.");
-    return image.source->readDoubles(wholeBox(image.shape()));
+    Sink copy(Scalar::Float64, image.shape(), room);
+    for (const Box& run : runsOf(image.shape(), usualRun))
+        copy.take(run, image.source->readDoubles(run));
+    return copy.source(image.shape());
 }
 
-void addColumns(VoxelMaps maps, const VoxelStream& stream, const GroupedSamples& samples, Column blank, Result& result)
+/// p, −log10 p and the family-wise p, which each follow from a voxel's own test.
+void addProbabilities(Maps& maps, const std::optional<PermutationTest>& permutations, const Room& room, const Job& job)
 {
-    const auto add = [&](const std::string& name, Values values, bool hidden = false) {
-        Column& column = result.columns.emplace_back(blank);
-        column.name = column.statistic = name;
-        column.values = stream.inGridOrder(std::move(values));
-        column.units = name == "mean" ? blank.units : "1";
-        column.hidden = hidden;
+    const Shape shape = maps.at(Statistic::F)->shape();
+    RunReader f(*maps.at(Statistic::F));
+    RunReader df1(*maps.at(Statistic::Df1));
+    RunReader df2(*maps.at(Statistic::Df2));
+    std::map<Statistic, Sink> sinks;
+    const auto put = [&](Statistic statistic, const Box& run, Values values) {
+        sinks.try_emplace(statistic, Scalar::Float64, shape, room).first->second.take(run, std::move(values));
     };
-    Tails tails = upperTails(maps.f, maps.df1, maps.df2, stream.job());
-    // The least p of many groupings is a p value again after Bonferroni's factor.
-    Values q = falseDiscoveryRates(tails.p, static_cast<double>(samples.groupings()), stream.job());
-    add("F", std::move(maps.f));
-    add("p", std::move(tails.p));
-    add("q", std::move(q));
-    add("df1", std::move(maps.df1));
-    add("df2", std::move(maps.df2));
-    add("eta2", std::move(maps.eta2));
-    if (!maps.familyWiseP.empty())
-        add("p_fwe", std::move(maps.familyWiseP));
-    if (!maps.best.empty()) {
-        add("best", std::move(maps.best));
-        for (Index index = 0; index < samples.groupings(); ++index)
-            result.columns.back().labels.push_back(samples.groupingName(index));
+    for (const Box& run : runsOf(shape, usualRun)) {
+        const std::span observed = f.read(run);
+        Tails tails = upperTails(observed, df1.read(run), df2.read(run), job);
+        put(Statistic::P, run, std::move(tails.p));
+        put(Statistic::LogP, run, std::move(tails.minusLog10));
+        if (permutations)
+            put(Statistic::FamilyWiseP, run, permutations->familyWiseP(observed, job));
+    }
+    for (auto& [statistic, sink] : sinks)
+        maps[statistic] = sink.source(shape);
+}
+
+/// This ranks the whole map, and so holds it in memory. The least p of many groupings is a p value again after
+/// Bonferroni's factor.
+SourcePtr falseDiscoveryMap(const ArraySource& p, Index groupings, const Room& room, const Job& job)
+{
+    Sink q(Scalar::Float64, p.shape(), room);
+    q.take(wholeBox(p.shape()), falseDiscoveryRates(RunReader(p).readAll(), static_cast<double>(groupings), job));
+    return q.source(p.shape());
+}
+
+void addVariables(const Maps& maps, const Variable& like, const Request& request, const GroupedSamples& samples,
+                  Result& result)
+{
+    using enum Statistic;
+    for (const Statistic statistic : {F, P, Q, Df1, Df2, Eta2, FamilyWiseP, Best, LogP, Mean, Underlay}) {
+        if (!maps.contains(statistic))
+            continue;
+        const bool isImage = statistic == Mean || statistic == Underlay;
+        Variable& map = result.variables.emplace_back(like);
+        map.name = nameOf(statistic);
+        map.units = isImage ? like.units : "1";
+        map.source = maps.at(statistic);
+        map.auxiliary = (isImage || statistic == LogP) && statistic != *request.map;
+        map.statistic = statistic;
+        for (Index index = 0; statistic == Best && index < samples.groupings(); ++index)
+            map.labels.push_back(samples.groupingName(index));
+    }
+    if (maps.contains(Best))
         result.notes.emplace_back(
             "Each voxel shows its grouping of least p. q allows for the number of groupings, and p does not.");
-    }
-    add("logp", std::move(tails.minusLog10), true);
-    add("mean", std::move(maps.mean), true);
+}
+
+std::string methodOf(const Request& request, const std::string& quantity, const GroupedSamples& samples)
+{
+    const std::string by = samples.groupings() == 1 ? samples.groupingName(0)
+                                                    : fmt::format("the best of {} groupings", samples.groupings());
+    const std::string allowing = request.covariates.empty() ? "" : ", allowing for " + join(request.covariates);
+    return fmt::format("{}F of {} by {}{}", request.welch ? "Welch's " : "", quantity, by, allowing);
 }
 
 /// A one-way analysis of variance at every voxel, for one grouping of the samples or the best of many.
@@ -123,37 +137,46 @@ Result fmap(const Dataset& dataset, const Request& request, Engine& engine)
     const Study::Quantity quantity = study.quantities().front();
     const Node& node = study.graph()[quantity.patch.node];
     const GroupedSamples samples(dataset, request, node.grid, study.selection());
-    checkOptions(request, samples);
+    checkDesign(request, samples);
     Result result = study.result({quantity});
-    result.method = fmt::format("{}F of {} by {}{}{}", request.welch ? "Welch's " : "", quantity.heading,
-                                samples.groupings() == 1 ? samples.groupingName(0)
-                                                         : fmt::format("the best of {} groupings", samples.groupings()),
-                                request.covariates.empty() ? "" : ", allowing for ", join(request.covariates));
+    result.report.method = methodOf(request, quantity.heading, samples);
     samples.describe(result);
 
-    VoxelStream stream(study, engine, quantity.patch, samples.axis());
-    VoxelMaps maps(stream.voxels());
-    std::vector<GroupingPeak> peaks;
-    if (samples.groupings() == 1)
-        testOneGrouping(request, samples, stream, maps, result);
-    else
-        peaks = scanGroupings(samples, stream, maps, result);
-    countVoxels(maps, result);
-    addColumns(std::move(maps), stream, samples,
-               {.quantity = quantity.heading,
-                .units = node.units.text(),
-                .axes = study.keptAxes(quantity.patch, {samples.axis()})},
-               result);
-    if (!request.underlay.empty()) {
-        Column underlay = result.columns.back();
-        underlay.name = "underlay";
-        underlay.values = underlayOf(request.underlay, dataset, underlay, result);
-        result.columns.push_back(std::move(underlay));
+    constexpr double bytesPerVoxel = 96;
+    const Variable like{.units = node.units.text(),
+                        .dims = study.keptAxes(quantity.patch, {samples.axis()}),
+                        .quantity = quantity.heading};
+    const Room room = roomFor(engine, bytesPerVoxel * static_cast<double>(product(like.shape())));
+    Maps maps;
+    if (!request.underlay.empty())
+        maps[Statistic::Underlay] = underlayOf(request.underlay, dataset, samples, like, room);
+
+    VoxelStream stream(study, quantity.patch, samples.axis());
+    VoxelMaps tests(stream.domain(), room, samples.groupings() > 1);
+    std::optional<SortedDesign> design;
+    std::optional<PermutationTest> permutations;
+    if (samples.groupings() > 1) {
+        result.report.peaks
+            = groupingPeaks(scanGroupings(samples, stream, tests, result.warnings), samples, stream, like.dims);
+    } else {
+        design.emplace(samples.grouping(0), samples.covariates().columns);
+        if (*request.permutations > 0)
+            result.notes.push_back(
+                permutations.emplace(*design, samples.blocks(), *request.permutations, *request.seed, request.welch)
+                    .description());
+        testOneGrouping(request, *design, permutations, stream, tests);
     }
-    if (!request.map.empty() && request.map != thresholdedMapName)
-        result.columns[&result.column(request.map) - result.columns.data()].hidden = false;
-    result.peaks = std::make_shared<Result>(
-        peaks.empty() ? localPeaks(result) : groupingPeaks(peaks, samples, stream, result.columns[0].axes));
+    result.notes.push_back(tests.tally());
+    // The others of a team have only their own voxels.
+    if (engine.job().team->rank() > 0)
+        return result;
+
+    maps.merge(tests.finish(like.shape()));
+    addProbabilities(maps, permutations, room, engine.job());
+    maps[Statistic::Q] = falseDiscoveryMap(*maps.at(Statistic::P), samples.groupings(), room, engine.job());
+    addVariables(maps, like, request, samples, result);
+    if (!result.report.peaks)
+        result.report.peaks = localPeaks(result);
     return result;
 }
 

@@ -1,7 +1,5 @@
 #include "compute/analysis/linear_model/grouped_samples.h"
 
-#include "compute/request/overrides.h"
-
 #include <algorithm>
 
 namespace halocline {
@@ -21,7 +19,7 @@ const Dimension& sampleDimension(const Dataset& dataset, const Request& request,
 /// Without --groups, the fields that run along the samples serve as the columns.
 SampleTable tableOfFields(const Dataset& dataset, const Dimension& samples)
 {
-    SampleTable table{.name = dataset.name, .lines = combinedOffsets({Walk(samples.size, 1, 1)})};
+    SampleTable table{.name = dataset.name, .lines = indicesIn({1, samples.size + 1})};
     std::vector<const Variable*> fields;
     for (const Variable& field : dataset.variables)
         if (field.dims.size() == 1 && field.dims[0].key() == samples.key()
@@ -55,18 +53,19 @@ GroupedSamples::GroupedSamples(const Dataset& dataset, const Request& request, c
                                const Selection& selection)
 {
     const Dimension& dim = sampleDimension(dataset, request, grid);
-    const Range range = selection.on(dim);
+    selection.requireDistinct(dim);
+    m_taken = selection.on(dim);
     m_samples = {dim.size, dim.key() == "sample" ? dataset.sampleFiles : Names(), dim.key(), dim.nodes};
-    m_first = range.begin;
+
     m_table = joined(request.groups.empty() ? tableOfFields(dataset, dim) : readSampleTable(request.groups, dim.size),
-                     request, range);
+                     request);
     if (request.groups.empty())
         m_table.note = "The groups come from the file itself.";
     chooseColumns(request);
 
     const JoinedTable other = request.covariateTable.empty()
                                   ? JoinedTable()
-                                  : joined(readSampleTable(request.covariateTable, dim.size), request, range);
+                                  : joined(readSampleTable(request.covariateTable, dim.size), request);
     const JoinedTable& details = request.covariateTable.empty() ? m_table : other;
     m_table.note += other.note.empty() ? "" : " For the covariates: " + other.note;
     std::ranges::copy(other.warnings, std::back_inserter(m_table.warnings));
@@ -76,16 +75,18 @@ GroupedSamples::GroupedSamples(const Dataset& dataset, const Request& request, c
                    ? std::vector<int>(count())
                    : Grouping::of(request.blocks, details.column(details.table.find(request.blocks))).groupOf;
     if (const auto lacking = std::ranges::find(m_blocks, -1); lacking != m_blocks.end())
-        throw Error("{} has no block in column '{}'.", m_samples.nameOf(m_first + (lacking - m_blocks.begin())),
+        throw Error("{} has no block in column '{}'.", m_samples.nameOf(m_taken.at(lacking - m_blocks.begin())),
                     request.blocks);
 }
 
-JoinedTable GroupedSamples::joined(SampleTable table, const Request& request, Range range) const
+JoinedTable GroupedSamples::joined(SampleTable table, const Request& request) const
 {
     Names dataColumns = splitAll(request.covariates);
     dataColumns.insert(dataColumns.end(), request.columns.begin(), request.columns.end());
     JoinedTable result = joinTable(std::move(table), m_samples, dataColumns);
-    result.rowOf = {result.rowOf.begin() + range.begin, result.rowOf.begin() + range.end};
+    const Shape rows = std::exchange(result.rowOf, {});
+    for (const Index sample : m_taken.members())
+        result.rowOf.push_back(rows[sample]);
     return result;
 }
 
@@ -155,6 +156,12 @@ void GroupedSamples::requireTestable(const Grouping& grouping) const
                     grouping.name, model.groups, model.nuisance.size(), std::ranges::count(model.used, true));
 }
 
+std::string GroupedSamples::sizes() const
+{
+    return groupings() == 1 ? fmt::format("Group sizes of '{}': {}.", groupingName(0), grouping(0).summary())
+                            : fmt::format("{} groupings of {} samples.", groupings(), count());
+}
+
 void GroupedSamples::describe(Result& result) const
 {
     result.notes.push_back(m_table.note);
@@ -163,35 +170,15 @@ void GroupedSamples::describe(Result& result) const
     Names omitted;
     for (Index sample = 0; sample < count(); ++sample)
         if (groupings() == 1 ? only.groupOf[sample] < 0 : !isComplete(sample))
-            omitted.push_back(m_samples.nameOf(m_first + sample));
+            omitted.push_back(m_samples.nameOf(m_taken.at(sample)));
     if (!omitted.empty())
         result.warnings.push_back(fmt::format("Left out for a missing label or covariate: {}.", listed(omitted)));
-    result.notes.push_back(groupings() == 1 ? fmt::format("Group sizes of '{}': {}.", only.name, only.summary())
-                                            : fmt::format("{} groupings of {} samples.", groupings(), count()));
+    result.notes.push_back(sizes());
     if (!only.labels.empty() && std::ranges::min(only.sizes()) < smallGroup)
         result.warnings.push_back(
             fmt::format("A group has only {} sample(s). With groups so small, p values can be far too low.",
                         std::ranges::min(only.sizes())));
-    result.groups = {axis(), only.labels, only.groupOf};
-}
-
-Names groupColumnsIn(const std::string& table)
-{
-    const SampleTable read = readSampleTable(table, -1);
-    Names columns(read.headings.begin() + std::max<Index>(read.firstGenotype, 0), read.headings.end());
-    std::erase_if(columns, namesIds);
-    return read.headings.size() == 1 ? Names() : columns;
-}
-
-Result previewGroups(const Dataset& dataset, const Request& request)
-{
-    const Dataset overridden = withOverrides(dataset, request);
-    Quantities formulas(overridden, scopeOf(overridden, request));
-    const NodeId node = formulas.build(request.quantities.empty() ? onlyField(overridden) : request.quantities[0]);
-    Result preview;
-    GroupedSamples(overridden, request, formulas.graph()[node].grid, Selection(overridden, request.select))
-        .describe(preview);
-    return preview;
+    result.report.groups = {axis(), only.labels, only.groupOf};
 }
 
 } // namespace halocline

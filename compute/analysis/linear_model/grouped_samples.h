@@ -28,6 +28,9 @@ public:
     [[nodiscard]] const Covariates& covariates() const { return m_covariates; }
     [[nodiscard]] const std::vector<int>& blocks() const { return m_blocks; }
 
+    /// How large the groups are, in a sentence.
+    [[nodiscard]] std::string sizes() const;
+
     /// Says how rows were joined, how large the groups are, and who is left out.
     void describe(Result& result) const;
 
@@ -38,20 +41,14 @@ public:
 
 private:
     void chooseColumns(const Request& request);
-    [[nodiscard]] JoinedTable joined(SampleTable table, const Request& request, Range range) const;
+    [[nodiscard]] JoinedTable joined(SampleTable table, const Request& request) const;
 
     Samples m_samples;
-    Index m_first = 0;
+    Indices m_taken;
     JoinedTable m_table;
     std::vector<Index> m_columns;
     Covariates m_covariates;
     std::vector<int> m_blocks;
 };
-
-/// The columns that could hold groups, for choosing among.
-Names groupColumnsIn(const std::string& table);
-
-/// The notes and warnings that an F map would start with: group sizes, and unmatched rows.
-Result previewGroups(const Dataset& dataset, const Request& request);
 
 } // namespace halocline

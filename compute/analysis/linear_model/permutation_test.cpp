@@ -1,6 +1,5 @@
 #include "compute/analysis/linear_model/permutation_test.h"
 
-#include "compute/analysis/linear_model/irregular_voxels.h"
 #include "compute/core/parallel.h"
 
 #include <algorithm>
@@ -67,11 +66,21 @@ double PermutationTest::flopsPerValue() const
 
 void PermutationTest::add(const VoxelSlab& slab, const Vectors& irregular)
 {
-    if (irregular.size() < slab.voxels.size())
-        shuffleOnDevice(slab);
-    Job& job = slab.engine.job();
-    const Stopwatch watch(job.timings.compute);
-    shuffleOnHost(m_design, m_shuffles, irregular, m_welch, job, m_irregularF);
+    Job& job = slab.pass.job();
+    const Index used = std::ssize(m_design.samples);
+    const Index rows = std::ssize(m_design.model.nuisance) + std::ssize(m_design.model.contrasts);
+    const Index batch = std::max<Index>(std::min(job.memory / 16, Index{32} << 20) / (8 * used * rows), 1);
+    const bool anyRegular = std::ssize(irregular) < slab.kernel.voxels();
+    for (const Box& some : tiles({{0, m_shuffles.count()}}, {batch})) {
+        if (anyRegular)
+            raiseShares(slab, some[0]);
+        if (!irregular.empty())
+            slab.pass.device().raiseLargestF(
+                {irregular, m_design.groupStarts, m_design.covariates, ordersOf(some[0], job), m_welch},
+                std::span(m_irregularF).subspan(some[0].begin, some[0].size()), job);
+    }
+    if (anyRegular)
+        job.timings.flops += flopsPerValue() * static_cast<double>(used * slab.kernel.voxels());
 }
 
 std::span<const int> PermutationTest::ordersOf(Range shuffles, const Job& job)
@@ -87,24 +96,18 @@ std::span<const int> PermutationTest::ordersOf(Range shuffles, const Job& job)
     return {m_orders.get(), m_design.samples.size() * shuffles.size()};
 }
 
-void PermutationTest::shuffleOnDevice(const VoxelSlab& slab)
+void PermutationTest::raiseShares(const VoxelSlab& slab, Range shuffles)
 {
-    Job& job = slab.engine.job();
-    const Index used = std::ssize(m_design.samples);
     const std::vector<double> basis = flattened(m_design.model.nuisance);
     const std::vector<double> contrasts = flattened(m_design.model.contrasts);
     ShuffleTask task{slab.kernel, contrasts};
     task.basis = basis;
     for (std::size_t group = 1; group < m_design.groupStarts.size() && basis.empty(); ++group)
         task.groupSizes.push_back(m_design.groupStarts[group] - m_design.groupStarts[group - 1]);
-    const Index batch = std::max<Index>(std::min(job.memory / 16, Index{32} << 20) / (8 * used * task.rows()), 1);
-    for (const Box& some : tiles({{0, m_shuffles.count()}}, {batch})) {
-        task.orders = ordersOf(some[0], job);
-        const auto known = m_shares.begin() + some[0].begin;
-        const std::vector<double> found = slab.engine.device().largestShares(task, job);
-        std::transform(found.begin(), found.end(), known, known, std::ranges::max);
-    }
-    job.timings.flops += flopsPerValue() * static_cast<double>(used * task.voxels());
+    task.orders = ordersOf(shuffles, slab.pass.job());
+    const auto known = m_shares.begin() + shuffles.begin;
+    const std::vector<double> found = slab.pass.device().largestShares(task, slab.pass.job());
+    std::transform(found.begin(), found.end(), known, known, std::ranges::max);
 }
 
 double PermutationTest::fOf(double share) const
@@ -113,21 +116,24 @@ double PermutationTest::fOf(double share) const
                           static_cast<double>(m_design.model.residualFreedom));
 }
 
-Values PermutationTest::familyWiseP(const Values& observed, const Job& job)
+void PermutationTest::finish()
 {
-    job.team->combine(m_shares, Team::Combine::Largest);
-    job.team->combine(m_irregularF, Team::Combine::Largest);
-    std::vector<double> maxima(m_shares.size());
-    std::ranges::transform(m_shares, m_irregularF, maxima.begin(),
+    m_maxima.resize(m_shares.size());
+    std::ranges::transform(m_shares, m_irregularF, m_maxima.begin(),
                            [&](double share, double f) { return std::max(fOf(share + 1e-14), f) * (1 + tie); });
-    std::ranges::sort(maxima);
+    std::ranges::sort(m_maxima);
+}
+
+Values PermutationTest::familyWiseP(std::span<const double> observed, const Job& job) const
+{
     const double own = m_shuffles.isExact() ? 0 : 1;
     Values p(observed.size());
     inParallel(job, std::ssize(p), 4096, [&](Index first, Index end) {
         for (Index voxel = first; voxel < end; ++voxel) {
-            const auto reaching = static_cast<double>(maxima.end() - std::ranges::lower_bound(maxima, observed[voxel]));
+            const auto reaching
+                = static_cast<double>(m_maxima.end() - std::ranges::lower_bound(m_maxima, observed[voxel]));
             p[voxel]
-                = std::isnan(observed[voxel]) ? gap : (own + reaching) / (own + static_cast<double>(maxima.size()));
+                = std::isnan(observed[voxel]) ? gap : (own + reaching) / (own + static_cast<double>(m_maxima.size()));
         }
     });
     return p;

@@ -25,16 +25,19 @@ public:
 
     [[nodiscard]] double flopsPerValue() const;
 
-    /// `irregular` holds the voxels that the device cannot scan: those with gaps, and all under Welch's test.
+    /// `irregular` holds the voxels whose test changes with the shuffle: those with gaps, and all under Welch's test.
     void add(const VoxelSlab& slab, const Vectors& irregular);
 
-    /// After every slab has been added.
-    Values familyWiseP(const Values& observed, const Job& job);
+    Merges merges() { return {byLargest(m_shares), byLargest(m_irregularF)}; }
+
+    /// After every slab has been added, and the merges made.
+    void finish();
+    [[nodiscard]] Values familyWiseP(std::span<const double> observed, const Job& job) const;
 
     [[nodiscard]] std::string description() const;
 
 private:
-    void shuffleOnDevice(const VoxelSlab& slab);
+    void raiseShares(const VoxelSlab& slab, Range shuffles);
     std::span<const int> ordersOf(Range shuffles, const Job& job);
 
     [[nodiscard]] double fOf(double share) const;
@@ -47,6 +50,7 @@ private:
     std::unique_ptr<int[]> m_orders;
     std::vector<double> m_shares; ///< Each shuffle's largest over the regular voxels.
     std::vector<double> m_irregularF;
+    std::vector<double> m_maxima; ///< Each shuffle's largest F, ascending.
 };
 
 } // namespace halocline

@@ -1,38 +1,57 @@
 #pragma once
 
-#include "compute/analysis/linear_model/grouped_samples.h"
 #include "compute/analysis/linear_model/voxel_stream.h"
+#include "compute/engine/domain_array.h"
 #include "compute/statistics/voxel_test.h"
+
+#include <map>
 
 namespace halocline {
 
-/// What an F map finds at each voxel, in the order of a VoxelStream.
-struct VoxelMaps {
-    explicit VoxelMaps(Index voxels);
+/// The test at each voxel of a slab.
+class SlabTests {
+public:
+    /// Runs Device::groupStatistics.
+    SlabTests(const VoxelSlab& slab, const GroupTask& task);
 
     void set(Index voxel, const VoxelTest& test);
 
-    /// Takes the statistics of a slab from Device::groupStatistics. Returns its voxels that have some samples only.
-    std::vector<Index> take(const VoxelSlab& slab, const GroupTask& task);
+    /// The voxels that have some of the samples only.
+    [[nodiscard]] const Shape& partial() const { return m_partial; }
 
-    /// Fills in the voxels that the others of a team have tested.
-    void share(Team& team);
+    /// F, a degree of freedom, η² or the mean, for each voxel.
+    [[nodiscard]] std::span<double> values(Statistic statistic) const;
+    [[nodiscard]] std::shared_ptr<const void> shared(Statistic statistic) const
+    {
+        return {m_block, values(statistic).data()};
+    }
 
-    Values f, df1, df2, eta2, mean;
-    Values familyWiseP; ///< Empty without permutations.
-    Values best; ///< With many groupings, whose test each voxel shows.
-    Index partial = 0;
+private:
+    Index m_voxels;
+    BlockPool::Block m_block;
+    Shape m_partial;
 };
 
-struct GroupingPeak {
-    VoxelTest test;
-    double strength = -1; ///< −log10 p
-    Index voxel = 0;
-};
+/// Collects the tests of all slabs.
+class VoxelMaps {
+public:
+    /// With many groupings, it has a map of whose test each voxel shows.
+    VoxelMaps(const Domain& domain, const Room& room, bool withBest);
 
-/// Keeps the most significant grouping at each voxel, and the peak of each grouping. Memory grows with the sum of
-/// their numbers, not the product. Adds its warnings to `result`.
-std::vector<GroupingPeak> scanGroupings(const GroupedSamples& samples, VoxelStream& stream, VoxelMaps& maps,
-                                        Result& result);
+    void add(const VoxelSlab& slab, const SlabTests& tests, Values best = {});
+    Merges merges();
+
+    /// How many voxels were tested, and why others were not.
+    [[nodiscard]] std::string tally() const;
+
+    /// In the order of the quantity's grid.
+    std::map<Statistic, SourcePtr> finish(const Shape& shape);
+
+private:
+    enum Count { All, Untested, Empty, Partial, Counts };
+
+    std::map<Statistic, DomainArray> m_arrays;
+    Values m_counts = Values(Counts);
+};
 
 } // namespace halocline

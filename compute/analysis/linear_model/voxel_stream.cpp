@@ -21,6 +21,14 @@ SampleKernel simplifiedKernel(Kernel kernel, std::size_t sampleAxis)
             static_cast<std::size_t>(std::ranges::find(task.reduced, true) - task.reduced.begin())};
 }
 
+Patch spanningSamples(Study& study, const Patch& patch, const std::string& sampleAxis)
+{
+    Patch spanning{study.kept(patch.node), patch.region};
+    Indices& samples = spanning.region[findAxis(study.graph()[patch.node].grid, sampleAxis)];
+    samples = samples.span();
+    return spanning;
+}
+
 } // namespace
 
 Vectors VoxelSlab::values(const std::vector<Index>& local) const
@@ -29,7 +37,7 @@ Vectors VoxelSlab::values(const std::vector<Index>& local) const
         return {};
     const Shape& extents = kernel.kernel.extents;
     const std::vector<double> all
-        = engine.device().reduce({kernel.kernel, std::vector<bool>(extents.size()), {Reduction::Sum}}, engine.job());
+        = pass.device().reduce({kernel.kernel, std::vector<bool>(extents.size()), {Reduction::Sum}}, pass.job());
     const Index stride = denseStrides(extents)[kernel.sampleAxis];
     Vectors columns(local.size(), std::vector<double>(kernel.samples.size()));
     // Neighbouring voxels share cache lines, so a few are taken together.
@@ -44,51 +52,34 @@ Vectors VoxelSlab::values(const std::vector<Index>& local) const
     return columns;
 }
 
-VoxelStream::VoxelStream(Study& study, Engine& engine, const Patch& patch, const std::string& sampleAxis)
-    : m_engine(engine)
-    , m_domain(Domain::of(study.graph(), patch, {}, {sampleAxis}))
-    , m_sampleAxis(m_domain.find(sampleAxis))
-    , m_order(m_domain.cellWalks(study.graph()[patch.node].grid, patch.region))
+VoxelStream::VoxelStream(Study& study, const Patch& patch, const std::string& sampleAxis)
+    : m_selected(patch.region[findAxis(study.graph()[patch.node].grid, sampleAxis)])
+    , m_patch(spanningSamples(study, patch, sampleAxis))
+    , m_pass(study.pass(m_patch, {}, {sampleAxis}))
+    , m_sampleAxis(domain().find(sampleAxis))
+    , m_program(m_pass.program(m_patch, {m_patch.node}))
 {
-    const NodeId node = study.kept(patch.node);
-    study.means().resolve({{node, patch.region}});
-    Lowering lowering(study.graph(), study.means().known(), m_accesses);
-    m_program
-        = lowering.builder().extract({lowering.lower(node, m_domain.maps(study.graph()[node].grid, patch.region))});
 }
 
-void VoxelStream::forEachSlab(std::span<const int> samples, std::span<const double> basis, double flopsPerValue,
-                              const std::function<void(const VoxelSlab&)>& visit)
+void VoxelStream::run(std::span<const int> samples, std::span<const double> basis, double flopsPerValue,
+                      const Merges& merges, const std::function<void(const VoxelSlab&)>& visit)
 {
+    std::vector<int> places;
+    for (const int sample : samples)
+        places.push_back(static_cast<int>(m_selected.at(sample) - m_selected.span().begin));
     const PassCost cost{.bytesPerCell = Index{8} * anovaOutputs, .bytesPerPoint = 8, .flopsPerPoint = flopsPerValue};
-    streamSlabs(m_engine, m_domain, m_accesses, cost, [&](const Slab& slab) {
-        SampleKernel kernel = simplifiedKernel(slab.bind(m_program, slab.box), m_sampleAxis);
-        kernel.samples = samples;
+    m_pass.run(cost, merges, [&](const Slab& slab) {
+        SampleKernel kernel = simplifiedKernel(slab.bind(m_program), m_sampleAxis);
+        kernel.samples = places;
         kernel.basis = basis;
-        visit({m_engine, std::move(kernel), m_domain.cellsIn(slab.box)});
+        visit({m_pass, std::move(kernel), slab.box});
     });
 }
 
 Index VoxelStream::indexAlong(const std::string& key, Index voxel) const
 {
-    const int axis = m_domain.find(key);
-    return axis < 0 ? 0 : voxel / m_domain.cellStrides(m_domain.shape())[axis] % m_domain.axes[axis].extent;
-}
-
-std::vector<double> flattened(const Vectors& vectors)
-{
-    std::vector<double> all;
-    for (const std::vector<double>& vector : vectors)
-        all.insert(all.end(), vector.begin(), vector.end());
-    return all;
-}
-
-Vectors atSamples(const Vectors& vectors, const std::vector<int>& samples)
-{
-    Vectors result;
-    for (const std::vector<double>& vector : vectors)
-        result.push_back(picked(vector, samples));
-    return result;
+    const int axis = domain().find(key);
+    return axis < 0 ? 0 : voxel / domain().cellStrides(domain().shape())[axis] % domain().axes[axis].extent;
 }
 
 } // namespace halocline

@@ -1,5 +1,6 @@
 #include "compute/analysis/analyses.h"
 #include "compute/analysis/study.h"
+#include "compute/engine/blocks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,21 +8,14 @@
 namespace halocline {
 namespace {
 
-Names statisticsOf(const Request& request)
-{
-    Names wanted;
-    if (!request.stats.empty())
-        for (const std::string& name : split(request.stats, ","))
-            wanted.push_back(oneOf("stats", name, {"std", "min", "max", "count"}));
-    return wanted;
-}
+/// The sums of a cell, as they are merged and finished.
+constexpr Index bytesPerMeasure = 64;
 
 class Profile {
 public:
     Profile(const Dataset& dataset, const Request& request, Engine& engine)
         : m_request(request)
         , m_over(averagedAxes(dataset, request))
-        , m_stats(statisticsOf(request))
         , m_study(dataset, request, engine)
     {
     }
@@ -33,49 +27,119 @@ public:
             plan(quantity);
         if (!m_request.where.empty())
             planFractions(quantities);
-        std::vector<Statistics> statistics = m_study.means().measure(m_measures);
+        if (fitsOneBlock(m_study.engine(), workingBytes()))
+            measureTogether();
+        else
+            measureGridByGrid();
 
         Result result = m_study.result(quantities);
-        result.method = m_over.empty() ? "" : "mean over " + join(m_over);
+        result.report.method = m_over.empty() ? "" : "mean over " + join(m_over);
         if (!m_request.where.empty())
-            result.method += fmt::format("{}where {}", m_over.empty() ? "" : " ", m_request.where);
-        for (Output& output : m_outputs) {
-            Values& values = output.column.values = std::move(statistics[output.measure].*output.member);
-            if (output.column.statistic == "std")
-                std::ranges::transform(values, values.begin(),
-                                       [](double variance) { return variance < 0 ? 0 : std::sqrt(variance); });
-            result.columns.push_back(std::move(output.column));
-        }
+            result.report.method += fmt::format("{}where {}", m_over.empty() ? "" : " ", m_request.where);
+        for (Output& output : m_outputs)
+            result.variables.push_back(std::move(output.variable));
         return result;
     }
 
 private:
-    /// A column that waits for the values of one measure.
+    /// A variable that waits for the values of one measure.
     struct Output {
-        Column column;
+        Variable variable;
         std::size_t measure = 0;
         Values Statistics::* member = &Statistics::mean;
+
+        [[nodiscard]] Values takeFrom(Statistics& measured) const
+        {
+            Values values = std::move(measured.*member);
+            if (variable.statistic == Statistic::Std)
+                for (double& variance : values)
+                    variance = variance < 0 ? 0 : std::sqrt(variance);
+            return values;
+        }
     };
+
+    [[nodiscard]] double workingBytes()
+    {
+        double cells = 0;
+        for (const Measure& measure : m_measures)
+            cells += static_cast<double>(Domain::of(m_study.graph(), measure.patch, m_over).cellCount());
+        return cells * bytesPerMeasure;
+    }
+
+    /// Reads each field once for all quantities.
+    void measureTogether()
+    {
+        std::vector<Statistics> measured = m_study.means().measure(m_measures);
+        for (Output& output : m_outputs)
+            output.variable.source = memorySource(output.takeFrom(measured[output.measure]), output.variable.shape());
+    }
+
+    void measureGridByGrid()
+    {
+        // A mean along a kept axis would be found anew for each block. Any other is as large as the result.
+        const Names& primeAxes = m_study.formulas().scope().primeAxes;
+        std::vector<Measure> withPrimesAhead;
+        if (!std::ranges::all_of(primeAxes, [&](const std::string& key) { return contains(m_over, key); }))
+            for (const Output& output : m_outputs)
+                if (output.variable.statistic != Statistic::Std)
+                    withPrimesAhead.push_back(m_measures[output.measure]);
+        m_study.means().resolve(withPrimesAhead);
+
+        std::map<Grid, std::vector<Output*>> byGrid;
+        for (Output& output : m_outputs)
+            byGrid[m_study.graph()[m_measures[output.measure].patch.node].grid].push_back(&output);
+        // Every process of a team must take them in one order, which addresses would not give.
+        for (const Output& output : m_outputs)
+            if (!output.variable.source)
+                measureInBlocks(byGrid.at(m_study.graph()[m_measures[output.measure].patch.node].grid));
+    }
+
+    void measureInBlocks(const std::vector<Output*>& outputs)
+    {
+        std::vector<Measure> measures;
+        std::map<std::size_t, std::size_t> places;
+        for (const Output* output : outputs)
+            if (places.try_emplace(output->measure, measures.size()).second)
+                measures.push_back(m_measures[output->measure]);
+        const BlockPlan plan{measures[0].patch, m_over, outputs[0]->variable.shape(), outputs.size(),
+                             bytesPerMeasure * std::ssize(measures)};
+        const BlockResults results = computeInBlocks(m_study.engine(), m_study.graph(), plan, [&](const Region& block) {
+            for (Measure& measure : measures)
+                measure.patch.region = block;
+            // A copy, as the means that it learns hold for this block alone.
+            std::vector<Statistics> measured = Means(m_study.means()).measure(measures);
+            BlockValues values;
+            for (const Output* output : outputs)
+                values.arrays.push_back(output->takeFrom(measured[places.at(output->measure)]));
+            return values;
+        });
+        for (std::size_t i = 0; i < outputs.size(); ++i)
+            outputs[i]->variable.source = results.arrays[i];
+    }
+
+    [[nodiscard]] bool wants(Statistic statistic) const { return std::ranges::count(*m_request.stats, statistic) > 0; }
 
     void plan(const Study::Quantity& quantity)
     {
+        using enum Statistic;
         const Patch& patch = quantity.patch;
         const Measure mean{.patch = patch,
                            .over = m_over,
                            .weight = m_study.formulas().weight(patch.node, m_over),
                            .keep = m_study.keep(m_study.graph()[patch.node].grid),
-                           .extremes = contains(m_stats, "min") || contains(m_stats, "max"),
-                           .count = contains(m_stats, "count")};
+                           .extremes = wants(Min) || wants(Max),
+                           .count = wants(Count)};
         const std::size_t index = add(mean);
         const std::string units = m_study.graph()[patch.node].units.text();
-        m_outputs.push_back({column(quantity, "", units), index});
-        if (contains(m_stats, "std"))
-            m_outputs.push_back({column(quantity, "std", units), add(varianceOf(mean))});
-        for (const auto& [name, member] : {std::pair{"min", &Statistics::min}, {"max", &Statistics::max}})
-            if (contains(m_stats, name))
-                m_outputs.push_back({column(quantity, name, units), index, member});
-        if (mean.count)
-            m_outputs.push_back({column(quantity, "count", "1"), index, &Statistics::count});
+        m_outputs.push_back({blank(quantity, Value, units), index});
+        if (wants(Std))
+            m_outputs.push_back({blank(quantity, Std, units), add(varianceOf(mean))});
+        if (wants(Min))
+            m_outputs.push_back({blank(quantity, Min, units), index, &Statistics::min});
+        if (wants(Max))
+            m_outputs.push_back({blank(quantity, Max, units), index, &Statistics::max});
+        if (wants(Count))
+            m_outputs.push_back({blank(quantity, Count, "1"), index, &Statistics::count});
     }
 
     Measure varianceOf(const Measure& mean)
@@ -101,9 +165,9 @@ private:
                 .weight = m_study.formulas().weight(node, m_over),
                 .keep = m_study.formulas().mask(grid),
                 .companions = {node}};
-            Output output{column(quantity, "fraction", "1"), add(share)};
+            Output output{blank(quantity, Statistic::Fraction, "1"), add(share)};
             if (seen.empty())
-                output.column.name = "fraction";
+                output.variable.name = "fraction";
             m_outputs.insert(m_outputs.end() - (seen.empty() ? 0 : 1), std::move(output));
             seen.push_back(grid);
         }
@@ -115,19 +179,19 @@ private:
         return m_measures.size() - 1;
     }
 
-    [[nodiscard]] Column column(const Study::Quantity& quantity, const std::string& statistic,
-                                const std::string& units) const
+    [[nodiscard]] Variable blank(const Study::Quantity& quantity, Statistic statistic, const std::string& units) const
     {
-        return {.name = statistic.empty() ? quantity.heading : fmt::format("{}({})", statistic, quantity.heading),
-                .quantity = quantity.heading,
-                .statistic = statistic,
+        const bool plain = statistic == Statistic::Value;
+        return {.name = plain ? quantity.heading : fmt::format("{}({})", nameOf(statistic), quantity.heading),
                 .units = units,
-                .axes = m_study.keptAxes(quantity.patch, m_over)};
+                .dims = m_study.keptAxes(quantity.patch, m_over),
+                .quantity = quantity.heading,
+                .statistic = statistic};
     }
 
     const Request& m_request;
     Names m_over;
-    Names m_stats;
+
     Study m_study;
     std::vector<Measure> m_measures;
     std::vector<Output> m_outputs;

@@ -38,7 +38,7 @@ bool isColumnMajor(const FieldView& field)
     return field.axes[2].size > 1 && field.axes[2].stride < field.axes[0].stride;
 }
 
-Variable variableOf(const FieldView& field)
+Variable callersVariable(const FieldView& field)
 {
     if (field.name.empty() || std::visit([](const auto* data) { return data == nullptr; }, field.data))
         throw UsageError("The field '{}' needs a name and data.", field.name);
@@ -69,7 +69,7 @@ Dataset datasetOf(const std::vector<FieldView>& fields)
     for (const FieldView& field : fields) {
         if (dataset.find(field.name))
             throw UsageError("Two fields are named '{}'.", field.name);
-        dataset.variables.push_back(variableOf(field));
+        dataset.variables.push_back(callersVariable(field));
     }
     if (fields.empty())
         throw UsageError("A profile needs at least one field.");

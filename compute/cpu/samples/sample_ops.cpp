@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "compute/cpu/samples/sample_ops.cpp"
 #include <hwy/foreach_target.h>
 
+#include <algorithm>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

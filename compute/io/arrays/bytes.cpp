@@ -1,6 +1,7 @@
 #include "compute/io/arrays/bytes.h"
 
 #include "compute/core/error.h"
+#include "compute/io/arrays/scratch_file.h"
 
 #include <boost/scope/unique_fd.hpp>
 #include <fcntl.h>
@@ -13,16 +14,6 @@
 
 namespace halocline {
 namespace {
-
-void readFully(int file, const std::string& name, Index offset, Index count, void* out)
-{
-    for (Index done = 0; done < count;) {
-        const ssize_t got = file >= 0 ? pread(file, static_cast<char*>(out) + done, count - done, offset + done) : -1;
-        if (got <= 0)
-            throw Error("{} cannot be read: {}.", name, got == 0 ? "it is cut short" : std::strerror(errno));
-        done += got;
-    }
-}
 
 class FileBytes final : public Bytes {
 public:
@@ -51,14 +42,6 @@ private:
 /// One temporary file with no name, which holds all spilled data. So thousands of files take one descriptor.
 class SpillFile {
 public:
-    SpillFile()
-    {
-        std::string name = (m_folder / "halocline-XXXXXX").string();
-        m_file = boost::scope::unique_fd(mkostemp(name.data(), O_CLOEXEC));
-        if (!m_file || unlink(name.c_str()) != 0)
-            fail();
-    }
-
     /// It lasts while anything uses it.
     static std::shared_ptr<SpillFile> shared()
     {
@@ -75,31 +58,13 @@ public:
     Range append(const char* bytes, Index count)
     {
         const Index begin = m_end.fetch_add(count);
-        errno = ENOSPC; // A short write sets none.
-        if (pwrite(m_file.get(), bytes, count, begin) != count)
-            fail();
+        file.write(begin, count, bytes);
         return {begin, begin + count};
     }
 
-    void read(Index offset, Index count, void* out) const
-    {
-        readFully(m_file.get(), "A decompressed array", offset, count, out);
-    }
-
-    void discard(Range range) const
-    {
-        fallocate(m_file.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, range.begin, range.size());
-    }
+    const ScratchFile file{"Its decompressed data"};
 
 private:
-    [[noreturn]] void fail() const
-    {
-        throw Error("Its decompressed data cannot be kept in {}: {}. TMPDIR can name another folder.",
-                    m_folder.string(), std::strerror(errno));
-    }
-
-    std::filesystem::path m_folder = std::filesystem::temp_directory_path();
-    boost::scope::unique_fd m_file;
     std::atomic<Index> m_end = 0;
 };
 
@@ -108,12 +73,12 @@ public:
     ~SpilledBytes() override
     {
         for (const auto& [end, place] : m_places)
-            m_file->discard(place);
+            m_spill->file.discard(place);
     }
 
     void append(const char* bytes, Index count)
     {
-        const Range place = m_file->append(bytes, count);
+        const Range place = m_spill->append(bytes, count);
         m_places[size() + count] = place;
     }
 
@@ -126,13 +91,13 @@ public:
         for (Index done = 0; done < count; ++piece) {
             const Index left = piece->first - (offset + done);
             const Index taken = std::min(left, count - done);
-            m_file->read(piece->second.end - left, taken, static_cast<char*>(out) + done);
+            m_spill->file.read(piece->second.end - left, taken, static_cast<char*>(out) + done);
             done += taken;
         }
     }
 
 private:
-    std::shared_ptr<SpillFile> m_file = SpillFile::shared();
+    std::shared_ptr<SpillFile> m_spill = SpillFile::shared();
     std::map<Index, Range> m_places; ///< Where each piece lies in the file, by its end in the stream.
 };
 
@@ -156,6 +121,16 @@ private:
 };
 
 } // namespace
+
+void readFully(int file, const std::string& name, Index offset, Index count, void* out)
+{
+    for (Index done = 0; done < count;) {
+        const ssize_t got = file >= 0 ? pread(file, static_cast<char*>(out) + done, count - done, offset + done) : -1;
+        if (got <= 0)
+            throw Error("{} cannot be read: {}.", name, got == 0 ? "it is cut short" : std::strerror(errno));
+        done += got;
+    }
+}
 
 std::string Bytes::text(Index offset, Index count) const
 {

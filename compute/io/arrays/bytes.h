@@ -30,6 +30,9 @@ using BytesPtr = std::shared_ptr<const Bytes>;
 /// Holds no descriptor between reads, so thousands of files can be open as one dataset.
 BytesPtr fileBytes(const std::filesystem::path& path);
 BytesPtr memoryBytes(std::string content);
+
+/// Reads from a descriptor, or throws an Error about `name`.
+void readFully(int file, const std::string& name, Index offset, Index count, void* out);
 /// Keeps a stream in a temporary file that has no name, so that decompressed data take no memory. `next` fills a
 /// block, and returns the bytes that it gave, or 0 at the end.
 BytesPtr spilledBytes(const std::function<std::size_t(void* block, std::size_t most)>& next);

@@ -49,12 +49,17 @@ BytesPtr inflatedBytes(const std::filesystem::path& path)
     return spilledBytes(std::bind_front(readSome, openGzip(path).get(), path));
 }
 
-void writeDeflated(OutputFile& file, std::string_view content)
+void writeDeflated(OutputFile& file, const std::function<void(const PutBytes&)>& content)
 {
     GzipFile out(gzopen(file.path().c_str(), lowerCase(file.target().string()).ends_with(".gz") ? "wb" : "wbT"),
                  gzclose);
-    if (!out || gzfwrite(content.data(), 1, content.size(), out.get()) != content.size()
-        || gzclose(out.release()) != Z_OK)
+    if (!out)
+        file.fail();
+    content([&](std::string_view bytes) {
+        if (gzfwrite(bytes.data(), 1, bytes.size(), out.get()) != bytes.size())
+            file.fail();
+    });
+    if (gzclose(out.release()) != Z_OK)
         file.fail();
 }
 

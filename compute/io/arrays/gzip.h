@@ -12,7 +12,9 @@ std::string readInflated(const std::filesystem::path& path, std::size_t limit = 
 /// All of it, in a temporary file.
 BytesPtr inflatedBytes(const std::filesystem::path& path);
 
-/// Gzipped if the target's name ends in .gz.
-void writeDeflated(OutputFile& file, std::string_view content);
+using PutBytes = std::function<void(std::string_view)>;
+
+/// Writes what `content` puts, gzipped if the target's name ends in .gz.
+void writeDeflated(OutputFile& file, const std::function<void(const PutBytes&)>& content);
 
 } // namespace halocline

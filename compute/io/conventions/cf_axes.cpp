@@ -41,7 +41,7 @@ void assignRole(Dimension& dim, const Attributes& attributes)
 {
     const std::string axis = lowerCase(attributes.text("axis"));
     const auto assign = [&](std::optional<Role> role, const char* reason) {
-        if (role && dim.why.role.empty()) {
+        if (role && !dim.why.role) {
             dim.role = *role;
             dim.why.role = reason;
         }
@@ -256,7 +256,7 @@ void CfAxes::pairStaggered()
 {
     // The likelier centre by name, then the shorter, then the one that starts later.
     const auto merit = [](const Dimension& dim) {
-        return std::tuple(dim.why.location.empty()           ? centreLikeness(dim.name)
+        return std::tuple(!dim.why.location                  ? centreLikeness(dim.name)
                           : dim.location == Location::Centre ? 3
                                                              : -1,
                           -dim.size, dim.node(0));
@@ -270,7 +270,7 @@ void CfAxes::pairStaggered()
                 continue;
             faces.location = Location::Face;
             faces.first = *first;
-            if (faces.why.location.empty())
+            if (!faces.why.location)
                 faces.why.location = "its coordinates lie between those of " + centres.name;
             shareEdges(centres, faces);
         }

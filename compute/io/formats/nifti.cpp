@@ -54,7 +54,7 @@ void placeAxis(Dimension& dim, const NiftiHeader& header)
     const bool isTime = dim.role == Role::Time;
     dim.spacing = geometry.pixdim[axis + 1];
     dim.units = isTime ? std::array{"", "s", "ms", "us", "Hz", "ppm", "rad/s", ""}[geometry.units >> 3 & 7]
-                       : std::array{"mm", "m", "mm", "µm"}[geometry.units & 3];
+                       : geometry.lengthUnits;
     const auto offAxis = [&](std::size_t other) {
         return std::abs(geometry.affine[axis][other % 3]) + std::abs(geometry.affine[other % 3][axis]);
     };
@@ -63,36 +63,6 @@ void placeAxis(Dimension& dim, const NiftiHeader& header)
     for (Index i = 0; i < dim.size && dim.size <= longestLabelled && (isTime || aligned); ++i)
         dim.nodes.push_back(isTime ? header.timeOffset + dim.spacing * static_cast<double>(i)
                                    : geometry.affine[axis][3] + geometry.affine[axis][axis] * static_cast<double>(i));
-}
-
-/// The geometry of a result whose axes may start past the input's first voxel.
-ImageGeometry shifted(ImageGeometry geometry, const std::array<Index, 3>& origin)
-{
-    for (ImageGeometry::Affine* affine : {&geometry.sform, &geometry.qform})
-        for (auto& row : *affine)
-            for (std::size_t axis = 0; axis < 3; ++axis)
-                row[3] += row[axis] * static_cast<double>(origin[axis]);
-    return geometry;
-}
-
-/// The F intent holds one pair of degrees of freedom, so it is set only if all tested voxels share them.
-void describeStatistic(const Result& result, const Column& column, NiftiHeader& header)
-{
-    constexpr int fTest = 4;
-    constexpr int pValue = 22;
-    constexpr int log10PValue = 24;
-    header.intent = column.name == "p" || column.name == "q" || column.name == "p_fwe" ? pValue
-                    : column.name == "logp"                                            ? log10PValue
-                                                                                       : 0;
-    if (column.name != "F")
-        return;
-    header.intent = fTest;
-    for (std::size_t i = 0; i < 2; ++i) {
-        Values freedoms = result.column(i == 0 ? "df1" : "df2").values;
-        std::erase_if(freedoms, [](double df) { return std::isnan(df); });
-        header.intentParameters[i] = freedoms.empty() ? 0 : std::ranges::max(freedoms);
-        header.intent = freedoms.empty() || std::ranges::min(freedoms) < header.intentParameters[i] ? 0 : header.intent;
-    }
 }
 
 } // namespace
@@ -132,38 +102,6 @@ Dataset readNifti(const fs::path& path)
             .notes = {note},
             .fastestFirst = true,
             .geometry = geometry};
-}
-
-void writeNifti(const Result& result, const Column& column, OutputFile& file)
-{
-    NiftiHeader header{.element = {'f', 8},
-                       .shape = column.shape(),
-                       .description = "Halocline " + column.name,
-                       .geometry = {.pixdim = {1, 1, 1, 1, 1, 1, 1, 1}}};
-    if (header.shape.size() > 7 || result.complexType)
-        throw Error("{} cannot be written: NIfTI output takes a real array of at most 7 axes.", file.target().string());
-    std::vector<Walk> walks;
-    for (const Index stride : denseStrides(header.shape))
-        walks.emplace_back(header.shape[walks.size()], 0, stride);
-    if (result.fastestFirst)
-        std::ranges::reverse(header.shape);
-    else
-        std::ranges::reverse(walks);
-    if (result.geometry && std::ranges::none_of(column.axes, [](const ResultAxis& axis) {
-            return axis.cycle > 0 || !axis.labels.empty();
-        })) {
-        // An axis that was selected or averaged away stays, with one voxel.
-        for (const Role role : {Role::X, Role::Y, Role::Z})
-            if (std::ranges::count(column.axes, role, &ResultAxis::role) == 0)
-                header.shape.insert(header.shape.begin() + static_cast<int>(role), 1);
-        header.geometry = shifted(*result.geometry, result.origin);
-    }
-    header.shape.resize(std::max<std::size_t>(header.shape.size(), 1), 1);
-    header.version = std::ranges::max(header.shape) > 32767 ? 2 : 1;
-    if (result.analysis == Analysis::Fmap)
-        describeStatistic(result, column, header);
-    const Values values = gathered(column.values, walks);
-    writeDeflated(file, header.bytes().append(reinterpret_cast<const char*>(values.data()), 8 * values.size()));
 }
 
 Format niftiFormat()

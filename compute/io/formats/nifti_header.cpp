@@ -103,6 +103,7 @@ ImageGeometry geometryOf(const Layout& layout, Number number)
     ImageGeometry geometry{.sformCode = static_cast<int>(number(layout.formCodes, 1)),
                            .qformCode = static_cast<int>(number(layout.formCodes, 0)),
                            .units = static_cast<int>(number(layout.units, 0))};
+    geometry.lengthUnits = std::array{"mm", "m", "mm", "µm"}[geometry.units & 3];
     for (std::size_t i = 0; i < geometry.pixdim.size(); ++i)
         geometry.pixdim[i] = number(layout.pixdim, i);
     for (std::size_t i = 0; i < 3; ++i)

@@ -47,20 +47,6 @@ Shape npyShapeIn(const std::string& header)
     return shape;
 }
 
-template <class Real>
-void writeInterleaved(const Result& result, std::ostream& out)
-{
-    const Column& real = result.columns[0];
-    const Column& imaginary = result.columns[1];
-    std::vector<std::complex<Real>> block;
-    for (const Box& part : tiles({{0, product(real.shape())}}, {65536})) {
-        block.clear();
-        for (Index i = part[0].begin; i < part[0].end; ++i)
-            block.emplace_back(real.at(i), imaginary.at(i));
-        out.write(reinterpret_cast<const char*>(block.data()), block.size() * sizeof block[0]);
-    }
-}
-
 /// The header, and where the data start.
 std::pair<std::string, Index> headerOf(const Bytes& bytes)
 {
@@ -101,28 +87,6 @@ Variable parseNpy(const BytesPtr& bytes, std::string name)
 Dataset readNpy(const std::filesystem::path& path)
 {
     return {.format = "NumPy array", .variables = {parseNpy(fileBytes(path), "data")}};
-}
-
-void writeNpy(const Result& result, const Column& column, OutputFile& file)
-{
-    Shape shape = column.shape();
-    if (result.fastestFirst)
-        std::ranges::reverse(shape);
-    std::string header
-        = fmt::format("{{'descr': '<{}', 'fortran_order': {}, 'shape': ({}{}), }}",
-                      result.complexType ? fmt::format("c{}", bytesOf(*result.complexType)) : "f8",
-                      result.fastestFirst ? "True" : "False", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
-    constexpr std::size_t alignment = 64;
-    header.resize(header.size() + alignment - (magic.size() + 4 + header.size()) % alignment, ' ');
-    header.back() = '\n';
-    file.stream([&](std::ostream& out) {
-        out << magic << '\1' << '\0' << static_cast<char>(header.size() & 255) << static_cast<char>(header.size() >> 8)
-            << header;
-        if (result.complexType)
-            (isSingle(*result.complexType) ? writeInterleaved<float> : writeInterleaved<double>)(result, out);
-        else
-            out.write(reinterpret_cast<const char*>(column.values.data()), 8 * std::ssize(column.values));
-    });
 }
 
 Format npyFormat()

@@ -2,7 +2,6 @@
 
 #include "compute/core/files.h"
 #include "compute/field/dataset.h"
-#include "compute/field/result.h"
 #include "compute/io/arrays/bytes.h"
 
 namespace halocline {
@@ -14,8 +13,5 @@ Variable parseNpy(const BytesPtr& bytes, std::string name);
 bool holdsNumbers(const Bytes& bytes);
 
 Dataset readNpy(const std::filesystem::path& path);
-
-/// One column as float64, or a complex result at its own precision.
-void writeNpy(const Result& result, const Column& column, OutputFile& file);
 
 } // namespace halocline

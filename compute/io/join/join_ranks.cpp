@@ -20,7 +20,7 @@ struct RankName {
 std::optional<RankName> rankNameOf(const Dataset& file)
 {
     const auto mark = file.name.rfind("_rank");
-    if (mark == std::string::npos || !file.format.starts_with("Oceananigans JLD2"))
+    if (mark == std::string::npos || !file.namedByRank)
         return std::nullopt;
     const auto end = std::min(file.name.find_first_not_of("0123456789", mark + 5), file.name.size());
     const auto rank = parseInteger(file.name.substr(mark + 5, end - mark - 5));
@@ -48,10 +48,9 @@ Dimension joined(const Stretches& stretches, bool complete)
             whole.edges.insert(whole.edges.end(), next.edges.begin() + 1, next.edges.end());
     }
     if (stretches.size() > 1) {
-        const bool wraps
-            = complete && std::ranges::all_of(stretches, [](const auto& entry) {
-                  return entry.second.isPeriodic() || entry.second.why.topology.ends_with("FullyConnected");
-              });
+        const bool wraps = complete && std::ranges::all_of(stretches, [](const auto& entry) {
+                               return entry.second.isPeriodic() || entry.second.joinsBothWays;
+                           });
         whole.topology = wraps ? Topology::Periodic : Topology::Bounded;
         whole.why.topology = wraps ? "every rank is connected on both sides" : "the ranks do not close a ring";
     }

@@ -177,6 +177,7 @@ Jld2Grid::Axis Jld2Grid::readAxis(const std::vector<Record>& forms, Role role, c
         dim->why.topology = known            ? "the grid is " + topology
                             : axis.extraFace ? "one more face than centres"
                                              : "as many faces as centres";
+        dim->joinsBothWays = topology == "FullyConnected";
         dim->halo = {axis.halo, axis.halo};
     }
     shareEdges(axis.centres, axis.faces);

@@ -39,7 +39,7 @@ public:
     /// Empty if the file has neither layout.
     Dataset read()
     {
-        Dataset dataset{.format = "Oceananigans JLD2"};
+        Dataset dataset{.format = "Oceananigans JLD2", .namedByRank = true};
         if (hasObject(m_file, "timeseries/t")) {
             readTimes();
             for (const std::string& name : childrenOf(openObject(m_file, "timeseries")))

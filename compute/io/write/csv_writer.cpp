@@ -1,4 +1,5 @@
 #include "compute/io/write/csv_writer.h"
+#include "compute/field/values.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -18,63 +19,81 @@ void appendCell(fmt::memory_buffer& line, double value, const Names& labels)
     line.push_back(',');
 }
 
-/// An axis of the table: every position that any column has along it.
+/// An axis of the table: every position that any variable has along it.
 struct TableAxis {
     std::string name;
-    std::vector<const ResultAxis*> variants;
-    std::vector<double> values;
-    std::vector<std::vector<Index>> indices; ///< For each variant and row, its own index or -1.
+    std::vector<const Dimension*> variants;
+    // Both stay empty if there is one variant.
+    Values nodes;
+    std::vector<Shape> indices; ///< For each variant and row, its own index or -1.
+
+    [[nodiscard]] Index rows() const { return indices.empty() ? variants[0]->size : std::ssize(nodes); }
+    [[nodiscard]] Index indexOf(std::size_t variant, Index row) const
+    {
+        return indices.empty() ? row : indices[variant][row];
+    }
+
+    /// Past the last if none looks like it.
+    [[nodiscard]] std::size_t variantLike(const Dimension& axis) const
+    {
+        return std::ranges::find_if(variants, [&](const Dimension* each) { return looksAlike(*each, axis); })
+               - variants.begin();
+    }
 
     void appendCoordinate(fmt::memory_buffer& line, Index row) const
     {
         const Names& labels = variants[0]->labels;
-        appendCell(line, labels.empty() ? values[row] : static_cast<double>(row), labels);
+        if (labels.empty())
+            appendCell(line, indices.empty() ? variants[0]->node(row) : nodes[row], {});
+        else
+            appendCell(line, static_cast<double>(row), labels);
+    }
+
+    /// Where there are no coordinates, centres and faces interleave by their indices on the grid.
+    static double placeOnGrid(const Dimension& axis, Index i)
+    {
+        const double steps = axis.hasCoordinates() ? static_cast<double>(i) : axis.node(i) - axis.node(0);
+        return static_cast<double>(axis.first) + steps - (axis.location == Location::Face ? 0.5 : 0);
     }
 
     void layOut()
     {
-        if (variants.size() == 1) {
-            values = variants[0]->values;
-            indices = {combinedOffsets({Walk(std::ssize(values), 0, 1)})};
+        if (variants.size() == 1)
             return;
-        }
-        const bool byCoordinate = std::ranges::all_of(variants, &ResultAxis::hasCoordinates);
-        const ResultAxis& longest = *std::ranges::max(variants, {}, &ResultAxis::size);
-        const double direction = longest.values.back() < longest.values.front() ? -1 : 1;
+        const bool byCoordinate = std::ranges::all_of(variants, &Dimension::hasCoordinates);
+        const Dimension& longest = *std::ranges::max(variants, {}, &Dimension::size);
+        const double direction = longest.node(longest.size - 1) < longest.node(0) ? -1 : 1;
         // Rows sort by position. A repeated coordinate gets a row each time.
-        std::map<std::pair<double, Index>, std::vector<std::pair<std::size_t, Index>>> rows;
+        std::map<std::pair<double, Index>, std::vector<std::pair<std::size_t, Index>>> sorted;
         for (std::size_t variant = 0; variant < variants.size(); ++variant) {
-            const ResultAxis& axis = *variants[variant];
+            const Dimension& axis = *variants[variant];
             std::map<double, Index> repeats;
-            for (Index i = 0; i < axis.size(); ++i) {
-                const double steps = axis.hasCoordinates ? static_cast<double>(i) : axis.values[i] - axis.values[0];
-                const double onGrid
-                    = static_cast<double>(axis.first) + steps - (axis.location == Location::Face ? 0.5 : 0);
-                const double position = !byCoordinate                ? onGrid
-                                        : std::isnan(axis.values[i]) ? HUGE_VAL
-                                                                     : direction * axis.values[i];
-                rows[{position, repeats[position]++}].emplace_back(variant, i);
+            for (Index i = 0; i < axis.size; ++i) {
+                double position = byCoordinate ? direction * axis.node(i) : placeOnGrid(axis, i);
+                if (std::isnan(position))
+                    position = HUGE_VAL;
+                sorted[{position, repeats[position]++}].emplace_back(variant, i);
             }
         }
-        indices.assign(variants.size(), std::vector<Index>(rows.size(), -1));
-        for (const auto& [position, members] : rows) {
+        indices.assign(variants.size(), Shape(sorted.size(), -1));
+        for (const auto& [position, members] : sorted) {
             for (const auto& [variant, i] : members)
-                indices[variant][values.size()] = i;
-            values.push_back(variants[members[0].first]->values[members[0].second]);
+                indices[variant][nodes.size()] = i;
+            nodes.push_back(variants[members[0].first]->node(members[0].second));
         }
     }
 };
 
-std::vector<TableAxis> tableAxes(const Result& result)
+std::vector<TableAxis> tableAxes(const Dataset& dataset)
 {
     std::vector<TableAxis> axes;
-    for (const Column& column : result.columns) {
+    for (const Variable& variable : dataset.variables) {
         auto insertAt = axes.begin();
-        for (const ResultAxis& axis : column.axes) {
-            auto known = std::ranges::find(axes, axis.name, &TableAxis::name);
+        for (const Dimension& axis : variable.dims) {
+            auto known = std::ranges::find(axes, axis.key(), &TableAxis::name);
             if (known == axes.end())
-                known = axes.insert(insertAt, TableAxis{axis.name});
-            if (std::ranges::none_of(known->variants, [&](const ResultAxis* variant) { return *variant == axis; }))
+                known = axes.insert(insertAt, TableAxis{axis.key()});
+            if (known->variantLike(axis) == known->variants.size())
                 known->variants.push_back(&axis);
             insertAt = known + 1;
         }
@@ -83,27 +102,28 @@ std::vector<TableAxis> tableAxes(const Result& result)
     return axes;
 }
 
-/// Finds a column's value for a row. A column repeats along the axes that it lacks.
+/// Finds a variable's value for a row, and reads it a run at a time. It repeats along the axes that it lacks.
 class CellFinder {
 public:
-    CellFinder(const Column& column, const std::vector<TableAxis>& axes)
-        : m_column(column)
+    CellFinder(const Variable& variable, const std::vector<TableAxis>& axes)
+        : m_variable(variable)
+        , m_reader(*variable.source)
+        , m_runs(runsOf(variable.source->shape(), usualRun))
     {
-        const Shape strides = denseStrides(column.shape());
-        for (std::size_t own = 0; own < column.axes.size(); ++own) {
-            const auto axis = std::ranges::find(axes, column.axes[own].name, &TableAxis::name);
-            const auto variant
-                = std::ranges::find_if(axis->variants, [&](const ResultAxis* v) { return *v == column.axes[own]; });
-            m_steps.push_back({axis - axes.begin(), &axis->indices[variant - axis->variants.begin()], strides[own]});
+        const Shape strides = denseStrides(variable.source->shape());
+        for (std::size_t own = 0; own < variable.dims.size(); ++own) {
+            const auto axis = std::ranges::find(axes, variable.dims[own].key(), &TableAxis::name);
+            m_steps.push_back({&*axis, axis - axes.begin(), axis->variantLike(variable.dims[own]),
+                               strides[variable.storageAxis(own)]});
         }
     }
 
-    /// -1 if the column has no point there.
+    /// -1 if the variable has no point there.
     [[nodiscard]] Index offset(const Shape& row) const
     {
         Index offset = 0;
         for (const Step& step : m_steps) {
-            const Index index = (*step.indices)[row[step.axis]];
+            const Index index = step.axis->indexOf(step.variant, row[step.place]);
             if (index < 0)
                 return -1;
             offset += index * step.stride;
@@ -111,21 +131,37 @@ public:
         return offset;
     }
 
-    void append(fmt::memory_buffer& line, const Shape& row) const
+    void append(fmt::memory_buffer& line, const Shape& row)
     {
         const Index place = offset(row);
-        appendCell(line, place < 0 ? gap : m_column.at(place), m_column.labels);
+        appendCell(line, place < 0 ? gap : valueAt(place), m_variable.labels);
     }
 
 private:
     struct Step {
-        Index axis;
-        const std::vector<Index>* indices;
+        const TableAxis* axis;
+        Index place;
+        std::size_t variant;
         Index stride;
     };
 
-    const Column& m_column;
+    double valueAt(Index offset)
+    {
+        if (offset < m_start || offset >= m_start + std::ssize(m_values)) {
+            const auto start = [&](const Box& run) { return startOf(run, m_variable.source->shape()); };
+            const Box& run = *std::prev(std::ranges::upper_bound(m_runs, offset, {}, start));
+            m_start = start(run);
+            m_values = m_reader.read(run);
+        }
+        return m_values[offset - m_start];
+    }
+
+    const Variable& m_variable;
     std::vector<Step> m_steps;
+    RunReader m_reader;
+    std::vector<Box> m_runs;
+    Index m_start = 0;
+    std::span<const double> m_values;
 };
 
 } // namespace
@@ -138,21 +174,21 @@ std::string csvText(const std::string& text)
     return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
 }
 
-void writeCsv(const Result& result, std::ostream& out)
+void writeCsv(const Dataset& dataset, std::ostream& out)
 {
-    const std::vector<TableAxis> axes = tableAxes(result);
+    const std::vector<TableAxis> axes = tableAxes(dataset);
     Names headings;
     Shape rows;
     for (const TableAxis& axis : axes) {
         headings.push_back(csvText(axis.name));
-        rows.push_back(std::ssize(axis.values));
+        rows.push_back(axis.rows());
     }
     std::vector<CellFinder> finders;
-    for (const Column& column : result.columns) {
-        if (column.hidden)
+    for (const Variable& variable : dataset.variables) {
+        if (variable.auxiliary || isComplex(variable.source->type()))
             continue;
-        headings.push_back(csvText(column.name));
-        finders.emplace_back(column, axes);
+        headings.push_back(csvText(variable.name));
+        finders.emplace_back(variable, axes);
     }
     out << join(headings, ",") << '\n';
     fmt::memory_buffer line;
@@ -162,7 +198,7 @@ void writeCsv(const Result& result, std::ostream& out)
         line.clear();
         for (std::size_t axis = 0; axis < axes.size(); ++axis)
             axes[axis].appendCoordinate(line, row[axis]);
-        for (const CellFinder& finder : finders)
+        for (CellFinder& finder : finders)
             finder.append(line, row);
         line[line.size() - 1] = '\n';
         out.write(line.data(), std::ssize(line));

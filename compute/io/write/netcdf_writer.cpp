@@ -1,5 +1,6 @@
 #include "compute/io/write/netcdf_writer.h"
 
+#include "compute/field/values.h"
 #include "compute/io/formats/netcdf_handle.h"
 
 #include <algorithm>
@@ -12,6 +13,8 @@ public:
     explicit NetcdfWriter(OutputFile& file)
         : m_handle(file.path(), NetcdfHandle::Mode::Create)
     {
+        // Every value is written, so filling first would write the file twice.
+        checkNetcdf(nc_set_fill(m_handle.id(), NC_NOFILL, nullptr));
         setText(NC_GLOBAL, "Conventions", "CF-1.8");
     }
 
@@ -21,50 +24,83 @@ public:
             checkNetcdf(nc_put_att_text(m_handle.id(), variable, name, text.size(), text.data()));
     }
 
-    /// Equal axes share a dimension.
-    int dimension(const ResultAxis& axis, Halo halo = {})
+    /// Axes that look alike share a dimension.
+    int dimension(const Dimension& axis)
     {
-        const auto known = std::ranges::find(m_axes, axis, &std::pair<ResultAxis, int>::first);
-        if (known != m_axes.end())
-            return known->second;
-        const std::string name = legalName(
-            axis.location == Location::Face && contains(m_names, axis.name) ? axis.name + "_face" : axis.name);
+        for (const auto& [known, id] : m_axes)
+            if (looksAlike(*known, axis) && known->halo == axis.halo)
+                return id;
+        const bool needsSuffix = axis.location == Location::Face && contains(m_names, axis.key());
+        const std::string name = legalName(needsSuffix ? axis.key() + "_face" : axis.key());
         int id = 0;
         int coordinate = 0;
-        checkNetcdf(nc_def_dim(m_handle.id(), name.c_str(), axis.values.size(), &id));
+        checkNetcdf(nc_def_dim(m_handle.id(), name.c_str(), axis.size, &id));
         checkNetcdf(nc_def_var(m_handle.id(), name.c_str(), NC_DOUBLE, 1, &id, &coordinate));
-        checkNetcdf(nc_put_var_double(m_handle.id(), coordinate, axis.values.data()));
-        setText(coordinate, "units", axis.units);
-        setText(coordinate, "long_name", axis.caption);
-        setText(coordinate, "axis", std::array{"X", "Y", "Z", "T", ""}[static_cast<std::size_t>(axis.role)]);
-        setText(coordinate, "positive", axis.role != Role::Z ? "" : axis.downward ? "down" : "up");
-        if (axis.role <= Role::Z) {
-            setText(coordinate, "halocline_location", nameOf(axis.location));
-            setText(coordinate, "halocline_topology", axis.periodic ? "periodic" : "bounded");
+        for (const Box& run : runsOf({axis.size}, usualRun)) {
+            Values nodes;
+            for (Index i = run[0].begin; i < run[0].end; ++i)
+                nodes.push_back(axis.node(i));
+            put(coordinate, run, nodes.data());
         }
-        if (const std::array extents{static_cast<int>(halo.low), static_cast<int>(halo.high)}; halo != Halo())
-            checkNetcdf(
-                nc_put_att_int(m_handle.id(), coordinate, "halocline_halo", NC_INT, extents.size(), extents.data()));
-        return m_axes.emplace_back(axis, id).second;
+        describe(coordinate, axis);
+        return m_axes.emplace_back(&axis, id).second;
     }
 
-    int variable(const std::string& name, const std::vector<int>& dimensions, bool single, const void* values,
-                 const std::string& description, const std::string& units)
+    void variable(const Variable& variable)
     {
+        const ArraySource& source = *variable.source;
+        std::vector<int> dimensions(variable.dims.size());
+        for (std::size_t dim = 0; dim < dimensions.size(); ++dim)
+            dimensions[variable.storageAxis(dim)] = dimension(variable.dims[dim]);
         int id = 0;
-        const nc_type type = single ? NC_FLOAT : NC_DOUBLE;
-        checkNetcdf(nc_def_var(m_handle.id(), legalName(name).c_str(), type, static_cast<int>(dimensions.size()),
-                               dimensions.data(), &id));
+        const nc_type type = isSingle(source.type()) ? NC_FLOAT : NC_DOUBLE;
+        checkNetcdf(nc_def_var(m_handle.id(), legalName(variable.name).c_str(), type,
+                               static_cast<int>(dimensions.size()), dimensions.data(), &id));
         checkNetcdf(nc_put_att_double(m_handle.id(), id, "_FillValue", type, 1, &gap));
-        setText(id, "long_name", description);
-        setText(id, "units", units);
-        checkNetcdf(nc_put_var(m_handle.id(), id, values));
-        return id;
+        setText(id, "long_name", variable.description.empty() ? variable.name : variable.description);
+        setText(id, "units", variable.units);
+        setText(id, "labels", join(variable.labels, "\n"));
+        setText(id, "parseval_ratio", variable.parseval ? fmt::format("{}", *variable.parseval) : "");
+
+        std::vector<std::byte> values;
+        for (const Box& run : runsOf(source.shape(), usualRun)) {
+            values.resize(product(shapeOf(run)) * bytesOf(source.type()));
+            source.read(run, values.data());
+            put(id, run, values.data());
+        }
     }
 
     void close() { checkNetcdf(m_handle.close()); }
 
 private:
+    void put(int variable, const Box& box, const void* values)
+    {
+        std::vector<std::size_t> starts;
+        std::vector<std::size_t> counts;
+        for (const Range& range : box) {
+            starts.push_back(range.begin);
+            counts.push_back(range.size());
+        }
+        checkNetcdf(nc_put_vara(m_handle.id(), variable, starts.data(), counts.data(), values));
+    }
+
+    void describe(int coordinate, const Dimension& axis)
+    {
+        setText(coordinate, "units", axis.nodeUnits());
+        setText(coordinate, "long_name", axis.caption);
+        setText(coordinate, "axis", std::array{"X", "Y", "Z", "T", ""}[static_cast<std::size_t>(axis.role)]);
+        if (axis.role == Role::Z)
+            setText(coordinate, "positive", axis.downward ? "down" : "up");
+        if (axis.isSpatial()) {
+            setText(coordinate, "halocline_location", nameOf(axis.location));
+            setText(coordinate, "halocline_topology", axis.isPeriodic() ? "periodic" : "bounded");
+        }
+        const std::array extents{static_cast<int>(axis.halo.low), static_cast<int>(axis.halo.high)};
+        if (axis.halo != Halo())
+            checkNetcdf(
+                nc_put_att_int(m_handle.id(), coordinate, "halocline_halo", NC_INT, extents.size(), extents.data()));
+    }
+
     /// As typed where NetCDF allows it, and never one that is taken.
     std::string legalName(const std::string& typed)
     {
@@ -86,64 +122,31 @@ private:
     LibraryLock m_lock;
     NetcdfHandle m_handle;
     Names m_names;
-    std::vector<std::pair<ResultAxis, int>> m_axes;
+    std::vector<std::pair<const Dimension*, int>> m_axes;
 };
 
-template <class Write>
-void write(OutputFile& file, Write content)
+} // namespace
+
+void writeNetcdf(const Dataset& dataset, const NetcdfAttributes& attributes, OutputFile& file)
 {
     try {
         NetcdfWriter writer(file);
-        content(writer);
+        writer.setText(NC_GLOBAL, "source", attributes.source);
+        writer.setText(NC_GLOBAL, "title", attributes.title);
+        writer.setText(NC_GLOBAL, "comment", trimmed(join(dataset.notes, " ") + " " + join(dataset.warnings, " ")));
+        writer.setText(NC_GLOBAL, "halocline_recipe", attributes.recipe);
+        // Centres are defined first, so that they get the plain names.
+        for (const Variable& variable : dataset.variables)
+            for (const Dimension& axis : variable.dims)
+                if (axis.location == Location::Centre)
+                    writer.dimension(axis);
+        for (const Variable& variable : dataset.variables)
+            if (!isComplex(variable.source->type()))
+                writer.variable(variable);
         writer.close();
     } catch (const Error& error) {
         throw Error("{} cannot be written. {}", file.target().string(), error.what());
     }
-}
-
-} // namespace
-
-void writeNetcdf(const Result& result, OutputFile& file, const std::string& recipe)
-{
-    write(file, [&](NetcdfWriter& writer) {
-        writer.setText(NC_GLOBAL, "source", result.source);
-        writer.setText(NC_GLOBAL, "title", result.caption());
-        writer.setText(NC_GLOBAL, "comment", trimmed(join(result.notes, " ") + " " + join(result.warnings, " ")));
-        writer.setText(NC_GLOBAL, "halocline_recipe", recipe.empty() ? result.recipe : recipe);
-        // Centres are defined first, so that they get the plain names.
-        for (const Column& column : result.columns)
-            for (const ResultAxis& axis : column.axes)
-                if (axis.location == Location::Centre)
-                    writer.dimension(axis);
-        for (const Column& column : result.columns) {
-            std::vector<int> dimensions;
-            for (const ResultAxis& axis : column.axes)
-                dimensions.push_back(writer.dimension(axis));
-            const Values widened = column.part ? column.doubles() : Values();
-            const int id = writer.variable(column.name, dimensions, false,
-                                           (column.part ? widened : column.values).data(), column.name, column.units);
-            writer.setText(id, "labels", join(column.labels, "\n"));
-            writer.setText(id, "parseval_ratio", column.parseval ? fmt::format("{}", *column.parseval) : "");
-        }
-    });
-}
-
-void writeNetcdf(const Dataset& dataset, OutputFile& file)
-{
-    write(file, [&](NetcdfWriter& writer) {
-        writer.setText(NC_GLOBAL, "title", dataset.name);
-        writer.setText(NC_GLOBAL, "comment", join(dataset.notes, " "));
-        for (const Variable& variable : dataset.variables) {
-            std::vector<int> dimensions;
-            for (const Dimension& dim : variable.dims)
-                dimensions.push_back(writer.dimension(resultAxis(dim, {0, dim.size}), dim.halo));
-            const ArraySource& source = *variable.source;
-            std::vector<std::byte> values(product(source.shape()) * bytesOf(source.type()));
-            source.read(wholeBox(source.shape()), values.data());
-            writer.variable(variable.name, dimensions, isSingle(source.type()), values.data(), variable.description,
-                            variable.units);
-        }
-    });
 }
 
 } // namespace halocline

@@ -1,0 +1,88 @@
+#include "compute/request/figure_kinds.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+
+namespace halocline {
+
+PanelLimits::Value PanelLimits::parse(const std::string& text)
+{
+    Value limits;
+    for (const std::string& entry : split(text, ";")) {
+        const Names ends = split(entry, ":");
+        const double first = parseNumber(ends.front()).value_or(gap);
+        const double second = parseNumber(ends.back()).value_or(gap);
+        if (entry.empty())
+            limits.entries.emplace_back();
+        else if (ends.size() == 2 && first != second && std::isfinite(second - first))
+            limits.entries.emplace_back(Interval{std::min(first, second), std::max(first, second)});
+        else
+            throw UsageError("is not understood. Write two different numbers, such as -0.5:2.");
+    }
+    return limits;
+}
+
+Coordinates::Value Coordinates::parse(const std::string& text)
+{
+    Value chosen;
+    std::string axis;
+    for (const std::string& word : split(text, ",; ")) {
+        const Names sides = split(word, "=");
+        if (sides.size() == 2)
+            axis = sides[0] == "t" ? "time" : sides[0];
+        const auto value = parseNumber(sides.back().substr(sides.back().starts_with('@') ? 1 : 0));
+        if (!word.empty() && (axis.empty() || !value))
+            throw UsageError("is not understood. Write an axis and its coordinates, such as z=-8,-30.");
+        if (value)
+            chosen[axis].push_back(*value);
+    }
+    return chosen;
+}
+
+Slope::Value Slope::parse(const std::string& text)
+{
+    if (text == "none")
+        return std::nullopt;
+    const Names parts = split(boost::replace_all_copy(text, "−", "-"), "/");
+    PowerLaw law{parseNumber(parts[0]).value_or(gap), superscript(parts[0])};
+    if (parts.size() == 2) {
+        law.slope /= parseNumber(parts[1]).value_or(gap);
+        law.exponent += "ᐟ" + superscript(parts[1]);
+    }
+    if (parts.size() > 2 || !(std::abs(law.slope) < 100))
+        throw UsageError("is not understood. Write a number or a fraction, such as -3 or -5/3.");
+    return law;
+}
+
+ThresholdTest::Value ThresholdTest::parse(const std::string& text)
+{
+    if (text == "none")
+        return std::nullopt;
+    const Names sides = split(text, "<>=");
+    const double limit = parseNumber(sides.back()).value_or(gap);
+    for (const Statistic tested : {Statistic::F, Statistic::P, Statistic::Q, Statistic::FamilyWiseP}) {
+        const char wrongWay = tested == Statistic::F ? '<' : '>';
+        if (sides[0] == nameOf(tested) && !std::isnan(limit) && text.find(wrongWay) == std::string::npos)
+            return Threshold{tested, limit, text};
+    }
+    throw UsageError("is not understood. Write F>5, p<0.001, q<0.05 or p_fwe<0.05.");
+}
+
+FigureSize::Value FigureSize::parse(const std::string& text)
+{
+    const Names sides = split(lowerCase(text), "x");
+    const Value inches{parseNumber(sides.front()).value_or(0), parseNumber(sides.back()).value_or(0)};
+    if (sides.size() != 2 || !std::ranges::all_of(inches, [](double side) { return side >= 2 && side <= 40; }))
+        throw UsageError("is not understood. Write width and height in inches, from 2 to 40, such as 7x4.");
+    return inches;
+}
+
+double FontSize::parse(const std::string& text)
+{
+    const double points = parseNumber(text).value_or(0);
+    if (!(points >= 4 && points <= 40))
+        throw UsageError("is not understood. Write a number of points from 4 to 40.");
+    return points;
+}
+
+} // namespace halocline

@@ -1,0 +1,139 @@
+// Every option of a request: its type, its member of Request, and then the members of Option. An entry gives the option
+// its flag, its key in recipes, its check and its control in the window.
+
+// What to analyse.
+OPTION((Names), quantities, .name = "variable", .letter = 'v', .valueName = "QUANTITY",
+       .help = "A field or a formula, such as T or \"w'T'\"", .place = Custom)
+OPTION((Names), definitions, .name = "define", .valueName = "NAME=FORMULA",
+       .help = "Names a formula for the others to use", .place = Custom)
+
+// How to read the files.
+OPTION((Setting<AxisRoles>), axes, .name = "axes", .valueName = "ROLES",
+       .help = "Roles of the dimensions in the order of 'info', such as time,z,y,x", .label = "Axis roles",
+       .hint = "from the file; or such as time,z,y,x", .place = Reading, .describesFiles = true)
+OPTION((Setting<AxisHalos>), halo, .name = "halo", .valueName = "HALO",
+       .help = "Stored cells to drop: auto (default), 3, or x=3,y=3,z=1:2", .label = "Halo", .place = Custom,
+       .describesFiles = true)
+OPTION((Repeated<FieldPlacement>), locations, .name = "location", .valueName = "NAME=CCF",
+       .help = "Centre or face along x, y and z, such as w=ccf", .place = Custom, .describesFiles = true)
+OPTION((Setting<AxisList>), periodic, .name = "periodic", .valueName = "AXES",
+       .help = "The periodic axes, or none; overrides the file", .label = "Wraps", .place = Custom,
+       .describesFiles = true)
+OPTION((std::string), library, .name = "library", .valueName = "FILE",
+       .help = "Your own named quantities, one 'name = formula' a line", .label = "Own quantities",
+       .hint = "a file of name = formula lines", .place = Reading, .isPath = true, .describesFiles = true)
+
+// Which points count, and how much.
+OPTION((Repeated<AxisChoices>), select, .name = "select", .valueName = "AXIS=PART",
+       .help = "time=-1, z=2:10, z=@-25, time=@0:@3600 or z=@-8,@-20; @ marks a coordinate", .label = "Select",
+       .place = Custom)
+OPTION((Setting<AxisList>), over, .name = "over", .valueName = "AXES",
+       .help = "The axes to average, or none (default: the horizontal ones that are not transformed)",
+       .analyses = ~only(Fft, Fmap), .place = Custom)
+OPTION((Setting<AxisList>), primesAbout, .name = "primes-about", .valueName = "AXES",
+       .help = "The axes of the mean that a prime departs from", .label = "Primes about", .hint = "the averaged axes",
+       .place = Common)
+OPTION((std::string), weights, .name = "weights", .valueName = "WEIGHTS",
+       .help = "auto (default: cell sizes and the land mask), none, or a quantity", .label = "Weights",
+       .suggestions = "auto|none", .place = Common)
+OPTION((Setting<Choice<Walls, "full|half">>), walls, .name = "walls", .valueName = "WEIGHT",
+       .help = "The weight of faces on a wall", .label = "Wall faces", .place = Common)
+OPTION((std::string), mask, .name = "mask", .valueName = "QUANTITY",
+       .help = "Keeps the points where it is non-zero, also for primes", .label = "Mask",
+       .hint = "a field or a condition", .place = Common)
+OPTION((std::string), where, .name = "where", .valueName = "CONDITION",
+       .help = "Averages only where it holds, and adds the fraction kept", .label = "Where", .hint = "such as w' > 0",
+       .place = Common)
+OPTION((Setting<ExtraStatistics>), stats, .name = "stats", .valueName = "LIST", .help = "Adds any of these",
+       .label = "Standard deviation|Minimum|Maximum|Count", .analyses = only(Profile))
+
+// Transforms.
+OPTION((Setting<AxisList>), along, .name = "along", .valueName = "AXES", .help = "The axes to transform",
+       .analyses = only(Spectrum, Fft), .place = Custom)
+OPTION((bool), radial, .name = "radial", .help = "Sums over rings of equal wavenumber",
+       .label = "Radial: sum over rings", .analyses = only(Spectrum))
+OPTION((std::string), cross, .name = "cross", .valueName = "QUANTITY",
+       .help = "Adds the cospectrum, quadrature, coherence and phase with this", .label = "Cross with",
+       .hint = "a second quantity", .analyses = only(Spectrum))
+OPTION((Setting<TaperName>), window, .name = "window", .valueName = "WINDOW",
+       .help = "auto (default: none if periodic, else hann), none, hann, hamming, blackman, tukey or tukey:ALPHA",
+       .label = "Window", .suggestions = TaperName::usualOnes, .analyses = only(Spectrum))
+OPTION((Setting<Choice<Detrend, "mean|linear|none">>), detrend, .name = "detrend", .valueName = "TREND",
+       .help = "What each line or plane loses first", .label = "Detrend", .analyses = only(Spectrum))
+OPTION((Setting<WholeNumber<2>>), segment, .name = "segment", .valueName = "N",
+       .help = "Averages over Welch segments of N points", .label = "Welch segment", .hint = "the whole axis",
+       .analyses = only(Spectrum))
+OPTION((Setting<OverlapAmount>), overlap, .name = "overlap", .valueName = "OVERLAP",
+       .help = "Of segments: points, a fraction or a percentage (default: 50%)", .label = "Overlap", .hint = "50%",
+       .analyses = only(Spectrum))
+OPTION((Setting<Choice<Gaps, "refuse|skip">>), gaps, .name = "gaps", .valueName = "ACTION",
+       .help = "What to do with lines that have gaps", .label = "Lines with gaps", .analyses = only(Spectrum, Fft))
+OPTION((bool), angular, .name = "angular", .help = "Wavenumbers in radians, not cycles",
+       .label = "Angular wavenumbers", .analyses = only(Spectrum, Fft))
+OPTION((bool), inverse, .name = "inverse", .help = "The inverse transform", .label = "Inverse", .analyses = only(Fft))
+
+// F maps.
+OPTION((std::string), groups, .name = "groups", .valueName = "FILE",
+       .help = "CSV, TSV, or PLINK .bed or .raw (default: the file's own fields along the samples)", .label = "Table",
+       .hint = "CSV, TSV or PLINK", .analyses = only(Fmap), .isPath = true)
+OPTION((Names), columns, .name = "column", .valueName = "NAME",
+       .help = "The column of groups; repeat it, or end it in *, for many (default: the only one, or every SNP)",
+       .label = "Column", .suggestions = "auto", .analyses = only(Fmap))
+OPTION((std::string), samples, .name = "samples", .valueName = "AXIS",
+       .help = "The axis of the samples (default: the files, else time, else the slowest)", .label = "Sample axis",
+       .hint = "the files, time, or the slowest", .analyses = only(Fmap))
+OPTION((Names), covariates, .name = "covariate", .valueName = "NAME",
+       .help = "A column to allow for: numbers, or labels", .label = "Covariates", .hint = "such as age, sex",
+       .analyses = only(Fmap))
+OPTION((std::string), covariateTable, .name = "covariate-table", .valueName = "FILE",
+       .help = "Where covariates and blocks are, if not with the groups", .label = "Their table", .hint = "the same",
+       .analyses = only(Fmap), .isPath = true)
+OPTION((bool), welch, .name = "welch", .help = "Welch's F, for unequal variances",
+       .label = "Welch's F, for unequal variances", .analyses = only(Fmap))
+OPTION((Setting<WholeNumber<0, 10'000'000>>), permutations, .name = "permutations", .valueName = "N",
+       .help = "Adds the family-wise p of N shuffles; exact if there are no more labellings", .label = "Permutations",
+       .hint = "none", .analyses = only(Fmap))
+OPTION((Setting<WholeNumber<0>>), seed, .name = "seed", .valueName = "N", .help = "Of the shuffles (default: 0)",
+       .label = "Seed", .hint = "0", .analyses = only(Fmap))
+OPTION((std::string), blocks, .name = "blocks", .valueName = "NAME",
+       .help = "A column of blocks that shuffles stay inside", .label = "Blocks",
+       .hint = "a column; shuffles stay inside", .analyses = only(Fmap))
+OPTION((Setting<MapName>), map, .name = "map", .valueName = "NAME",
+       .help = "What .npy and NIfTI hold: F (default), p, q, p_fwe, logp, eta2, df1, df2, best, mean, or thresholded: "
+               "F where it passes",
+       .analyses = only(Fmap), .place = Nowhere)
+OPTION((std::string), underlay, .name = "underlay", .valueName = "FILE",
+       .help = "An image to draw under the map (default: the mean)", .label = "Underlay", .hint = "the mean image",
+       .analyses = only(Fmap), .isPath = true)
+
+// Histograms.
+OPTION((Setting<BinCounts>), bins, .name = "bins", .valueName = "N[,N]",
+       .help = "The number of bins (default: 64, or 40 by 40)", .label = "Bins", .hint = "64, or 40 by 40",
+       .analyses = only(Histogram))
+OPTION((Setting<BinRanges>), range, .name = "range", .valueName = "LOW:HIGH[,LOW:HIGH]",
+       .help = "The ends of the bins (default: those of the data)", .label = "Range",
+       .hint = "that of the data; or -1:1", .analyses = only(Histogram))
+OPTION((std::string), meanOf, .name = "mean-of", .valueName = "QUANTITY", .help = "Adds its mean in each bin",
+       .label = "Mean in each bin", .hint = "another quantity", .analyses = only(Histogram))
+
+// Where to compute.
+OPTION((Setting<DeviceName>), device, .name = "device", .valueName = "DEVICE",
+       .help = "auto (default), cpu, cuda or cuda:N", .label = "Device", .suggestions = "auto", .place = Common)
+OPTION((Setting<WholeNumber<1, 65536>>), threads, .name = "threads", .valueName = "N",
+       .help = "CPU threads (default: all)", .place = Nowhere)
+OPTION((Setting<MemorySize>), memory, .name = "memory", .valueName = "SIZE",
+       .help = "Limit on working memory, such as 512M (default: a quarter of the machine's)", .place = Nowhere)
+
+// The layout of raw binary.
+OPTION((Setting<RawShape>), rawShape, .name = "shape", .valueName = "N,N,N",
+       .help = "Reads the files as raw binary of this shape, as NumPy would list it", .label = "Shape",
+       .hint = "such as 64,256,256", .place = RawDialog, .describesFiles = true)
+OPTION((Setting<RawType>), rawType, .name = "type", .valueName = "TYPE",
+       .help = "Of raw binary: float32, float64, int16 and so on; >f4 or >f8 if big-endian", .label = "Type",
+       .hint = "float32; or >f4 if big-endian", .place = RawDialog, .describesFiles = true)
+OPTION((Setting<Choice<RawOrder, "C|F">>), rawOrder, .name = "order", .valueName = "ORDER",
+       .help = "Of raw binary, with the last axis fastest or the first", .label = "Order", .place = RawDialog,
+       .describesFiles = true)
+OPTION((Setting<WholeNumber<0>>), rawOffset, .name = "offset", .valueName = "BYTES",
+       .help = "Of raw binary: the length of a header to skip (default: 0)", .label = "Header bytes", .hint = "0",
+       .place = RawDialog, .describesFiles = true)

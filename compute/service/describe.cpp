@@ -1,0 +1,70 @@
+#include "compute/service/describe.h"
+
+#include "compute/analysis/linear_model/grouped_samples.h"
+#include "compute/analysis/study.h"
+
+namespace halocline {
+
+std::string explainQuantity(const Dataset& dataset, const Request& request, const std::string& quantity)
+{
+    const Dataset overridden = withOverrides(dataset, request);
+    Quantities formulas(overridden, scopeOf(overridden, request));
+    const Node& node = formulas.graph()[formulas.build(quantity)];
+    Names sentences{describe(node.grid).empty() ? "Has no location in space."
+                                                : fmt::format("Sits at {}.", describe(node.grid))};
+    if (!node.units.pretty().empty())
+        sentences.push_back(fmt::format("In {}.", node.units.pretty()));
+    if (node.hasPrime)
+        sentences.push_back(fmt::format("Primes are about the mean over {}.", join(formulas.scope().primeAxes)));
+    return join(sentences, " ");
+}
+
+std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request)
+{
+    return Quantities(dataset, scopeOf(dataset, {.library = request.library})).offered();
+}
+
+Names quantitiesOf(const Dataset& dataset, const Request& request)
+{
+    return request.quantities.empty() ? Names{onlyField(dataset)} : request.quantities;
+}
+
+AxisUses axisUses(const Dataset& dataset, const Request& request)
+{
+    const Dataset overridden = withOverrides(dataset, request);
+    return {averagedAxes(overridden, request), transformedAxes(overridden, request)};
+}
+
+TimeChoice chosenTimes(const Dataset& dataset, const Request& request)
+{
+    const Dataset overridden = withOverrides(dataset, request);
+    const std::vector<Dimension> axes = overridden.axes();
+    const auto time = std::ranges::find(axes, Role::Time, &Dimension::role);
+    const Dimension times = time == axes.end() ? Dimension() : time->interior();
+    try {
+        return {times, Selection(overridden, axisChoices(request)).on(times).span()};
+    } catch (const UsageError&) {
+        return {times, {0, times.size}};
+    }
+}
+
+Names groupColumnsIn(const std::string& table)
+{
+    const SampleTable read = readSampleTable(table, -1);
+    Names columns(read.headings.begin() + std::max<Index>(read.firstGenotype, 0), read.headings.end());
+    std::erase_if(columns, namesIds);
+    return read.headings.size() == 1 ? Names() : columns;
+}
+
+GroupsPreview previewGroups(const Dataset& dataset, const Request& request)
+{
+    const Dataset overridden = withOverrides(dataset, request);
+    Quantities formulas(overridden, scopeOf(overridden, request));
+    const Grid& grid = formulas.graph()[formulas.build(quantitiesOf(overridden, request)[0])].grid;
+    const GroupedSamples samples(overridden, request, grid, Selection(overridden, axisChoices(request)));
+    Result remarks;
+    samples.describe(remarks);
+    return {samples.sizes(), remarks.warnings};
+}
+
+} // namespace halocline

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "compute/formula/definitions.h"
+#include "compute/request/overrides.h"
+
+namespace halocline {
+
+// What a front end can say of a request before it runs. These take the dataset as its reader gave it, read no field,
+// and may be called on any thread. Each throws Error.
+
+/// Where a quantity sits, its units and what its primes are about.
+std::string explainQuantity(const Dataset& dataset, const Request& request, const std::string& quantity);
+
+/// The named quantities that a dataset has the fields for.
+std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request);
+
+/// The request's own, or else the only field.
+Names quantitiesOf(const Dataset& dataset, const Request& request);
+
+struct AxisUses {
+    Names averaged, transformed;
+};
+
+/// With the defaults filled in.
+AxisUses axisUses(const Dataset& dataset, const Request& request);
+
+struct TimeChoice {
+    Dimension times; ///< Has one point if the dataset has no time.
+    Range chosen;
+};
+
+/// All times count as chosen where the selection does not fit.
+TimeChoice chosenTimes(const Dataset& dataset, const Request& request);
+
+/// The columns of a table that could hold groups.
+Names groupColumnsIn(const std::string& table);
+
+struct GroupsPreview {
+    std::string sizes;
+    Names warnings;
+};
+
+GroupsPreview previewGroups(const Dataset& dataset, const Request& request);
+
+} // namespace halocline

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compute/core/files.h"
+#include "compute/field/result.h"
+#include "compute/service/recipe.h"
+
+namespace halocline {
+
+/// What a file holds, by its extension.
+enum class OutputKind {
+    Table, ///< Every variable: CSV or NetCDF.
+    Array, ///< One of them: .npy or NIfTI.
+    Figure,
+    Recipe,
+};
+
+/// Throws UsageError for an unknown extension.
+OutputKind kindOf(const std::string& path);
+
+struct Outputs {
+    Names paths;
+    std::string peaks; ///< Takes an F map's peaks as CSV.
+
+    [[nodiscard]] bool include(OutputKind kind) const;
+
+    /// Where a result that passes the memory limit can wait to be written. Empty if there is no file.
+    [[nodiscard]] std::string folder() const;
+};
+
+/// Refuses, before any work is done, what could not be written: an unknown extension, a format that cannot hold the
+/// result, a figure whose options are wrong, a folder that cannot be written and a path that is an input.
+void checkOutputs(const Outputs& outputs, const Recipe& recipe);
+
+/// Throws UsageError for a field view, whose numbers are thinned.
+void requireNumbers(const Request& request);
+
+/// Says which of the figure's settings the numbers do not follow. With no path, they go to standard output.
+Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe);
+
+/// Writes each path in the format of its extension. Either all appear, whole, or none does.
+void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& recipe,
+                  const std::function<void(OutputFile&)>& drawFigure = {});
+
+void writeTable(const Dataset& table, std::ostream& out);
+
+/// As NetCDF, with its halos.
+void writeDemo(const std::string& path);
+
+} // namespace halocline

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "compute/service/compare.h"
+#include "compute/service/sweep.h"
+
+namespace halocline {
+
+/// Opens datasets and runs requests, for every front end. It owns the devices, and the dataset of the last request.
+/// For one thread at a time. A job brings cancellation and progress. Calls throw Error and Cancelled.
+class Service {
+public:
+    explicit Service(DevicePool::GpuFinder gpus = findGpus);
+
+    /// For many requests on the same fields: what was read stays in memory, and the GPU starts in the background.
+    void expectManyRequests();
+
+    /// Reads the description of the request's files afresh, or makes the demo if it names none. Reads no field.
+    Dataset open(const Request& request);
+
+    // These open the request's files, unless they are open.
+    Result run(const Request& request, const Job& job = {});
+    Comparison compare(const Request& request, const Job& job = {});
+    Sweep sweep(const Request& request, const Job& job = {});
+
+    /// On a dataset in place of files, such as the result of another request.
+    Result run(const Dataset& dataset, const Request& request, const Job& job = {});
+
+    /// As `--device` takes them.
+    Names deviceNames();
+
+    /// For idle time: copies the fields of the last request to the GPU.
+    void prepareForNext(const std::stop_token& stop) { m_devices.uploadLastFields(stop); }
+
+    /// Call it when a request has met a fault of the GPU.
+    void noteFailure(const DeviceError& error) { m_devices.noteFailure(error); }
+
+private:
+    const Dataset& datasetFor(const Request& request);
+
+    DevicePool m_devices;
+    bool m_expectsMany = false;
+    std::optional<Request> m_opened;
+    Dataset m_dataset;
+};
+
+/// Whether a dataset that one request opened serves another. Several files are joined for most analyses, and are
+/// samples for an F map. Images are always samples.
+bool servesBoth(const Dataset& dataset, const Request& opened, const Request& other);
+
+} // namespace halocline
