@@ -49,8 +49,9 @@ void Study::requireDistinctPoints(const Node& node) const
 {
     const bool averages = m_request.analysis != Analysis::Field && requestOption(m_request.analysis, "over");
     const Names averaged = averages ? averagedAxes(m_dataset, m_request) : Names();
+    // Each sample of an F map counts in its test, and each voxel in its corrections.
     for (const Dimension* dim : node.grid)
-        if (contains(averaged, dim->key()) || (node.hasPrime && contains(m_formulas.scope().primeAxes, dim->key())))
+        if (contains(averaged, dim->key()) || m_request.analysis == Analysis::Fmap)
             m_selection.requireDistinct(*dim);
 }
 

@@ -7,7 +7,11 @@ namespace halocline {
 Room roomFor(Engine& engine, double bytes)
 {
     constexpr Index alwaysHeld = Index{256} << 10;
-    return {bytes > static_cast<double>(std::max(engine.memoryLimit() / 2, alwaysHeld)), engine.job().scratchFolder};
+    const Job& job = engine.job();
+    const bool isShare = job.team->rank() > 0;
+    return {.onDisk = bytes > static_cast<double>(std::max(engine.memoryLimit() / 2, alwaysHeld)),
+            .folder = isShare ? "" : job.scratchFolder,
+            .isShare = isShare};
 }
 
 DomainArray::DomainArray(const Domain& domain, Covers covers, Scalar type, const Room& room, Index valuesEach)
@@ -39,7 +43,7 @@ Shape DomainArray::reversal() const
 
 SourcePtr DomainArray::finish(const Shape& shape)
 {
-    if (!m_domain.reversed)
+    if (!m_domain.reversed || m_room.isShare)
         return m_sink.source(shape);
     return permuted(*m_sink.source(m_sink.shape()), reversal(), {m_room.onDisk, m_room.folder}).source(shape);
 }

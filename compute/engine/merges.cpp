@@ -33,14 +33,14 @@ void collect(Team& team, Sink& sink, int from)
 {
     const std::vector<Box> parts = partsOf(team, sink, from);
     const bool sends = team.rank() == from;
-    if (parts.empty() || (!sends && team.rank() > 0))
+    if (!sends && team.rank() > 0)
         return;
-    const SourcePtr own = sends ? sink.source(sink.shape()) : nullptr;
+
     std::vector<std::byte> bytes;
     for (const Box& part : parts) {
         bytes.resize(sink.bytesOf(part));
         if (sends)
-            own->read(part, bytes.data());
+            sink.read(part, bytes.data());
         team.sendToFirst(bytes, from);
         if (!sends)
             sink.write(part, bytes.data());

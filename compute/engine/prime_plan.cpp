@@ -32,9 +32,12 @@ Indices stencilReach(const Dimension& from, const Dimension& to, const Indices& 
 
 Region meanRegion(const Node& prime, const Selection& selection, Region needed)
 {
-    for (std::size_t dim = 0; dim < needed.size(); ++dim)
-        if (contains(prime.axes, prime.grid[dim]->key()))
+    for (std::size_t dim = 0; dim < needed.size(); ++dim) {
+        if (contains(prime.axes, prime.grid[dim]->key())) {
+            selection.requireDistinct(*prime.grid[dim]);
             needed[dim] = selection.on(*prime.grid[dim]);
+        }
+    }
     return needed;
 }
 

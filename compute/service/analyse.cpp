@@ -10,6 +10,16 @@ namespace {
 /// The GPU is not asked for less than this before its lack of memory is reported.
 constexpr Index leastMemory = Index{64} << 10;
 
+/// The first of a team decides, since every process must cut the work alike.
+Index memoryLimit(const Request& request, DevicePool& devices, Team& team)
+{
+    if (request.memory.isGiven())
+        return *request.memory;
+    std::vector quarter{static_cast<double>(devices.cpu().info().memory) / 4};
+    team.broadcast(quarter, 0);
+    return static_cast<Index>(quarter[0]);
+}
+
 Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& engine)
 {
     while (true) {
@@ -44,7 +54,7 @@ Result runOn(const std::string& device, const Dataset& dataset, const Request& r
 Result analyse(const Dataset& dataset, const Request& request, DevicePool& devices, Job job)
 {
     checkOptions(request);
-    job.memory = request.memory.isGiven() ? *request.memory : devices.cpu().info().memory / 4;
+    job.memory = memoryLimit(request, devices, *job.team);
     job.threads = static_cast<int>(*request.threads);
     Result result;
     std::string setback;

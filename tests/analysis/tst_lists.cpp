@@ -62,6 +62,8 @@ private slots:
         VERIFY_NEAR(result.at("a'a'").values()[0], 26.0 / 3, 1e-15);
         VERIFY_NEAR(result.at("abs(a')").values()[0], 8.0 / 3, 1e-15);
         VERIFY_ERROR(run(series, {.select = {"x=5,0,-1"}}), "takes index 5 twice");
+        VERIFY_ERROR(run(series, {.select = {"x=0,3,3"}, .over = "none", .primesAbout = "x", .where = "a' > 0"}),
+                     "takes index 3 twice");
         VERIFY_ERROR(run(series, {.analysis = Analysis::Fft, .select = {"x=0,1"}, .along = "x"}), "not a list");
     }
 
@@ -81,6 +83,7 @@ private slots:
             .variables = {arrayOf("a", {8, 2, 3}, gathered(all, {Walk(8, 0, 15), Walk(2, 12, -9), Walk(3, 0, 1)}))}};
         const Result listed = run({.variables = {arrayOf("a", {8, 5, 3}, all)}}, fmapOf({"y=4,1"}), currentDevice());
         QCOMPARE_LT(largestDifference(listed, run(alone, fmapOf({}))), 1e-12);
+        VERIFY_ERROR(run(alone, fmapOf({"y=1,0,1"})), "takes index 1 twice");
     }
 
     void anFmapTakesListedSamples_data() { addDeviceRows(); }

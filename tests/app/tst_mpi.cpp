@@ -48,8 +48,9 @@ private slots:
               "profile -v T --select time=0,z=3 --over x", // One slab.
               "spectrum -v w --along x --over y,z --cross T --select time=1 --memory 256K",
               "fft -v u --along y --select time=0,z=:2,x=:16 --memory 32K",
-              "fft -v u --along y --select time=0,x=:20 --memory 400K", // These three wait on disk.
+              "fft -v u --along y --select time=0,x=:20 --memory 400K", // This and the next four wait on disk.
               "profile -v \"T'\" --over none --primes-about x,y --select time=0,z=:4 --memory 512K",
+              "fft -v u --along y --select time=0,z=:20,x=3,9,4,1,0,2,5,7,100,8 --memory 256K",
               "fmap -v sst --memory 1M", "spectrum -v w --along x --over none --select time=0,z=:3 --memory 512K",
               "fmap -v sst --select x=5,90,7 --permutations 50",
               "histogram -v w --over x,y,z --select time=0 --memory 1M",
@@ -72,6 +73,15 @@ private slots:
         QCOMPARE(found.size(), expected.size());
         for (std::size_t i = 0; i < found.size(); ++i)
             VERIFY_CLOSE(std::span(&found[i], 1), {expected[i]}, 1e-9, 1e-9);
+    }
+
+    void collectsALargeResultInFortranOrder()
+    {
+        m_scratch.write("f.npy", npyBytes("<f8", "40, 64, 30", true, test::bytesOf(ramp(Index{40} * 64 * 30))));
+        for (const std::string call :
+             {"fft f.npy --along y,x --memory 512K", "profile f.npy --over none --memory 512K"})
+            QVERIFY(overThreeRanks(call).out == shell("halocline " + call, m_scratch).out);
+        QCOMPARE_GT(shell("halocline fft f.npy --along y,x --memory 512K", m_scratch).out.size(), 1'000'000U);
     }
 
     void aFailingRankEndsTheJobWithItsMessage()

@@ -48,6 +48,7 @@ private slots:
                  {.quantities = {"a'a'"}, .over = "z", .stats = "std,min,max,count"},
                  {.quantities = {"a"}, .select = {"z=9,2,3,11,0,1,4,5,6,7,8"}, .over = "none"},
                  {.analysis = Fft, .quantities = {"a"}, .along = "z"},
+                 {.analysis = Fft, .quantities = {"a"}, .along = "z,y"},
                  {.analysis = Spectrum, .quantities = {"a"}, .over = "none", .along = "y", .cross = "a*a"},
                  {.analysis = Histogram, .quantities = {"a"}, .over = "x", .meanOf = "w"},
                  {.analysis = Fmap, .quantities = {"a"}, .groups = groups, .permutations = "20"}}) {

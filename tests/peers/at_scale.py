@@ -1,10 +1,12 @@
 """Whole-process benchmarks on large files. They print figures, and judge none.
 
-Usage: python at_scale.py HALOCLINE SCRATCH_FOLDER [e1] [memory] [cliffs]    (needs numpy, xarray, netCDF4 and zarr)
+Usage: python at_scale.py HALOCLINE SCRATCH_FOLDER PART...    (needs numpy, xarray, netCDF4, h5py and zarr)
 
-e1      four means and four covariances of a 1.15 GB file, as NetCDF, deflated NetCDF and Zarr, beside xarray
-memory  a profile, a spectrum and an F map of 4 GB within --memory 256M, and of a tenth of that
-cliffs  the kernels' time for each byte on shapes and options off the standard workloads
+e1       four means and four covariances of a 1.15 GB file, as NetCDF, deflated NetCDF and Zarr, beside xarray
+memory   a profile, a spectrum and an F map of 4 GB within --memory 256M, and of a tenth of that
+results  results that are far larger than --memory 32M, from a field of 256 MiB
+growth   inputs that are long or many, at one size and at ten times that
+cliffs   the kernels' time for each byte on shapes and options off the standard workloads
 """
 
 import os
@@ -108,6 +110,66 @@ def memory():
         print(
             f"{job[0]}: {seconds:.2f} s, {peak:.0f} MB, {seconds / tenth:.1f} times a tenth; differs by {difference:.0e}"
         )
+
+
+def results():
+    cube = noise((256, 512, 512))
+    np.save(folder / "c.npy", cube)
+    np.save(folder / "fortran.npy", np.asfortranarray(cube))
+    for count in (64, 16):
+        np.save(folder / f"{count}.npy", cube.reshape(count, -1, 512, 512))
+        (folder / f"{count}.csv").write_text("".join(f"{i % 2}\n" for i in range(count)))
+    for job, name, *options in (
+        ("fft", "c", "--along", "y"),
+        ("fft", "fortran", "--along", "x,y"),
+        ("profile", "c", "--over", "none"),
+        ("profile", "fortran", "--over", "none"),
+        ("spectrum", "c", "--along", "y", "--over", "none"),
+        ("fmap", "64", "--groups", folder / "64.csv"),
+        ("fmap", "16", "--groups", folder / "16.csv"),
+    ):
+        limits = ("--device", "cpu", "--memory", "32M")
+        seconds, peak = timed(program, job, folder / f"{name}.npy", *options, *limits, "-o", folder / "out.npy", runs=1)
+        print(f"{job} {name} {options[-1]}: {seconds:.2f} s, {peak:.0f} MB", flush=True)
+
+
+def growing_cases(scale):
+    """Each writes its input, and gives the arguments that take it."""
+    import h5py
+
+    arrays = {f"a{i}": noise((4, 4, 4)) for i in range(2000 * scale)}
+    np.savez(folder / "many.npz", **arrays)
+    yield "2,000 arrays in .npz", "profile", folder / "many.npz", "-v", "a1"
+    with h5py.File(folder / "many.h5", "w") as file:
+        file.update(arrays)
+    yield "2,000 arrays in HDF5", "profile", folder / "many.h5", "-v", "a1"
+
+    series, out = folder / "series.npy", ("-o", folder / "out.npy")
+    np.save(series, noise(2_000_000 * scale))
+    yield "spectrum of 2 million points", "spectrum", series, "--along", "x", *out
+    np.save(series, noise(100_000_000 * scale))
+    yield "Welch on 100 million", "spectrum", series, "--along", "x", "--segment", 1024, "--memory", "64M", *out
+    np.save(series, noise(1_000_000 * scale))
+    yield "PNG of a million points", "profile", series, "--over", "none", "-o", folder / "out.png"
+
+    with h5py.File(folder / "chunk.h5", "w") as file:
+        shape = (25 * scale, 512, 512)
+        file.create_dataset("a", data=noise(shape), chunks=shape, compression="gzip", compression_opts=1)
+    yield "one chunk of 25 MiB", "profile", folder / "chunk.h5", "--memory", "8M"
+
+    np.save(series, noise((8, 8, 8)))
+    subprocess.run([program, "profile", series, "--over", "none", "-o", folder / "s.nii.gz"], check=True)
+    images = [folder / f"s{i}.nii.gz" for i in range(500 * scale)]
+    for image in images:
+        image.write_bytes((folder / "s.nii.gz").read_bytes())
+    yield "500 compressed images", "profile", *images, "--over", "x,y,sample"
+
+
+def growth():
+    for scale in (1, 10):
+        for name, *job in growing_cases(scale):
+            seconds, peak = timed(program, *job, "--device", "cpu", runs=1)
+            print(f"{name}, times {scale}: {seconds:.2f} s, {peak:.0f} MB", flush=True)
 
 
 def cost(array, *job):
@@ -217,4 +279,4 @@ def cliffs():
 
 folder.mkdir(parents=True, exist_ok=True)
 for part in sys.argv[3:]:
-    {"e1": e1, "memory": memory, "cliffs": cliffs}[part]()
+    {"e1": e1, "memory": memory, "results": results, "growth": growth, "cliffs": cliffs}[part]()

@@ -53,7 +53,7 @@ GroupedSamples::GroupedSamples(const Dataset& dataset, const Request& request, c
                                const Selection& selection)
 {
     const Dimension& dim = sampleDimension(dataset, request, grid);
-    selection.requireDistinct(dim);
+
     m_taken = selection.on(dim);
     m_samples = {dim.size, dim.key() == "sample" ? dataset.sampleFiles : Names(), dim.key(), dim.nodes};
 

@@ -20,6 +20,41 @@ Index runLength(const Box& box, const Shape& shape)
     return length;
 }
 
+template <class List>
+List inOrder(const List& entries, const Shape& order)
+{
+    List ordered;
+    for (const Index axis : order)
+        ordered.push_back(entries[axis]);
+    return ordered;
+}
+
+Shape inverseOf(const Shape& order)
+{
+    Shape inverse(order.size());
+    for (Index place = 0; place < std::ssize(order); ++place)
+        inverse[order[place]] = place;
+    return inverse;
+}
+
+/// A box that is thin along the fastest axis would take a system call for every few numbers. The file then has the
+/// axes that such boxes span last.
+Shape fileOrderFor(const Box& box, const Shape& shape)
+{
+    constexpr Index shortestRun = 128;
+    Shape order = indicesIn({0, std::ssize(shape)});
+    if (runLength(box, shape) < std::min(shortestRun, product(shapeOf(box))))
+        std::ranges::stable_partition(order, [&](Index axis) { return box[axis].size() < shape[axis]; });
+    return order;
+}
+
+/// `permuted`, of values in memory.
+SourcePtr permutedBox(Scalar type, const Box& box, const void* values, const Shape& order)
+{
+    const MemorySource borrowed(type, shapeOf(box), {std::shared_ptr<const void>(), values});
+    return permuted(borrowed, order, {}).source(inOrder(shapeOf(box), order));
+}
+
 /// About as long along the fastest axes of the source as along those of the copy, so that runs are long in both.
 Shape squareTile(const Shape& shape, const Shape& order, Index most)
 {
@@ -61,6 +96,7 @@ Sink::Sink(Scalar type, Shape shape, Room room)
     : m_type(type)
     , m_shape(std::move(shape))
     , m_room(std::move(room))
+    , m_order(indicesIn({0, std::ssize(m_shape)}))
 {
     if (m_room.onDisk)
         m_file = std::make_shared<ScratchFile>("The result", m_room.folder, bytesOf(wholeBox(m_shape)));
@@ -75,16 +111,34 @@ std::byte* Sink::memory()
 
 void Sink::write(const Box& box, const void* values)
 {
+    if (m_file && m_written.empty())
+        m_order = fileOrderFor(box, m_shape);
     m_written.push_back(box);
-    const Index element = halocline::bytesOf(m_type);
-    const auto* next = static_cast<const std::byte*>(values);
+    const auto* const bytes = static_cast<const std::byte*>(values);
     if (!m_file)
-        return copyOverlap(next, box, memory(), wholeBox(m_shape), element);
-    const Index start = startOf(box, m_shape);
-    for (const Box& run : runsOf(shapeOf(box), runLength(box, m_shape))) {
-        m_file->write((start + startOf(run, m_shape)) * element, bytesOf(run), next);
-        next += bytesOf(run);
+        copyOverlap(bytes, box, memory(), wholeBox(m_shape), halocline::bytesOf(m_type));
+    else if (std::ranges::is_sorted(m_order))
+        writeToFile(box, m_shape, bytes);
+    else
+        writeToFile(inOrder(box, m_order), inOrder(m_shape, m_order),
+                    permutedBox(m_type, box, values, m_order)->resident());
+}
+
+void Sink::writeToFile(const Box& box, const Shape& shape, const std::byte* values) const
+{
+    const Index start = startOf(box, shape);
+    for (const Box& run : runsOf(shapeOf(box), runLength(box, shape))) {
+        m_file->write((start + startOf(run, shape)) * halocline::bytesOf(m_type), bytesOf(run), values);
+        values += bytesOf(run);
     }
+}
+
+void Sink::read(const Box& box, std::byte* out)
+{
+    const Box inFile = inOrder(box, m_order);
+    stored(inOrder(m_shape, m_order))->read(inFile, out);
+    if (!std::ranges::is_sorted(m_order))
+        permutedBox(m_type, inFile, out, inverseOf(m_order))->read(wholeBox(shapeOf(box)), out);
 }
 
 void Sink::take(const Box& box, std::shared_ptr<const void> values)
@@ -115,6 +169,13 @@ void Sink::fill(const Box& box, const std::function<void(void*)>& make)
 SourcePtr Sink::source(Shape shape)
 {
     m_boxes.dropIdle();
+    if (std::ranges::is_sorted(m_order) || m_room.isShare)
+        return stored(std::move(shape));
+    return permuted(*stored(inOrder(m_shape, m_order)), inverseOf(m_order), m_room).source(std::move(shape));
+}
+
+SourcePtr Sink::stored(Shape shape)
+{
     if (m_file)
         return rawSource(m_file, 0, {isComplex(m_type) ? 'c' : 'f', halocline::bytesOf(m_type)}, std::move(shape));
     if (m_whole)
@@ -125,10 +186,7 @@ SourcePtr Sink::source(Shape shape)
 
 Sink permuted(const ArraySource& source, const Shape& order, Room room)
 {
-    Shape shape;
-    for (const Index axis : order)
-        shape.push_back(source.shape()[axis]);
-    Sink sink(source.type(), shape, std::move(room));
+    Sink sink(source.type(), inOrder(source.shape(), order), std::move(room));
     switch (source.type()) {
     case Scalar::Float32: copyTiles<float>(source, order, sink); break;
     case Scalar::Float64: copyTiles<double>(source, order, sink); break;

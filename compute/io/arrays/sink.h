@@ -13,6 +13,7 @@ class ScratchFile;
 struct Room {
     bool onDisk = false;
     std::filesystem::path folder; ///< Empty for the one that TMPDIR names.
+    bool isShare = false; ///< Another process collects the array, so this one never puts it in order.
     std::function<BlockPool::Block(Index bytes)> allocate = alignedBlock; ///< Called at the first write.
 };
 
@@ -36,16 +37,22 @@ public:
     /// The boxes that it has been given.
     [[nodiscard]] const std::vector<Box>& written() const { return m_written; }
 
+    /// Gives back a box that it has been given, or a part of one.
+    void read(const Box& box, std::byte* out);
+
     /// The array, under any shape with as many elements.
     SourcePtr source(Shape shape);
 
 private:
     std::byte* memory();
+    SourcePtr stored(Shape shape);
+    void writeToFile(const Box& box, const Shape& shape, const std::byte* values) const;
 
     Scalar m_type;
     Shape m_shape;
     Room m_room;
     std::shared_ptr<ScratchFile> m_file;
+    Shape m_order; ///< The axes as the file has them, slowest first.
     std::shared_ptr<const void> m_whole;
     BlockPool::Block m_block;
     BlockPool m_boxes;
