@@ -106,8 +106,7 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
         if (dim.isSpatial() && result.geometry)
             result.geometry->origin[static_cast<std::size_t>(dim.role)] = dim.first + taken.at(0);
         if (m_selection.drops(dim.key())) {
-            const std::string place
-                = fmt::format("{} = {}", dim.key(), formatCoordinate(dim.node(taken.at(0)), dim.nodeUnits()));
+            const std::string place = fmt::format("{} = {}", dim.key(), dim.format(dim.node(taken.at(0))));
             addOnce(result.report.selections, place);
             quantitiesAt[place].push_back(quantity.heading);
         }
@@ -134,6 +133,14 @@ void Study::describePrimes(const Quantity& quantity, Result& result) const
         result.warnings.push_back(fmt::format("The primes of {} are about one point only along {}, where variances and "
                                               "fluxes are 0. If the file holds averages, take its own.",
                                               quantity.heading, join(axes)));
+    const auto isFlat = [&](const std::string& key) {
+        return findAxis(node.grid, key) < 0 || node.grid[findAxis(node.grid, key)]->size == 1;
+    };
+    if (spanned == Names{"time"} && isFlat("x") && isFlat("y") && (contains(axes, "x") || contains(axes, "y")))
+        result.warnings.push_back(
+            fmt::format("The primes of {} are about one point only along x and y, so it holds just the change of the "
+                        "mean flow in time. If the file holds averages, take its own.",
+                        quantity.heading));
     if (!m_request.primesAbout.isGiven() && spanned.size() > 1 && std::erase(spanned, "time") > 0)
         addOnce(result.notes,
                 fmt::format("Primes include the change of that mean in time. To leave it out, give --primes-about {}.",

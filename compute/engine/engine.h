@@ -2,6 +2,7 @@
 
 #include "compute/device/device.h"
 #include "compute/field/array_source.h"
+#include <set>
 
 namespace halocline {
 
@@ -29,8 +30,13 @@ public:
     /// As the user set it. The job's own is less where the device has less.
     [[nodiscard]] Index memoryLimit() const { return m_memoryLimit; }
 
+    /// Whether a pass has asked for it.
+    [[nodiscard]] bool hasRead(const ArraySource& source) const { return m_read.contains(source.id()); }
+
     Device& device(const Workload& workload = {})
     {
+        for (const SourcePtr& source : workload.sources)
+            m_read.insert(source->id());
         if (!m_device) {
             m_device = &m_chooser(workload);
             m_job.memory = std::min(m_job.memory, m_device->start());
@@ -43,6 +49,7 @@ private:
     Chooser m_chooser;
     Index m_memoryLimit;
     Device* m_device = nullptr;
+    std::set<std::uint64_t> m_read;
 };
 
 } // namespace halocline

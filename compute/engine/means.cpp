@@ -110,8 +110,12 @@ std::vector<Statistics> Means::read(const std::vector<Measure>& measures, const 
         places.emplace_back(&reading, reading.measures.size());
         reading.measures.push_back(&measure);
     }
-    for (Reading& reading : readings)
+    for (Reading& reading : readings) {
+        for (const Measure& mean : std::span(all).subspan(measures.size()))
+            if (mean.weight != noNode && !m_graph[mean.weight].fields.empty())
+                reading.context.primeWeights[mean.patch.node] = mean.weight;
         reading.moments = sumMoments(reading.context, reading.measures);
+    }
     for (std::size_t i = measures.size(); i < all.size(); ++i)
         learnMean(*places[i].first, all[i], places[i].first->moments.measures[places[i].second]);
     std::vector<Statistics> results;

@@ -76,8 +76,11 @@ private:
     Moments sumWithGaps(const Slab& slab)
     {
         const std::vector<double> references = findReferences(slab);
+        // A cell with no reference has no weight here, but its points still count.
+        std::vector<double> subtracted = references;
+        std::ranges::replace_if(subtracted, [](double value) { return std::isnan(value); }, 0);
         const Buffer onDevice = references.empty() ? nullptr
-                                                   : m_pass.device().upload(Buffer(Buffer(), references.data()),
+                                                   : m_pass.device().upload(Buffer(Buffer(), subtracted.data()),
                                                                             8 * std::ssize(references));
 
         ReduceTask sums = task(slab, m_gaps.program(), m_gaps.reductions());

@@ -53,11 +53,19 @@ Lowering::Unknown MomentProgram::unknown(Lowering& lowering, NodeId prime, const
         symbols.push_back(symbol);
     m_symbolValues.resize(symbols.size(), noValue);
     ProgramBuilder& builder = lowering.builder();
+    // A point of no weight may hold rubbish, and a reference far from the data would cost them their digits.
+    const auto candidateAt = [&](const AxisMaps& where) {
+        const ValueId value = lowering.lowerOn(node.args[0], node.grid, where);
+        const auto weight = m_context.primeWeights.find(prime);
+        return weight == m_context.primeWeights.end()
+                   ? value
+                   : builder.apply(Op::Keep, value, lowering.lowerOn(weight->second, node.grid, where));
+    };
     if (!m_withGaps) {
-        m_symbolValues[index] = lowering.lowerOn(node.args[0], node.grid, symbol.maps);
+        m_symbolValues[index] = candidateAt(symbol.maps);
         return {m_symbolValues[index], builder.symbol(index)};
     }
-    ValueId sample = finiteOrGap(builder, lowering.lowerOn(node.args[0], node.grid, maps));
+    ValueId sample = finiteOrGap(builder, candidateAt(maps));
     if (node.args.size() > 1)
         sample = builder.apply(Op::Keep, sample, lowering.lowerOn(node.args[1], node.grid, maps));
     if (m_probed.emplace(index, sample).second)

@@ -25,6 +25,7 @@ struct MomentContext {
     const Selection& selection;
     Pass pass;
     std::vector<Symbol> symbols;
+    std::map<NodeId, NodeId> primeWeights; ///< Of the means whose weights are fields, and so can be zero.
 };
 
 /// The sums that give some measures in one read. The dense form is the fast one: it takes each reference from the

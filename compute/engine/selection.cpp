@@ -14,23 +14,53 @@ using Bound = AxisChoice::Bound;
 [[noreturn]] void refuseForm()
 {
     throw UsageError("is not understood. Write an index (time=-1), a range of indices (z=2:10), a coordinate (z=@-25), "
-                     "a range of coordinates (time=@0:@3600) or a list (z=@-8,@-20).");
+                     "a range of coordinates (time=@0:@3600), dates (time=@2008-01-01:@2008-12-31), a duration "
+                     "(time=@24h) or a list (z=@-8,@-20).");
+}
+
+Bound parseCoordinate(const std::string& text)
+{
+    if (const auto value = parseNumber(text); value && std::isfinite(*value))
+        return {.value = *value, .isCoordinate = true};
+    if (const auto date = Moment::parse(text))
+        return {.isCoordinate = true, .date = date};
+    const auto unitAt = text.find_last_of("0123456789.") + 1;
+    const double seconds
+        = parseNumber(text.substr(0, unitAt)).value_or(gap) * secondsIn(text.substr(unitAt)).value_or(gap);
+    if (!std::isfinite(seconds))
+        refuseForm();
+    return {.value = seconds, .isCoordinate = true, .isDuration = true};
 }
 
 std::optional<Bound> parseBound(const std::string& bound)
 {
     if (bound.empty())
         return std::nullopt;
-    const bool isCoordinate = bound.starts_with('@');
-    const auto value = parseNumber(bound.substr(isCoordinate ? 1 : 0));
-    if (!value || !std::isfinite(*value) || (!isCoordinate && !parseInteger(bound)))
+    if (bound.starts_with('@'))
+        return parseCoordinate(bound.substr(1));
+    if (!parseInteger(bound))
         refuseForm();
-    return Bound{*value, isCoordinate};
+    return Bound{static_cast<double>(*parseInteger(bound))};
+}
+
+/// The ends of a range, or the whole text. A colon within a time of day parts nothing.
+Names boundsIn(const std::string& part)
+{
+    Names bounds;
+    for (const std::string& piece : split(part, ":")) {
+        const bool continuesDate
+            = !bounds.empty() && bounds.back().find('@') != std::string::npos && !piece.empty() && piece[0] != '@';
+        if (continuesDate)
+            bounds.back() += ":" + piece;
+        else
+            bounds.push_back(piece);
+    }
+    return bounds;
 }
 
 void parsePart(AxisChoice& choice)
 {
-    const Names bounds = split(choice.part, ":");
+    const Names bounds = boundsIn(choice.part);
     if (bounds.size() == 1) {
         for (const std::string& member : split(choice.part, ","))
             choice.points.push_back(*parseBound(member));
@@ -54,11 +84,50 @@ bool liesBetween(double node, double from, double to, const Dimension& dim)
     return eastward(node - from + noise) <= (to >= from ? to - from : eastward(to - from)) + 2 * noise;
 }
 
-Index indexOf(Bound point, const AxisChoice& choice, const Dimension& dim)
+/// The coordinates from the start of a bound to its end. They differ for a whole day or month, whose end is not in it.
+std::pair<double, double> coordinatesOf(const Bound& bound, const AxisChoice& choice, const Dimension& dim)
 {
-    const double value = point.value;
+    if (bound.isDuration) {
+        const auto unit = secondsIn(intervalUnits(dim.nodeUnits()));
+        if (!unit)
+            throw UsageError("--select {} gives a duration, but {} is not in seconds, hours or days.", choice.text(),
+                             dim.key());
+        return {bound.value / *unit, bound.value / *unit};
+    }
+    if (!bound.date)
+        return {bound.value, bound.value};
+    const auto time = TimeUnits::parse(dim.nodeUnits(), dim.calendar);
+    if (!time)
+        throw UsageError("--select {} gives a date, but {} does not count from one.", choice.text(), dim.key());
+    const auto start = bound.date->start(dim.calendar);
+    if (!start)
+        throw UsageError("--select {} gives a date that the {} calendar lacks.", choice.text(), nameOf(dim.calendar));
+    return {time->valueAt(*start), time->valueAt(bound.date->end(dim.calendar))};
+}
+
+/// A day or a month stands for its first record, if it has one.
+double coordinateOf(const Bound& point, const AxisChoice& choice, const Dimension& dim)
+{
+    const auto [start, end] = coordinatesOf(point, choice, dim);
+    double first = end;
+    for (const double node : dim.nodes)
+        if (node >= start && node < first)
+            first = node;
+    return first < end ? first : start;
+}
+
+/// The last coordinate that a range takes, with room for the rounding that `liesBetween` allows.
+double lastCoordinateOf(const Bound& bound, const AxisChoice& choice, const Dimension& dim)
+{
+    const auto [start, end] = coordinatesOf(bound, choice, dim);
+    return start == end ? end : end - 2 * dim.coordinateNoise() - 1e-9 * (end - start);
+}
+
+Index indexOf(const Bound& point, const AxisChoice& choice, const Dimension& dim)
+{
+    const double value = coordinateOf(point, choice, dim);
     if (point.isCoordinate) {
-        const auto distance = [&](Index i) { return std::abs(dim.node(i) - value); };
+        const auto distance = [&](Index i) { return dim.distance(i, value); };
         return std::ranges::min(std::views::iota(Index{0}, dim.size), {}, distance);
     }
     const auto size = static_cast<double>(dim.size);
@@ -66,6 +135,14 @@ Index indexOf(Bound point, const AxisChoice& choice, const Dimension& dim)
         throw UsageError("--select {} is out of range: {} has indices 0 to {}.", choice.text(), dim.key(),
                          dim.size - 1);
     return static_cast<Index>(value < 0 ? value + size : value);
+}
+
+/// As a date if the choice gives dates.
+std::string inUsersTerms(double coordinate, const AxisChoice& choice, const Dimension& dim)
+{
+    const auto isDate = [](const std::optional<Bound>& bound) { return bound && bound->date; };
+    const bool givesDates = isDate(choice.from) || isDate(choice.to) || std::ranges::any_of(choice.points, isDate);
+    return givesDates ? dim.format(coordinate) : fmt::format("{:g}", coordinate);
 }
 
 Range between(const AxisChoice& choice, const Dimension& dim)
@@ -76,8 +153,8 @@ Range between(const AxisChoice& choice, const Dimension& dim)
         const auto index = [&](double i) { return static_cast<Index>(std::clamp(i < 0 ? i + size : i, 0.0, size)); };
         return {choice.from ? index(choice.from->value) : 0, choice.to ? index(choice.to->value) : dim.size};
     }
-    const double from = choice.from ? choice.from->value : -HUGE_VAL;
-    const double to = choice.to ? choice.to->value : HUGE_VAL;
+    const double from = choice.from ? coordinatesOf(*choice.from, choice, dim).first : -HUGE_VAL;
+    const double to = choice.to ? lastCoordinateOf(*choice.to, choice, dim) : HUGE_VAL;
     Range range;
     for (Index i = 0; i < dim.size; ++i) {
         if (!liesBetween(dim.node(i), from, to, dim))
@@ -123,15 +200,15 @@ Indices Selection::on(const Dimension& interior) const
         return Range{0, interior.size};
     const AxisChoice& choice = found->second;
     Shape members;
-    for (const Bound point : choice.points)
+    for (const Bound& point : choice.points)
         members.push_back(indexOf(point, choice, interior));
     if (!members.empty())
         return Indices::listing(members);
     const Range range = between(choice, interior);
     if (range.size() <= 0)
-        throw UsageError("--select {} leaves nothing: {} has indices 0 to {}, at coordinates {:g} to {:g}.",
-                         choice.text(), interior.key(), interior.size - 1, interior.node(0),
-                         interior.node(interior.size - 1));
+        throw UsageError("--select {} leaves nothing: {} has indices 0 to {}, at coordinates {} to {}.", choice.text(),
+                         interior.key(), interior.size - 1, inUsersTerms(interior.node(0), choice, interior),
+                         inUsersTerms(interior.node(interior.size - 1), choice, interior));
     return range;
 }
 
@@ -162,12 +239,15 @@ bool Selection::drops(const std::string& key) const
 std::optional<std::string> Selection::warning(const Dimension& interior) const
 {
     const AxisChoice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : AxisChoice();
-    for (const Bound point : choice.points) {
+    for (const Bound& point : choice.points) {
         const Index index = indexOf(point, choice, interior);
-        if (point.isCoordinate && std::abs(interior.node(index) - point.value) > std::abs(interior.width(index)))
-            return fmt::format(
-                "--select {}=@{} lies outside the axis, which runs from {:g} to {:g}; the nearest is {:g}.",
-                interior.key(), point.value, interior.node(0), interior.node(interior.size - 1), interior.node(index));
+        const double wanted = coordinateOf(point, choice, interior);
+        if (point.isCoordinate && interior.distance(index, wanted) > std::abs(interior.width(index)))
+            return fmt::format("--select {}=@{} lies outside the axis, which runs from {} to {}; the nearest is {}.",
+                               interior.key(), inUsersTerms(wanted, choice, interior),
+                               inUsersTerms(interior.node(0), choice, interior),
+                               inUsersTerms(interior.node(interior.size - 1), choice, interior),
+                               inUsersTerms(interior.node(index), choice, interior));
     }
     return std::nullopt;
 }

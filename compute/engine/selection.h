@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/field/dataset.h"
+#include "compute/field/dates.h"
 #include "compute/field/indices.h"
 #include "compute/formula/grid.h"
 
@@ -8,11 +9,13 @@
 
 namespace halocline {
 
-/// One entry of `--select`: `time=-1`, `z=2:10`, `z=@-25`, `time=@0:@60` or `z=@-8,@-20`.
+/// One entry of `--select`: `time=-1`, `z=2:10`, `z=@-25`, `time=@0:@24h`, `time=@2008-03-01` or `z=@-8,@-20`.
 struct AxisChoice {
     struct Bound {
         double value = 0;
         bool isCoordinate = false;
+        bool isDuration = false; ///< So the value is in seconds.
+        std::optional<Moment> date; ///< In place of the value.
     };
 
     std::string axis;

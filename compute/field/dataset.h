@@ -4,6 +4,7 @@
 #include "compute/field/array_source.h"
 #include "compute/field/dimension.h"
 #include "compute/field/image_geometry.h"
+#include "compute/field/range_tally.h"
 #include "compute/field/statistic.h"
 
 namespace halocline {
@@ -26,6 +27,8 @@ struct Variable {
     bool auxiliary = false; ///< Describes the grid, or is a lesser twin of a field. Tables leave it out.
     std::string landMask; ///< A formula that is true where the field holds data.
     std::vector<WeightRule> weights;
+
+    std::shared_ptr<const RangeTally> rangeTally; ///< Null in formats that have no valid ranges.
 
     // Of a variable that an analysis made.
     std::string quantity; ///< As typed.

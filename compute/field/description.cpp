@@ -27,9 +27,9 @@ std::string summaryOf(const Dimension& dim)
         parts.push_back(dim.topology == Topology::Unknown ? "not known to be periodic" : nameOf(dim.topology));
     }
     if (!inner.nodes.empty()) {
-        parts.push_back(formatCoordinate(inner.nodes.front(), dim.units));
+        parts.push_back(dim.format(inner.nodes.front()));
         if (inner.size > 1)
-            parts.back() += " to " + formatCoordinate(inner.nodes.back(), dim.units);
+            parts.back() += " to " + dim.format(inner.nodes.back());
     }
     if (inner.isStretched() || !dim.ordered)
         parts.emplace_back(!dim.ordered ? "in no order" : dim.isSpatial() ? "stretched" : "uneven");

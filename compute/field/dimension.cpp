@@ -1,6 +1,7 @@
 #include "compute/field/dimension.h"
 
 #include "compute/core/error.h"
+#include "compute/field/dates.h"
 
 #include <algorithm>
 #include <array>
@@ -81,6 +82,11 @@ std::vector<double> Dimension::allNodes() const
     return all;
 }
 
+std::string Dimension::format(double coordinate) const
+{
+    return formatCoordinate(coordinate, nodeUnits(), calendar);
+}
+
 void Dimension::setNodes(std::vector<double> coordinates)
 {
     nodes = std::move(coordinates);
@@ -147,7 +153,7 @@ double Dimension::coordinateNoise() const
     // Whole numbers, such as seconds since an epoch, are exact however large they are.
     const bool rounded = std::ranges::any_of(nodes, [](double value) { return value != std::round(value); });
     const double epsilon = rounded && std::ranges::all_of(nodes, fitsFloat) ? 0x1p-23 : 0x1p-52;
-    return 4 * epsilon * std::max(std::abs(nodes.front()), std::abs(nodes.back()));
+    return 4 * epsilon * std::fmax(std::fmax(std::abs(nodes.front()), std::abs(nodes.back())), 0);
 }
 
 bool Dimension::isStretched() const
@@ -163,7 +169,8 @@ bool looksAlike(const Dimension& a, const Dimension& b)
 {
     const auto looks = [](const Dimension& dim) {
         return std::tuple(dim.key(), dim.location, dim.first, dim.size, dim.firstNumber, dim.hasCoordinates(),
-                          dim.nodeUnits(), dim.downward, dim.isPeriodic(), dim.caption, dim.listed, dim.bins);
+                          dim.nodeUnits(), dim.downward, dim.isPeriodic(), dim.caption, dim.listed, dim.bins,
+                          dim.calendar);
     };
     const auto same = [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
     return looks(a) == looks(b) && a.labels == b.labels && std::ranges::equal(a.nodes, b.nodes, same);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/field/box.h"
+#include "compute/field/calendar.h"
 
 #include <cmath>
 #include <optional>
@@ -66,6 +67,7 @@ struct Dimension {
     bool haloUnknown = false; ///< The file has halos and does not say how wide.
     std::string caption; ///< A label, where the key would mislead.
     Reasons why;
+    Calendar calendar = Calendar::Standard; ///< For units such as "days since 2000-01-01".
 
     Index firstNumber = 0; ///< Without coordinates, the index that element 0 had in the input.
     bool numbered = false; ///< The nodes are such indices, and no coordinates.
@@ -93,6 +95,15 @@ struct Dimension {
 
     /// The coordinate of element i, or its number where there are none.
     [[nodiscard]] double node(Index i) const { return nodes.empty() ? static_cast<double>(firstNumber + i) : nodes[i]; }
+
+    /// From `node(i)`. A missing coordinate is farther than any other.
+    [[nodiscard]] double distance(Index i, double coordinate) const
+    {
+        return std::isnan(node(i)) ? HUGE_VAL : std::abs(node(i) - coordinate);
+    }
+
+    /// A coordinate for people: "-25 m", "1.5 h" or "2024-04-24 12:00".
+    [[nodiscard]] std::string format(double coordinate) const;
 
     /// The signed width of cell i of an `interior()`.
     [[nodiscard]] double width(Index i) const { return edges.empty() ? spacing : edges[i + 1] - edges[i]; }

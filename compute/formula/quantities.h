@@ -68,8 +68,8 @@ private:
     NodeId operated(const std::string& symbol, const std::vector<NodeId>& args);
     NodeId power(NodeId base, NodeId exponent);
     NodeId multiplied(std::vector<NodeId> factors, std::string_view signs);
-    NodeId primeOn(const Grid& grid, NodeId operand, const Names& axes, const std::vector<const Variable*>& others);
-    NodeId withCompanions(NodeId factor, const std::vector<const Variable*>& fields, int depth);
+    NodeId primeOn(const Grid& grid, NodeId operand, const Names& axes, const std::vector<NodeId>& others);
+    NodeId withCompanions(NodeId factor, const std::vector<NodeId>& others, int depth);
     NodeId truthOn(NodeId id, const Grid& grid);
 
     NodeId unmasked(const std::string& text);

@@ -5,6 +5,7 @@
 #include <boost/scope/defer.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace halocline {
 namespace {
@@ -29,6 +30,27 @@ bool spansNoMoreThan(const Grid& inner, const Grid& outer)
         const int axis = findAxis(outer, dim->key());
         return dim->size == 1 || (axis >= 0 && outer[axis]->size > 1);
     });
+}
+
+/// The largest parts of some factors that hold a field and no prime. A factor has a gap wherever one of these has, also
+/// where a formula makes it.
+std::vector<NodeId> partsWithoutPrimes(const Graph& graph, std::vector<NodeId> pending)
+{
+    std::vector<NodeId> parts;
+    for (std::set<NodeId> seen; !pending.empty();) {
+        const NodeId id = pending.back();
+        pending.pop_back();
+        const Node& node = graph[id];
+        if (node.fields.empty() || !seen.insert(id).second)
+            continue;
+        if (!node.hasPrime)
+            parts.push_back(id);
+        else if (node.kind == Term::Kind::Prime)
+            pending.push_back(node.args[0]);
+        else if (node.kind != Term::Kind::Mean)
+            pending.insert(pending.end(), node.args.begin(), node.args.end());
+    }
+    return parts;
 }
 
 /// The field whose cell sizes apply: the first that sits where the node does.
@@ -110,31 +132,29 @@ NodeId Quantities::prime(NodeId operand, const Names& axes)
     return primeOn(m_graph[operand].grid, operand, axes, {});
 }
 
-NodeId Quantities::primeOn(const Grid& grid, NodeId operand, const Names& axes,
-                           const std::vector<const Variable*>& others)
+NodeId Quantities::primeOn(const Grid& grid, NodeId operand, const Names& axes, const std::vector<NodeId>& others)
 {
     Term term{.kind = Term::Kind::Prime, .args = {m_graph.place(operand, grid)}, .grid = grid, .axes = axes};
     if (const NodeId kept = mask(grid); kept != noNode)
         term.args.push_back(kept);
-    for (const Variable* other : others) {
-        const NodeId companion = field(*other);
-        if (std::ranges::count(m_graph[operand].fields, other) == 0 && spansNoMoreThan(m_graph[companion].grid, grid))
-            term.companions.push_back(m_graph.place(companion, grid));
-    }
+    for (const NodeId other : others)
+        if (other != operand && spansNoMoreThan(m_graph[other].grid, grid))
+            term.companions.push_back(m_graph.place(other, grid));
     std::ranges::sort(term.companions);
+    std::erase(term.companions, term.args[0]);
     return m_graph.prime(std::move(term));
 }
 
 /// Reaches the primes inside a power or a sign, which stay at their own location.
-NodeId Quantities::withCompanions(NodeId factor, const std::vector<const Variable*>& fields, int depth)
+NodeId Quantities::withCompanions(NodeId factor, const std::vector<NodeId>& others, int depth)
 {
     const Node& node = m_graph[factor];
     if (node.kind == Term::Kind::Prime)
-        return primeOn(node.grid, node.args[0], node.axes, fields);
+        return primeOn(node.grid, node.args[0], node.axes, others);
     if (!node.hasPrime || node.op != Op::Multiply || depth == 0)
         return factor;
-    return m_graph.apply(Op::Multiply, {withCompanions(node.args[0], fields, depth - 1),
-                                        withCompanions(node.args[1], fields, depth - 1)});
+    return m_graph.apply(Op::Multiply, {withCompanions(node.args[0], others, depth - 1),
+                                        withCompanions(node.args[1], others, depth - 1)});
 }
 
 /// A primed factor takes its mean where the product sits, over the points where every factor is valid.
@@ -142,15 +162,11 @@ NodeId Quantities::multiplied(std::vector<NodeId> factors, std::string_view sign
 {
     constexpr int powerDepth = 4;
     const Grid grid = m_graph.gridOf(factors);
-    std::vector<const Variable*> fields;
-    for (const NodeId factor : factors)
-        for (const Variable* field : m_graph[factor].fields)
-            if (std::ranges::count(fields, field) == 0)
-                fields.push_back(field);
+    const std::vector<NodeId> others = partsWithoutPrimes(m_graph, factors);
     for (NodeId& factor : factors) {
         const Node& node = m_graph[factor];
-        factor = node.kind == Term::Kind::Prime ? primeOn(grid, node.args[0], node.axes, fields)
-                                                : m_graph.place(withCompanions(factor, fields, powerDepth), grid);
+        factor = node.kind == Term::Kind::Prime ? primeOn(grid, node.args[0], node.axes, others)
+                                                : m_graph.place(withCompanions(factor, others, powerDepth), grid);
     }
     NodeId result = factors[0];
     for (std::size_t i = 1; i < factors.size(); ++i)

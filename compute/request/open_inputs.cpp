@@ -50,7 +50,8 @@ Dataset openMds(const Names& paths)
 Dataset withTimesChecked(Dataset dataset)
 {
     for (const Dimension& axis : dataset.axes())
-        if (axis.role == Role::Time && !axis.ordered)
+        if (axis.role == Role::Time && !axis.ordered
+            && std::ranges::none_of(axis.nodes, [](double time) { return std::isnan(time); }))
             dataset.warnings.emplace_back("Times repeat or step back, as after a restart. Every record counts; "
                                           "choose among them with --select.");
     return dataset;

@@ -25,7 +25,7 @@ OPTION((std::string), library, .name = "library", .valueName = "FILE",
 
 // Which points count, and how much.
 OPTION((Repeated<AxisChoices>), select, .name = "select", .valueName = "AXIS=PART",
-       .help = "time=-1, z=2:10, z=@-25, time=@0:@3600 or z=@-8,@-20; @ marks a coordinate", .label = "Select",
+       .help = "time=-1, z=2:10, z=@-25, time=@0:@24h, time=@2008-03-01 or z=@-8,@-20; @ marks a coordinate", .label = "Select",
        .place = Custom)
 OPTION((Setting<AxisList>), over, .name = "over", .valueName = "AXES",
        .help = "The axes to average, or none (default: the horizontal ones that are not transformed)",

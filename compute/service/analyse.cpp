@@ -36,6 +36,22 @@ Result runWithinMemory(const Dataset& dataset, const Request& request, Engine& e
     }
 }
 
+/// A range in the wrong units removes real data, and only reading shows it.
+void warnOfValidRanges(const Dataset& dataset, const Engine& engine, Names& warnings)
+{
+    for (const Variable& field : dataset.variables) {
+        if (!field.rangeTally || !engine.hasRead(*field.source))
+            continue;
+        const auto outside = static_cast<double>(field.rangeTally->outside);
+        const auto inside = static_cast<double>(field.rangeTally->inside);
+        if (outside > inside)
+            warnings.push_back(
+                fmt::format("{:.0f}% of the values of {} that were read lie outside the file's valid range, and count "
+                            "as gaps. If they are real, mend its valid_range, valid_min or valid_max.",
+                            100 * outside / (outside + inside), field.name));
+    }
+}
+
 Result runOn(const std::string& device, const Dataset& dataset, const Request& request, DevicePool& devices, Job job)
 {
     Engine engine(job, [&](const Workload& workload) -> Device& { return devices.choose(device, workload, job); });
@@ -44,6 +60,7 @@ Result runOn(const std::string& device, const Dataset& dataset, const Request& r
         const Stopwatch watch(job.timings.total);
         result = runWithinMemory(withOverrides(dataset, request), request, engine);
     }
+    warnOfValidRanges(dataset, engine, result.warnings);
     result.report.device = engine.device().info().id;
     result.report.timings = job.timings;
     return result;

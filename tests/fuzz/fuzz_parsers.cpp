@@ -102,7 +102,8 @@ void fuzzOptions(const std::string& text)
 {
     require(Units(text) == Units(text));
     static_cast<void>(Units(text).power(2).pretty());
-    formatCoordinate(1e5, text);
+    for (const Calendar calendar : {Calendar::Standard, Calendar::Days360})
+        formatCoordinate(1e5, text, calendar);
     Request request;
     for (const OptionOf<Request>& option : requestOptions())
         option.assign(request, {text});

@@ -43,8 +43,7 @@ std::string placeOf(const Variable& field, const Shape& cursor, std::initializer
     Names places;
     for (const int axis : axes)
         if (const Dimension& along = field.dims[axis]; along.size > 1)
-            places.push_back(
-                fmt::format("{} = {}", along.name, formatCoordinate(along.node(cursor[axis]), along.nodeUnits())));
+            places.push_back(fmt::format("{} = {}", along.name, along.format(along.node(cursor[axis]))));
     return join(places);
 }
 

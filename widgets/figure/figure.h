@@ -20,6 +20,7 @@ struct FigureAxis {
     Names categories; ///< If set, the labels of 0, 1, 2 and so on.
     std::optional<std::pair<double, double>> limits; ///< The user's own, low first.
     std::string label; ///< The user's own, in place of the name and the units.
+    Calendar calendar = Calendar::Standard;
 };
 
 struct Curve {

@@ -108,9 +108,8 @@ Figure slicesOf(const Result& result, const Variable& map, const FigureOptions& 
         Names place;
         for (const std::size_t other : longAxes(map))
             if (other != x && other != y)
-                place.push_back(
-                    fmt::format("{} = {}", figureAxis(map.dims[other]).name,
-                                formatCoordinate(map.dims[other].node(cursor[other]), map.dims[other].nodeUnits())));
+                place.push_back(fmt::format("{} = {}", figureAxis(map.dims[other]).name,
+                                            map.dims[other].format(map.dims[other].node(cursor[other]))));
         panel.title
             = place.empty() ? fmt::format("F = {:.4g} at the cross", lineOf(f, cursor, x)[cursor[x]]) : join(place);
         if (result.geometry && result.geometry->isOriented() && map.dims[x].role <= Role::Y)

@@ -11,7 +11,7 @@ namespace {
 /// Units tell where they are known, since another file may have another name for a quantity.
 bool alike(const FigureAxis& a, const FigureAxis& b)
 {
-    return a.log == b.log && a.tight == b.tight && Units(a.units) == Units(b.units)
+    return a.log == b.log && a.tight == b.tight && a.calendar == b.calendar && Units(a.units) == Units(b.units)
            && (a.name == b.name || (!a.tight && !Units(a.units).pretty().empty()));
 }
 

@@ -14,8 +14,7 @@ namespace {
 
 std::string labelAt(const Dimension& axis, Index index)
 {
-    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name,
-                       formatCoordinate(axis.node(index), axis.nodeUnits()));
+    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name, axis.format(axis.node(index)));
 }
 
 /// The box through `index` that spans some axes.
@@ -35,6 +34,8 @@ std::vector<Index> ascendingOrder(const Dimension& axis)
     for (Index i = 0; i < axis.size; ++i)
         if (std::isfinite(axis.node(i)))
             order.push_back(i);
+    if (order.empty())
+        throw Error("Every coordinate of {} is missing, so a map has no place for it.", axis.name);
     std::ranges::stable_sort(order, {}, [&](Index i) { return axis.node(i); });
     return order;
 }
@@ -55,7 +56,7 @@ std::vector<Index> Slicer::picks(const Dimension& axis, Index most) const
     if (m_chosen.contains(axis.name)) {
         for (const double wanted : m_chosen.at(axis.name))
             indices.push_back(std::ranges::min(std::views::iota(Index{0}, axis.size), {},
-                                               [&](Index i) { return std::abs(axis.node(i) - wanted); }));
+                                               [&](Index i) { return axis.distance(i, wanted); }));
         indices.erase(most == 1 ? indices.begin() + 1 : std::ranges::unique(indices).begin(), indices.end());
         return indices;
     }
@@ -143,14 +144,15 @@ FigureAxis figureAxis(const Dimension& axis)
                                                    : axis.caption,
                       .units = axis.nodeUnits(),
                       .inverted = axis.downward,
-                      .tight = true};
+                      .tight = true,
+                      .calendar = axis.calendar};
     // Points at the ends need a margin.
     if (axis.listed) {
         const auto [low, high] = std::ranges::minmax(axis.nodes);
         result.covers = {std::lerp(low, high, -0.05), std::lerp(low, high, 1.05)};
     }
-    // Dates of another calendar stay numbers.
-    if (intervalUnits(axis.nodeUnits()) != axis.nodeUnits() && !TimeUnits::parse(axis.nodeUnits())) {
+    // Times that cannot be read as dates stay numbers.
+    if (intervalUnits(axis.nodeUnits()) != axis.nodeUnits() && !TimeUnits::parse(axis.nodeUnits(), axis.calendar)) {
         result.name += " in " + axis.nodeUnits();
         result.units.clear();
     }

@@ -45,10 +45,9 @@ void TimeBar::showTimes(const Dimension& axis, Range chosen)
     setVisible(axis.size > 1);
     m_slider->setRange(0, static_cast<int>(axis.size) - 1);
     m_slider->setValue(static_cast<int>(chosen.end) - 1);
-    m_label->setText(qt(chosen.size() > 1
-                            ? fmt::format("{} times", chosen.size())
-                            : fmt::format("{}  ({} of {})", formatCoordinate(axis.node(chosen.begin), axis.nodeUnits()),
-                                          chosen.end, axis.size)));
+    m_label->setText(qt(chosen.size() > 1 ? fmt::format("{} times", chosen.size())
+                                          : fmt::format("{}  ({} of {})", axis.format(axis.node(chosen.begin)),
+                                                        chosen.end, axis.size)));
 }
 
 bool TimeBar::isPlaying() const

@@ -90,10 +90,11 @@ void attachSideMark(QwtPlot& plot, const std::string& mark, Qt::Alignment side)
     label->attach(&plot);
 }
 
-std::string reading(const std::string& name, double value, const std::string& units)
+std::string reading(const std::string& name, double value, const std::string& units,
+                    Calendar calendar = Calendar::Standard)
 {
-    if (TimeUnits::parse(units))
-        return fmt::format("{} = {}", name, formatCoordinate(value, units));
+    if (TimeUnits::parse(units, calendar))
+        return fmt::format("{} = {}", name, formatCoordinate(value, units, calendar));
     return trimmed(fmt::format("{} = {:.6g} {}", name, value, Units(units).pretty()));
 }
 

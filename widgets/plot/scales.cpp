@@ -5,7 +5,6 @@
 #include "widgets/plot/qt_text.h"
 
 #include <QPainter>
-#include <qwt_date_scale_engine.h>
 #include <qwt_plot.h>
 #include <qwt_scale_draw.h>
 #include <qwt_scale_engine.h>
@@ -73,9 +72,9 @@ private:
 /// Ticks at whole hours, days, months or years.
 class DateLabels final : public QwtScaleDraw {
 public:
-    DateLabels(std::string units, Span span)
-        : m_units(std::move(units))
-        , m_withHours((span.high - span.low) * TimeUnits::parse(m_units)->secondsPerUnit < 5 * 86400)
+    DateLabels(const TimeUnits& time, Span span)
+        : m_time(time)
+        , m_withHours(time.secondsSince1970(span.high) - time.secondsSince1970(span.low) < 5 * 86400)
     {
         enableComponent(Backbone, false);
         setTickLength(QwtScaleDiv::MajorTick, 4);
@@ -83,26 +82,20 @@ public:
 
     [[nodiscard]] QwtText label(double value) const override
     {
-        const QString date = qt(formatCoordinate(value, m_units));
+        const QString date = qt(m_time.dateText(value).value_or(""));
         return {m_withHours ? QString(date).replace(' ', '\n') : date.section(' ', 0, 0), QwtText::PlainText};
     }
 
 private:
-    std::string m_units;
+    TimeUnits m_time;
     bool m_withHours;
 };
 
-void setDateScale(QwtPlot& plot, QwtAxis::Position position, const std::string& units, Span span)
+void setDateScale(QwtPlot& plot, QwtAxis::Position position, const TimeUnits& time, Span span)
 {
-    const TimeUnits time = *TimeUnits::parse(units);
-    QList<double> ticks
-        = QwtDateScaleEngine(Qt::UTC)
-              .divideScale(1e3 * time.secondsSince1970(span.low), 1e3 * time.secondsSince1970(span.high), 3, 0, 0)
-              .ticks(QwtScaleDiv::MajorTick);
-    for (double& tick : ticks)
-        tick = (tick / 1e3 - time.epoch) / time.secondsPerUnit;
-    plot.setAxisScaleDraw(position, new DateLabels(units, span));
-    plot.setAxisScaleDiv(position, QwtScaleDiv(span.low, span.high, {}, {}, ticks));
+    const std::vector<double> ticks = time.ticks(span.low, span.high);
+    plot.setAxisScaleDraw(position, new DateLabels(time, span));
+    plot.setAxisScaleDiv(position, QwtScaleDiv(span.low, span.high, {}, {}, {ticks.begin(), ticks.end()}));
 }
 
 void labelWithinDecades(QwtPlot& plot, QwtAxis::Position position, Span span, bool inverted)
@@ -157,8 +150,8 @@ void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis
     plot.setAxisScaleEngine(position,
                             axis.log ? static_cast<QwtScaleEngine*>(new QwtLogScaleEngine) : new QwtLinearScaleEngine);
     std::string units;
-    if (axis.tight && !axis.log && TimeUnits::parse(axis.units))
-        setDateScale(plot, position, axis.units, span);
+    if (const auto time = TimeUnits::parse(axis.units, axis.calendar); time && axis.tight && !axis.log)
+        setDateScale(plot, position, *time, span);
     else
         units = setNumberScale(plot, position, axis, span);
     const std::string usual = units.empty() ? axis.name : fmt::format("{} ({})", axis.name, units);

@@ -159,7 +159,7 @@ private:
             const Index index = dim.role == Role::Time ? taken.span().end - 1 : taken.span().begin;
             taken = dim.isSpatial() ? Range{0, dim.size} : Range{index, index + 1};
             if (!dim.isSpatial())
-                places.push_back(fmt::format("{} = {}", dim.key(), formatCoordinate(dim.node(index), dim.units)));
+                places.push_back(fmt::format("{} = {}", dim.key(), dim.format(dim.node(index))));
         }
         return places;
     }

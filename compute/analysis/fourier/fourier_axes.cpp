@@ -90,6 +90,11 @@ std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& 
         if (quantity.patch.region[i].isList() || dim.listed)
             throw UsageError("A transform needs neighbouring points, so --select needs a range of {}, not a list.",
                              dim.key());
+        for (Index point = range.begin; point < range.end && requireEven && !dim.nodes.empty(); ++point)
+            if (std::isnan(dim.nodes[point]))
+                throw Error("Axis {} lacks a coordinate at index {}, so its spacing is unknown. Use --select to take a "
+                            "part that has them all.",
+                            dim.key(), point);
         if (requireEven && !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range)
             refuseUneven(dim, range);
         axes.push_back({&dim, range.size(), meanStep(dim, range), dim.isPeriodic() && range.size() == dim.size});

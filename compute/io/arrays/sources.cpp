@@ -122,17 +122,35 @@ private:
     void markMissing(std::span<T> values) const
     {
         const T missing = std::numeric_limits<T>::quiet_NaN();
-        for (const double marker : m_packing.missing)
-            for (T& value : values)
-                value = value == static_cast<T>(marker) ? missing : value;
         if (m_packing.wrap != 0)
             for (T& value : values)
-                value += value < 0 ? static_cast<T>(m_packing.wrap) : 0;
-        if (std::isfinite(m_packing.validMin) || std::isfinite(m_packing.validMax))
+                value = static_cast<T>(m_packing.wrapped(value));
+        for (const double stored : m_packing.missing) {
+            const auto marker = static_cast<T>(m_packing.wrapped(stored));
             for (T& value : values)
-                value = value < static_cast<T>(m_packing.validMin) || value > static_cast<T>(m_packing.validMax)
-                            ? missing
-                            : value;
+                value = value == marker ? missing : value;
+        }
+        if (std::isfinite(m_packing.validMin) || std::isfinite(m_packing.validMax))
+            markOutOfRange(values);
+    }
+
+    template <class T>
+    void markOutOfRange(std::span<T> values) const
+    {
+        const auto low = static_cast<T>(m_packing.validMin);
+        const auto high = static_cast<T>(m_packing.validMax);
+        Index inside = 0;
+        Index outside = 0;
+        for (T& value : values) {
+            const bool isOutside = value < low || value > high;
+            inside += value >= low && value <= high ? 1 : 0;
+            outside += isOutside ? 1 : 0;
+            value = isOutside ? std::numeric_limits<T>::quiet_NaN() : value;
+        }
+        if (m_packing.tally) {
+            m_packing.tally->inside += inside;
+            m_packing.tally->outside += outside;
+        }
     }
 
     SourcePtr m_stored;

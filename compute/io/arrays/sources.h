@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/core/error.h"
+#include "compute/field/range_tally.h"
 #include "compute/io/arrays/bytes.h"
 #include "compute/io/arrays/element_type.h"
 
@@ -16,9 +17,17 @@ struct Packing {
     std::vector<double> missing;
     double validMin = -HUGE_VAL;
     double validMax = HUGE_VAL;
-    double wrap = 0; ///< Added to negative numbers, which stand for large unsigned ones.
+    double wrap = 0; ///< Positive where signed numbers stand for unsigned ones, and negative the other way round.
     double scale = 1;
     double offset = 0;
+    std::shared_ptr<RangeTally> tally;
+
+    /// A stored number, or a limit or marker of either sign, as the number that it stands for.
+    [[nodiscard]] double wrapped(double stored) const
+    {
+        const bool hasWrongSign = wrap > 0 ? stored < 0 : stored >= -wrap / 2;
+        return hasWrongSign ? stored + wrap : stored;
+    }
 
     [[nodiscard]] bool scales() const { return scale != 1 || offset != 0; }
 };

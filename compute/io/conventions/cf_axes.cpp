@@ -1,6 +1,7 @@
 #include "compute/io/conventions/cf_axes.h"
 
 #include "compute/core/error.h"
+#include "compute/field/dates.h"
 #include "compute/io/conventions/axis_names.h"
 
 #include <algorithm>
@@ -138,6 +139,27 @@ std::optional<Index> interleaving(const Dimension& centres, const Dimension& fac
 
 } // namespace
 
+void readTimeUnits(Dimension& dim, const Attributes& attributes, Names& warnings)
+{
+    dim.units = attributes.text("units");
+    if (intervalUnits(dim.units) == dim.units)
+        return;
+    std::string name = attributes.text(attributes.contains("calendar") ? "calendar" : "calendar_type");
+    // Halocline 0.1.0 wrote the calendar after the units, in brackets.
+    if (const auto bracket = dim.units.rfind(" ("); bracket != std::string::npos && dim.units.ends_with(')')) {
+        if (const std::string written = dim.units.substr(bracket + 2, dim.units.size() - bracket - 3);
+            calendarNamed(written)) {
+            name = written;
+            dim.units.erase(bracket);
+        }
+    }
+    dim.calendar = calendarNamed(name).value_or(Calendar::None);
+    if (!calendarNamed(name))
+        addOnce(warnings, fmt::format("The calendar '{}' is not one of CF's, so times are plain numbers.", name));
+    if (dim.calendar == Calendar::Utc)
+        addOnce(warnings, "Dates on the utc calendar leave out leap seconds, and can be up to 27 s late.");
+}
+
 CfAxes::CfAxes(const LabelledFile& file)
     : m_file(file)
 {
@@ -221,10 +243,7 @@ void CfAxes::readCoordinate(Dimension& dim, const LabelledArray& coordinate)
     LabelledArray unbounded = coordinate;
     std::erase_if(unbounded.attributes, [](const auto& entry) { return entry.first.starts_with("valid_"); });
     dim.nodes = unbounded.values();
-    dim.units = coordinate.attributes.text("units");
-    const std::string calendar = lowerCase(coordinate.attributes.text("calendar"));
-    if (!contains({"", "standard", "gregorian", "proleptic_gregorian"}, calendar))
-        dim.units += fmt::format(" ({})", calendar);
+    readTimeUnits(dim, coordinate.attributes, m_warnings);
     dim.metric = metricOf(dim.name, coordinate.attributes);
     const LabelledArray* bounds = arrayAt(coordinate.attributes.text("bounds"));
     if (bounds && dim.size > 0 && bounds->source->shape() == Shape{dim.size, 2})

@@ -14,6 +14,8 @@ public:
     [[nodiscard]] std::vector<Dimension> dimensionsOf(const LabelledArray& array) const;
     [[nodiscard]] bool isCoordinate(const LabelledArray& array) const { return m_coordinates.contains(array.path); }
 
+    [[nodiscard]] const Names& warnings() const { return m_warnings; }
+
 private:
     /// Groups may reuse a dimension's name with another length.
     using Key = std::pair<std::string, Index>;
@@ -28,10 +30,14 @@ private:
     void pairStaggered();
 
     const LabelledFile& m_file;
+    Names m_warnings;
     std::map<std::string, const LabelledArray*> m_arrays;
     std::multimap<Index, std::pair<Role, std::string>> m_vectors; ///< Those named after a role, by length.
     std::map<Key, Dimension> m_dimensions;
     std::set<std::string> m_coordinates;
 };
+
+/// Gives an axis the units of its coordinate and, if they count from a date, its calendar.
+void readTimeUnits(Dimension& dim, const Attributes& attributes, Names& warnings);
 
 } // namespace halocline

@@ -9,25 +9,48 @@
 namespace halocline {
 namespace {
 
+/// What `_Unsigned` adds to the numbers that it gives the other sign, or 0.
+double wrapOf(const LabelledArray& array)
+{
+    const std::string isUnsigned = lowerCase(array.attributes.text("_Unsigned"));
+    const double count = std::ldexp(1, 8 * static_cast<int>(array.element.bytes));
+    if (array.element.kind == 'i' && isUnsigned == "true")
+        return count;
+    return array.element.kind == 'u' && isUnsigned == "false" ? -count : 0;
+}
+
+/// Limits are meant for the stored numbers. Many files of packed integers give them as floats in physical units, and
+/// others as floats in stored ones, so those cannot be used.
+void readValidRange(const LabelledArray& array, Packing& packing)
+{
+    const auto limits = [&](const char* name) {
+        const bool usable = array.attributes.contains(name)
+                            && (!packing.scales() || array.element.kind == 'f' || array.attributes.at(name).isInteger);
+        return usable ? array.attributes.numbers(name) : std::vector<double>();
+    };
+    double low = -HUGE_VAL;
+    double high = HUGE_VAL;
+    for (const char* name : {"valid_range", "valid_min"})
+        if (const std::vector<double> given = limits(name); !given.empty())
+            low = packing.wrapped(given.front());
+    for (const char* name : {"valid_range", "valid_max"})
+        if (const std::vector<double> given = limits(name); !given.empty())
+            high = packing.wrapped(given.back());
+    if (low <= high) {
+        packing.validMin = low;
+        packing.validMax = high;
+    }
+}
+
 Packing packingOf(const LabelledArray& array)
 {
     const Attributes& attributes = array.attributes;
     Packing packing{.missing = attributes.numbers("_FillValue"),
+                    .wrap = wrapOf(array),
                     .scale = attributes.number("scale_factor", 1),
                     .offset = attributes.number("add_offset", 0)};
     std::ranges::copy(attributes.numbers("missing_value"), std::back_inserter(packing.missing));
-    if (array.element.kind == 'i' && lowerCase(attributes.text("_Unsigned")) == "true")
-        packing.wrap = std::ldexp(1, 8 * static_cast<int>(array.element.bytes));
-    // Limits are meant for the stored numbers, but many packed files give them in physical units.
-    const auto limits = [&](const char* name) {
-        const bool usable
-            = attributes.contains(name) && packing.wrap == 0 && (!packing.scales() || attributes.at(name).isInteger);
-        return usable ? attributes.numbers(name) : std::vector<double>();
-    };
-    for (const char* name : {"valid_range", "valid_min"})
-        packing.validMin = limits(name).empty() ? packing.validMin : limits(name).front();
-    for (const char* name : {"valid_range", "valid_max"})
-        packing.validMax = limits(name).empty() ? packing.validMax : limits(name).back();
+    readValidRange(array, packing);
     return packing;
 }
 
@@ -56,8 +79,8 @@ void addStatedTime(const LabelledFile& file, Dataset& dataset)
         || std::ranges::count(axes, Role::Time, &Dimension::role) > 0)
         return;
     Variable& stated = dataset.variables.emplace_back(makeVariable("stated_time", memorySource(time->values(), {1})));
-    stated.dims
-        = {{.name = "time", .role = Role::Time, .nodes = time->values(), .units = time->attributes.text("units")}};
+    stated.dims = {{.name = "time", .role = Role::Time, .nodes = time->values()}};
+    readTimeUnits(stated.dims[0], time->attributes, dataset.warnings);
     stated.auxiliary = true;
 }
 
@@ -99,16 +122,19 @@ Dataset interpret(const LabelledFile& file)
 {
     const CfAxes axes(file);
     const std::set<std::string> describing = describingArrays(file);
-    Dataset dataset{.format = file.format};
+    Dataset dataset{.format = file.format, .warnings = axes.warnings()};
     for (const LabelledArray& array : file.arrays) {
         if (array.source->shape().empty() || axes.isCoordinate(array))
             continue;
-        Variable variable = makeVariable(array.path, array.unpacked());
+        Packing packing = packingOf(array);
+        packing.tally = std::make_shared<RangeTally>();
+        Variable variable = makeVariable(array.path, unpackedSource(array.source, packing));
+        variable.rangeTally = packing.tally;
         variable.dims = axes.dimensionsOf(array);
         variable.units = array.attributes.text("units");
         for (const char* name : {"description", "longname", "long_name"})
             variable.description = array.attributes.contains(name) ? array.attributes.text(name) : variable.description;
-        variable.storedType = array.element.name() + (packingOf(array).scales() ? ", packed" : "");
+        variable.storedType = array.element.name() + (packing.scales() ? ", packed" : "");
         variable.auxiliary = describing.contains(array.path);
         dataset.variables.push_back(std::move(variable));
     }

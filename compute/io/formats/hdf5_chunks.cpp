@@ -74,22 +74,4 @@ SourcePtr withParallelReads(const Hdf5Id& dataset, SourcePtr plain)
     return chunkedSource({plain->type(), plain->shape(), coding->shape, true, fetch});
 }
 
-void requireVirtualSources(hid_t dataset, hid_t creation)
-{
-    std::size_t count = 0;
-    if (H5Pget_layout(creation) == H5D_VIRTUAL)
-        checkHdf5(H5Pget_virtual_count(creation, &count));
-    for (std::size_t i = 0; i < count; ++i) {
-        std::array<char, 4096> name{};
-        checkHdf5(H5Pget_virtual_filename(creation, i, name.data(), name.size()));
-        const std::filesystem::path source = name.data();
-        const std::filesystem::path folder = fileOf(dataset).parent_path();
-        const std::array places{source, folder / source, folder / source.filename()};
-        // A name with % is a pattern, which ends at the first file that is missing.
-        if (source.string().find('%') == std::string::npos
-            && std::ranges::none_of(places, [](const auto& place) { return std::filesystem::exists(place); }))
-            throw Error("Its data are in {}, which is missing.", source.string());
-    }
-}
-
 } // namespace halocline

@@ -8,7 +8,4 @@ namespace halocline {
 /// from the file, and deflated chunks are inflated side by side. Any other storage gives `plain`. Needs a LibraryLock.
 SourcePtr withParallelReads(const Hdf5Id& dataset, SourcePtr plain);
 
-/// Throws Error if a virtual dataset draws on a file that is gone, whose part HDF5 would read as zeros.
-void requireVirtualSources(hid_t dataset, hid_t creation);
-
 } // namespace halocline

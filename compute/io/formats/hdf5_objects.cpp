@@ -1,7 +1,7 @@
 #include "compute/io/formats/hdf5_objects.h"
 
 #include "compute/core/error.h"
-#include "compute/io/formats/hdf5_chunks.h"
+#include "compute/io/formats/hdf5_storage.h"
 
 #include <array>
 
@@ -191,7 +191,7 @@ std::optional<Hdf5Array> Hdf5Array::of(hid_t dataset)
     if (!element || !shape)
         return std::nullopt;
     const Hdf5Id creation(H5Dget_create_plist(dataset));
-    requireVirtualSources(dataset, creation);
+    requireOuterStorage(dataset, creation);
     std::vector<hsize_t> chunk(shape->size(), 1);
     if (H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_nfilters(creation) > 0)
         checkHdf5(H5Pget_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));

@@ -4,6 +4,7 @@
 #include "compute/io/formats/format.h"
 #include "compute/io/formats/hdf5_chunks.h"
 #include "compute/io/formats/hdf5_record.h"
+#include "compute/io/formats/hdf5_storage.h"
 #include "compute/io/formats/netcdf_reader.h"
 
 #include <hdf5_hl.h>
@@ -71,19 +72,43 @@ void renameScales(LabelledFile& file, const std::map<std::string, std::string>& 
     }
 }
 
+/// Old NetCDF-4 files mark a dimension that has no coordinates with an empty scale.
+bool isBareDimension(const LabelledArray& array)
+{
+    return array.attributes.text("NAME").starts_with("This is a netCDF dimension");
+}
+
+/// By which a NetCDF-4 file from before _NCProperties is known.
+bool hasNetcdfMarks(hid_t dataset, const LabelledArray& array)
+{
+    if (isBareDimension(array) || array.attributes.contains("_Netcdf4Dimid")
+        || array.attributes.contains("_Netcdf4Coordinates"))
+        return true;
+    constexpr double defaultFloatFill = 9.9692099683868690e+36;
+    double fill = 0;
+    return array.element.kind == 'f'
+           && H5Pget_fill_value(Hdf5Id(H5Dget_create_plist(dataset)), H5T_NATIVE_DOUBLE, &fill) >= 0
+           && fill == defaultFloatFill;
+}
+
 LabelledFile labelled(const Hdf5Id& file)
 {
     LabelledFile result{.format = "HDF5", .attributes = attributesOf(openObject(file, "/"))};
     std::map<std::string, std::string> labels;
+    bool isNetcdf = result.attributes.contains("_nc3_strict");
     for (const std::string& path : datasetsUnder(file)) {
         const Hdf5Id dataset = openObject(file, path);
         const auto stored = Hdf5Array::of(dataset);
         if (!stored)
             continue;
-        LabelledArray array{
-            path, {}, attributesOf(dataset), stored->element, withParallelReads(dataset, stored->source(file, path))};
-        // Old NetCDF-4 files mark a dimension that has no coordinates with an empty scale.
-        if (array.attributes.text("NAME").starts_with("This is a netCDF dimension"))
+        LabelledArray array{path,
+                            {},
+                            attributesOf(dataset),
+                            stored->element,
+                            withUnwrittenAsGaps(dataset, withParallelReads(dataset, stored->source(file, path)))};
+        isNetcdf = isNetcdf || hasNetcdfMarks(dataset, array);
+
+        if (isBareDimension(array))
             continue;
         for (unsigned axis = 0; axis < stored->shape.size(); ++axis)
             array.dimensions.push_back(
@@ -95,6 +120,10 @@ LabelledFile labelled(const Hdf5Id& file)
         result.arrays.push_back(std::move(array));
     }
     renameScales(result, labels);
+    if (isNetcdf) {
+        result.format = "NetCDF-4";
+        std::ranges::for_each(result.arrays, addDefaultFill);
+    }
     return result;
 }
 

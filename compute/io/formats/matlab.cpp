@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <zlib.h>
 
 namespace halocline {
 namespace {
@@ -29,22 +30,55 @@ MatFile openMat(const std::filesystem::path& path)
     return file;
 }
 
-/// matio would read the variables of a cut level-5 file up to the cut, and report nothing.
-void requireWholeLevel5(const Bytes& file)
+constexpr int compressedElement = 15;
+
+struct Level5Element {
+    int type = 0;
+    Range bytes;
+};
+
+/// One for each variable. Throws Error for a cut file, which matio would read up to the cut, and report nothing.
+std::vector<Level5Element> level5Elements(const Bytes& file)
 {
-    const bool bigEndian = file.text(126, 2) == "MI";
-    for (double offset = 128; offset < static_cast<double>(file.size());) {
-        double length = 0;
-        ElementType{'u', 4, bigEndian}.decode(
-            reinterpret_cast<const std::byte*>(file.text(static_cast<Index>(offset) + 4, 4).data()), 1,
-            reinterpret_cast<std::byte*>(&length));
-        file.require(offset, 8 + length);
-        offset += 8 + length;
+    const ElementType word{'u', 4, file.text(126, 2) == "MI"};
+    std::vector<Level5Element> elements;
+    for (Index offset = 128; offset < file.size(); offset = elements.back().bytes.end) {
+        std::array<double, 2> tag{};
+        word.decode(reinterpret_cast<const std::byte*>(file.text(offset, 8).data()), 2,
+                    reinterpret_cast<std::byte*>(tag.data()));
+        file.require(static_cast<double>(offset), 8 + tag[1]);
+        elements.push_back(
+            {static_cast<int>(std::min(tag[0], 255.0)), {offset + 8, offset + 8 + static_cast<Index>(tag[1])}});
     }
+    return elements;
 }
 
-SourcePtr readArray(const std::filesystem::path& path, const std::string& name, ElementType element, const Shape& shape)
+/// matio stops inflating at the last value, just before the checksum.
+bool inflatesSoundly(const Bytes& file, Range bytes)
 {
+    constexpr Index block = Index{1} << 18;
+    z_stream stream{};
+    int status = inflateInit(&stream);
+    std::vector<Bytef> ignored(block);
+    for (const Box& part : tiles({bytes}, {block})) {
+        std::string stored = file.text(part[0].begin, part[0].size());
+        stream.next_in = reinterpret_cast<Bytef*>(stored.data());
+        stream.avail_in = static_cast<uInt>(stored.size());
+        while (status == Z_OK && stream.avail_in > 0) {
+            stream.next_out = ignored.data();
+            stream.avail_out = block;
+            status = inflate(&stream, Z_NO_FLUSH);
+        }
+    }
+    inflateEnd(&stream);
+    return status == Z_STREAM_END;
+}
+
+SourcePtr readArray(const std::filesystem::path& path, const std::string& name, ElementType element, const Shape& shape,
+                    Level5Element stored)
+{
+    if (stored.type == compressedElement && !inflatesSoundly(*fileBytes(path), stored.bytes))
+        throw Error("'{}' of {} is damaged: it fails its checksum.", name, path.string());
     const LibraryLock lock;
     const MatFile file = openMat(path);
     const MatVariable array(Mat_VarReadInfo(file.get(), name.c_str()), Mat_VarFree);
@@ -73,7 +107,7 @@ SourcePtr readArray(const std::filesystem::path& path, const std::string& name, 
 
 /// Level 7.3 is HDF5, which can be read in parts.
 SourcePtr sourceOf(const std::filesystem::path& path, bool isHdf5, const std::string& name, ElementType element,
-                   const Shape& shape)
+                   const Shape& shape, Level5Element stored)
 {
     if (isHdf5) {
         const Hdf5Id file = openHdf5(path);
@@ -81,7 +115,7 @@ SourcePtr sourceOf(const std::filesystem::path& path, bool isHdf5, const std::st
             return array->source(file, name);
     }
     return lazySource(element.scalar(), shape,
-                      std::bind_front(readArray, std::filesystem::absolute(path), name, element, shape));
+                      std::bind_front(readArray, std::filesystem::absolute(path), name, element, shape, stored));
 }
 
 /// The numeric and logical arrays of a MATLAB file of level 5 or 7.3.
@@ -89,12 +123,14 @@ Dataset readMatlab(const std::filesystem::path& path)
 {
     const LibraryLock lock;
     const MatFile file = openMat(path);
-    if (Mat_GetVersion(file.get()) == MAT_FT_MAT5)
-        requireWholeLevel5(*fileBytes(path));
+    const std::vector elements
+        = Mat_GetVersion(file.get()) == MAT_FT_MAT5 ? level5Elements(*fileBytes(path)) : std::vector<Level5Element>();
+    auto nextElement = elements.begin();
     Dataset dataset{.format = Mat_GetVersion(file.get()) == MAT_FT_MAT73 ? "MATLAB 7.3" : "MATLAB level 5",
                     .fastestFirst = true};
     Names others;
     while (const MatVariable array{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
+        const Level5Element stored = nextElement == elements.end() ? Level5Element() : *nextElement++;
         const std::string name = array->name ? array->name : "";
         const Shape shape(std::make_reverse_iterator(array->dims + array->rank),
                           std::make_reverse_iterator(array->dims));
@@ -105,8 +141,8 @@ Dataset readMatlab(const std::filesystem::path& path)
             continue;
         }
         const ElementType element = array->isComplex != 0 ? ElementType{'c', 2 * known->second.bytes} : known->second;
-        Variable variable
-            = makeVariable(name, sourceOf(path, Mat_GetVersion(file.get()) == MAT_FT_MAT73, name, element, shape));
+        Variable variable = makeVariable(
+            name, sourceOf(path, Mat_GetVersion(file.get()) == MAT_FT_MAT73, name, element, shape, stored));
         variable.storedType = element.name();
         variable.auxiliary = product(shape) == 1;
         dataset.variables.push_back(std::move(variable));

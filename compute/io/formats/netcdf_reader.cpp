@@ -3,6 +3,7 @@
 #include "compute/io/conventions/labelled.h"
 #include "compute/io/formats/format.h"
 #include "compute/io/formats/hdf5_chunks.h"
+#include "compute/io/formats/hdf5_storage.h"
 #include "compute/io/formats/netcdf_classic.h"
 #include "compute/io/formats/netcdf_handle.h"
 
@@ -100,6 +101,7 @@ public:
         : ArraySource(type, std::move(shape))
         , m_path(std::filesystem::absolute(path))
         , m_variable(std::move(variable))
+        , m_bytes(std::filesystem::file_size(path))
     {
     }
 
@@ -120,11 +122,15 @@ public:
             throw Error("{} cannot be read. {}", name, error.what());
         }
         readVariableBox(file->id(), variable, box, type(), out, name);
+        // The library reads what lies past the end as zeros.
+        if (std::error_code gone; std::filesystem::file_size(m_path, gone) < m_bytes)
+            throw Error("{} cannot be read. The file has been cut short since it was opened.", name);
     }
 
 private:
     std::filesystem::path m_path;
     std::string m_variable;
+    std::uintmax_t m_bytes;
 };
 
 Attribute readAttribute(int group, int variable, const char* name)
@@ -230,29 +236,33 @@ private:
             shape.push_back(m_dimensions[dimension].second);
         }
         readAttributes(group, variable, "", array.attributes);
-        // Packed integers use their whole range, the default fill included.
-        int unfilled = 0;
-        checkNetcdf(nc_inq_var_fill(group, variable, &unfilled, nullptr));
-        if (numeric->defaultFill && unfilled == 0 && !array.attributes.contains("scale_factor"))
-            array.attributes.try_emplace("_FillValue", Attribute{.numbers = {*numeric->defaultFill}});
+        addDefaultFill(array);
         if (m_isClassic)
             array.source = std::make_shared<ClassicSource>(m_path, array.path, array.element.scalar(), shape);
         else
             array.source = std::make_shared<NetcdfSource>(
                 Place{m_handle, group, variable, fmt::format("'{}' of {}", array.path, m_path.string())},
                 array.element.scalar(), shape);
-        if (!m_isClassic && rank > 1)
-            array.source = readSideBySide(array);
+        int unfilled = 0;
+        checkNetcdf(nc_inq_var_fill(group, variable, &unfilled, nullptr));
+        if (!m_isClassic && (rank > 1 || unfilled != 0))
+            array.source = throughHdf5(array);
         m_file.arrays.push_back(std::move(array));
     }
 
     /// A variable that is named as a dimension is stored under another name.
-    SourcePtr readSideBySide(const LabelledArray& array)
+    SourcePtr throughHdf5(const LabelledArray& array)
     {
         if (!m_hdf5)
             m_hdf5.emplace(openHdf5(std::filesystem::absolute(m_path)));
-        return hasObject(*m_hdf5, array.path) ? withParallelReads(openObject(*m_hdf5, array.path), array.source)
-                                              : array.source;
+        std::string stored = array.path;
+        stored.insert(stored.rfind('/') + 1, "_nc4_non_coord_");
+        if (!hasObject(*m_hdf5, stored))
+            stored = array.path;
+        if (!hasObject(*m_hdf5, stored))
+            return array.source;
+        const Hdf5Id dataset = openObject(*m_hdf5, stored);
+        return withUnwrittenAsGaps(dataset, withParallelReads(dataset, array.source));
     }
 
     std::filesystem::path m_path;
@@ -264,6 +274,19 @@ private:
 };
 
 } // namespace
+
+void addDefaultFill(LabelledArray& array)
+{
+    // Packed integers use their whole range, the default fill included.
+    if (array.element.kind != 'f' && array.attributes.contains("scale_factor"))
+        return;
+    for (nc_type type = NC_BYTE; type <= NC_UINT64; ++type) {
+        const auto numeric = numericType(type);
+        if (numeric && numeric->defaultFill && numeric->element.kind == array.element.kind
+            && numeric->element.bytes == array.element.bytes)
+            array.attributes.try_emplace("_FillValue", Attribute{.numbers = {*numeric->defaultFill}});
+    }
+}
 
 Dataset readNetcdf(const std::filesystem::path& path)
 {

@@ -35,19 +35,32 @@ public:
 
     [[nodiscard]] Index size() const override { return m_size; }
 
+    /// Call it once the header has been read. Any later read is of values, and so checks the member.
+    void endHeader() { m_headerEnd = 0; }
+
     void read(Index offset, Index count, void* out) const override
     {
         const std::scoped_lock lock(m_archive->mutex);
         if (m_inflated)
             return m_inflated->read(offset, count, out);
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(m_archive->zip.get(), m_index, 0),
-                                                                      zip_fclose);
+        std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(m_archive->zip.get(), m_index, 0),
+                                                                zip_fclose);
         const auto next = [&](void* block, std::size_t most) {
             const zip_int64_t got = file ? zip_fread(file.get(), block, most) : -1;
-            return got >= 0 ? static_cast<std::size_t>(got) : throw Error("{} is damaged.", m_archive->name);
+            return got >= 0 ? static_cast<std::size_t>(got)
+                            : throw Error("{} is damaged: an array fails its checksum, or cannot be inflated.",
+                                          m_archive->name);
         };
-        if (m_compressed && offset + count > memberHeadBytes)
+        // The library checks a member's checksum only when all of it has been read in order.
+        const bool needsCheck = !m_checked && offset + count > m_headerEnd;
+        if (needsCheck && m_compressed)
             return (m_inflated = spilledBytes(next))->read(offset, count, out);
+        if (needsCheck) {
+            std::vector<char> block(std::min<Index>(m_size + 1, Index{1} << 18));
+            while (next(block.data(), block.size()) > 0) { }
+            m_checked = true;
+            file.reset(zip_fopen_index(m_archive->zip.get(), m_index, 0));
+        }
         std::string skipped(m_compressed ? offset : 0, '\0');
         const bool placed = m_compressed ? next(skipped.data(), skipped.size()) == skipped.size()
                                          : file && zip_fseek(file.get(), offset, SEEK_SET) == 0;
@@ -60,7 +73,9 @@ private:
     zip_uint64_t m_index;
     Index m_size;
     bool m_compressed;
+    Index m_headerEnd = memberHeadBytes;
     mutable BytesPtr m_inflated;
+    mutable bool m_checked = false;
 };
 
 /// The numeric arrays of NumPy's savez and savez_compressed. Vectors named like `x` and `z` are coordinates.
@@ -84,6 +99,7 @@ Dataset readNpz(const std::filesystem::path& path)
             continue;
         }
         const Variable array = parseNpy(bytes, name.substr(0, name.size() - 4));
+        bytes->endHeader();
         stored.try_emplace(array.path, array);
         file.arrays.push_back(
             {.path = array.name, .source = array.columnMajor ? transposedSource(array.source) : array.source});

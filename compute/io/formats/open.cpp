@@ -3,6 +3,7 @@
 #include "compute/core/files.h"
 #include "compute/io/formats/format.h"
 
+#include <algorithm>
 #include <array>
 
 namespace halocline {
@@ -31,6 +32,28 @@ Dataset readAny(const fs::path& path, std::string_view head)
                 join(names));
 }
 
+/// A run that was killed leaves such coordinates. They tell nothing of the cells' widths.
+void noteMissingCoordinates(Dataset& dataset)
+{
+    const auto isMissing = [](double value) { return !std::isfinite(value); };
+    for (Variable& variable : dataset.variables) {
+        for (Dimension& dim : variable.dims) {
+            if (std::ranges::none_of(dim.nodes, isMissing)) {
+                if (std::ranges::any_of(dim.edges, isMissing))
+                    dim.edges.clear();
+                continue;
+            }
+            std::ranges::replace_if(dim.nodes, isMissing, gap);
+            dim.ordered = false;
+            dim.edges.clear();
+            addOnce(dataset.warnings,
+                    fmt::format("Some coordinates of {} are missing or infinite, as after a run that was killed. Its "
+                                "points count equally in a mean; leave those out with --select.",
+                                dim.key()));
+        }
+    }
+}
+
 } // namespace
 
 Dataset openFile(const fs::path& path)
@@ -41,6 +64,7 @@ Dataset openFile(const fs::path& path)
         if (dataset.variables.empty())
             throw Error("It holds no numeric array.");
         dataset.name = path.string();
+        noteMissingCoordinates(dataset);
         return dataset;
     } catch (const std::runtime_error& error) {
         throw Error("{} cannot be opened. {}", path.string(), error.what());

@@ -67,10 +67,10 @@ Shape shapeIn(const Json& list)
 
 double realFill(const Json& value, ElementType element)
 {
+    if (value.is_null())
+        return 0;
     if (!value.is_string())
-        return value.is_null()      ? gap
-               : value.is_boolean() ? static_cast<double>(value.get<bool>())
-                                    : value.get<double>();
+        return value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
     const auto& text = value.get_ref<const std::string&>();
     if (!text.starts_with("0x"))
         return parseNumber(text).value_or(gap);
@@ -222,9 +222,10 @@ ZarrNode parseZarr2(const std::string& array, const std::string& attributes)
             // With xarray's names comes its use of the fill value for gaps. 0 is also Zarr's default, so it
             // counts only for packed numbers.
             const bool packed = node.attributes.contains("scale_factor") || node.attributes.contains("add_offset");
-            node.zeroIsDoubtful = node.array->dimensions.size() > 1 && node.array->fill == 0.0 && !packed
+            const bool marksGaps = !json.value("fill_value", Json()).is_null();
+            node.zeroIsDoubtful = marksGaps && node.array->dimensions.size() > 1 && node.array->fill == 0.0 && !packed
                                   && !node.attributes.contains("_FillValue");
-            if (!node.array->dimensions.empty() && (node.array->fill != 0.0 || packed))
+            if (marksGaps && !node.array->dimensions.empty() && (node.array->fill != 0.0 || packed))
                 node.attributes.try_emplace("_FillValue", Attribute{.numbers = {node.array->fill.real()}});
         }
         return node;

@@ -94,6 +94,29 @@ void takeTimesFromNames(std::vector<Part>& parts, const std::map<std::string, st
     }
 }
 
+void convertTimes(Dimension& axis, const std::string& file, const Dimension& common, const std::string& commonFile)
+{
+    if (!std::ranges::all_of(axis.nodes, [](double time) { return std::isfinite(time); }))
+        throw Error("A time of {} is missing, so the file may be cut short.", file);
+    if (!shareDays(axis.calendar, common.calendar))
+        throw Error(
+            "The times of {} are on the {} calendar, and those of {} on the {} one, so they cannot be put in order.",
+            file, nameOf(axis.calendar), commonFile, nameOf(common.calendar));
+    const auto from = TimeUnits::parse(axis.units, axis.calendar);
+    const auto to = TimeUnits::parse(common.units, common.calendar);
+    const bool countsAlike = from || to ? axis.units == common.units && axis.calendar == common.calendar
+                                        : Units(axis.units) == Units(common.units) || axis.units == common.units;
+    if (!countsAlike && (!from || !to))
+        throw Error("The times of {} are in '{}', and those of {} in '{}', so they cannot be put in order.", file,
+                    axis.units, commonFile, common.units);
+    axis.units = common.units;
+    axis.calendar = common.calendar;
+    if (!countsAlike)
+        for (std::vector<double>* times : {&axis.nodes, &axis.edges})
+            for (double& time : *times)
+                time = to->converted(time, *from);
+}
+
 /// Puts the times of every file into the units of the one that starts first, since equal numbers in other units or
 /// since another date are other times.
 void unifyTimes(std::vector<Dataset>& files)
@@ -105,27 +128,14 @@ void unifyTimes(std::vector<Dataset>& files)
                 axes.emplace_back(&file, &field.dims[timeAxisOf(field)]);
     if (axes.empty())
         return;
-    const auto [origin, earliest] = std::ranges::min(axes, {}, [](const auto& axis) {
-        return TimeUnits::parse(axis.second->units).value_or(TimeUnits()).secondsSince1970(axis.second->nodes[0]);
+    const auto [origin, earliest] = std::ranges::min(axes, {}, [](const auto& entry) {
+        const Dimension& axis = *entry.second;
+        const auto time = TimeUnits::parse(axis.units, axis.calendar);
+        return time ? time->secondsSince1970(axis.nodes[0]) : axis.nodes[0];
     });
-    const std::string common = earliest->units;
-    const auto to = TimeUnits::parse(common);
-    for (const auto& [file, axis] : axes) {
-        const std::string own = std::exchange(axis->units, common);
-        const auto from = TimeUnits::parse(own);
-        if (!std::ranges::all_of(axis->nodes, [](double time) { return std::isfinite(time); }))
-            throw Error("A time of {} is missing, so the file may be cut short.", file->name);
-        if (own == common || (!from && !to && Units(own) == Units(common)))
-            continue;
-        if (!from || !to)
-            throw Error("The times of {} are in '{}', and those of {} in '{}', so they cannot be put in order.",
-                        file->name, own, origin->name, common);
-        // To the microsecond, so that equal instants stay equal.
-        for (std::vector<double>* times : {&axis->nodes, &axis->edges})
-            for (double& time : *times)
-                time = (from->epoch - to->epoch + std::round(1e6 * time * from->secondsPerUnit) / 1e6)
-                       / to->secondsPerUnit;
-    }
+    const Dimension common = *earliest;
+    for (const auto& [file, axis] : axes)
+        convertTimes(*axis, file->name, common, origin->name);
 }
 
 void requireSamePlaces(const Part& first, const Part& other)
@@ -181,7 +191,7 @@ Variable alongTime(std::vector<Part> parts, std::set<std::string>& repeated)
         for (Index index = 0; index < parts[i].field.dims[timeAxisOf(parts[i].field)].size; ++index) {
             const double time = times.empty() ? static_cast<double>(records.size()) : times[index];
             if (!records.insert_or_assign(time, Record{i, index}).second)
-                repeated.insert(formatCoordinate(time, first.units));
+                repeated.insert(first.format(time));
         }
     }
     Variable whole = parts[0].field;

@@ -1,5 +1,6 @@
 #include "compute/io/write/netcdf_writer.h"
 
+#include "compute/field/dates.h"
 #include "compute/field/values.h"
 #include "compute/io/formats/netcdf_handle.h"
 
@@ -87,6 +88,8 @@ private:
     void describe(int coordinate, const Dimension& axis)
     {
         setText(coordinate, "units", axis.nodeUnits());
+        if (intervalUnits(axis.nodeUnits()) != axis.nodeUnits())
+            setText(coordinate, "calendar", nameOf(axis.calendar));
         setText(coordinate, "long_name", axis.caption);
         setText(coordinate, "axis", std::array{"X", "Y", "Z", "T", ""}[static_cast<std::size_t>(axis.role)]);
         if (axis.role == Role::Z)
