@@ -4,6 +4,7 @@ project(Halocline VERSION 0.1.0 DESCRIPTION "Profiles, spectra and F maps of 3D 
 option(HALOCLINE_CUDA "Build the CUDA device; needs the toolkit, but no GPU" ON)
 option(HALOCLINE_APP "Build the program, which needs Qt" ${PROJECT_IS_TOP_LEVEL})
 option(HALOCLINE_MPI "With the program, build halocline-mpi" ON)
+option(HALOCLINE_MODULES "Build the modules for GRIB, VTK files and map projections" ${PROJECT_IS_TOP_LEVEL})
 option(HALOCLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALOCLINE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(HALOCLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")

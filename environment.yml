@@ -22,10 +22,14 @@ dependencies:
   - libdeflate
   - blosc
   - zstd
+  - bzip2
+  - liblzf
   - libzip
   - libnetcdf
   - hdf5
   - libmatio
+  - eccodes
+  - proj
   - fftw
   - fmt
   - libhwy

@@ -1,4 +1,6 @@
-"""Runs clang-tidy on each source by itself, but not on one that passed and has not changed since.
+"""Runs clang-tidy on each unit that the build compiles, but not on one that passed and has not changed since.
+
+A unit is usually a folder, since most of the time goes on the libraries' headers. Named files are checked alone.
 
 Usage: tidy.py [FILE.cpp...]    (from the project's root, after the release build)
 """
@@ -15,8 +17,13 @@ from pathlib import Path
 
 ROOT = Path.cwd()
 WORK = ROOT / "build" / "lint"
+CONFIG = ROOT / ".clang-tidy"
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 PRECOMPILED = re.compile(r' -Winvalid-pch -include ("[^"]*"|\S+)')
+
+
+def members_of(unit: Path) -> list[str]:
+    return INCLUDE.findall(unit.read_text()) if unit.parent.name == "Unity" else []
 
 
 def commands_by_source() -> dict[Path, dict[str, str]]:
@@ -24,7 +31,7 @@ def commands_by_source() -> dict[Path, dict[str, str]]:
     entries = {}
     for entry in json.loads((ROOT / "build/release/compile_commands.json").read_text()):
         unit = entry["file"]
-        for source in INCLUDE.findall(Path(unit).read_text()) if "/Unity/" in unit else [unit]:
+        for source in [unit, *members_of(Path(unit))]:
             command = PRECOMPILED.sub("", entry["command"]).replace(unit, source)
             entries[Path(source)] = {"directory": entry["directory"], "file": source, "command": command}
     return entries
@@ -42,7 +49,7 @@ def fingerprint(source: Path, command: str) -> str:
     for file in files:
         files.extend(path for path in own_includes(file) if path not in files)
     digest = hashlib.sha256(command.encode())
-    for file in [ROOT / ".clang-tidy", *files]:
+    for file in [CONFIG, *files]:
         digest.update(file.read_bytes())
     return digest.hexdigest()
 
@@ -51,7 +58,7 @@ def passes(source: Path, command: str) -> bool:
     stamp = WORK / "passed" / fingerprint(source, command)
     if stamp.exists():
         return True
-    call = ["clang-tidy", "--quiet", "-p", str(WORK), "--extra-arg=-w", str(source)]
+    call = ["clang-tidy", "--quiet", "-p", str(WORK), "--extra-arg=-w", f"--config-file={CONFIG}", str(source)]
     outcome = subprocess.run(call, capture_output=True, text=True, check=False)
     if outcome.returncode != 0:
         print(outcome.stdout or outcome.stderr, flush=True)
@@ -65,7 +72,11 @@ def main() -> int:
     (WORK / "passed").mkdir(parents=True, exist_ok=True)
     (WORK / "compile_commands.json").write_text(json.dumps(list(entries.values())))
     everything = [path for folder in ("compute", "widgets", "app", "tests") for path in (ROOT / folder).rglob("*.cpp")]
-    sources = [Path(name).resolve() for name in sys.argv[1:]] or everything
+    unit_of = {Path(member): unit for unit in entries for member in members_of(unit)}
+    units = {unit_of.get(source, source) for source in everything}
+    # The largest go first, so that no core is left alone with one at the end.
+    by_size = sorted(units, key=lambda unit: len(members_of(unit)), reverse=True)
+    sources = [Path(name).resolve() for name in sys.argv[1:]] or by_size
     # For a source that this build leaves out, clang-tidy borrows a neighbour's command.
     commands = [entries.get(source, {}).get("command", os.environ["CONDA_PREFIX"]) for source in sources]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

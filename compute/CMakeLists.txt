@@ -9,14 +9,14 @@ find_package(TBB CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
-foreach(name IN ITEMS blosc deflate matio zip zstd)
+foreach(name IN ITEMS blosc bz2 deflate lzf matio zip zstd)
   find_library(HALOCLINE_${name}_LIBRARY ${name} REQUIRED)
   list(APPEND format_libraries "${HALOCLINE_${name}_LIBRARY}")
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB toolkit_sources CONFIGURE_DEPENDS gpu/cuda/cuda_libraries.cpp gpu/cuda/nvrtc_compiler.cpp gpu/cuda/runtime_*.cpp)
-list(FILTER sources EXCLUDE REGEX "/compute/public/[a-z_]+\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/compute/(public|modules)/[a-z_]+\\.cpp$")
 list(REMOVE_ITEM sources ${toolkit_sources} "${CMAKE_CURRENT_SOURCE_DIR}/gpu/cuda/no_toolkit.cpp")
 
 add_library(halocline_compute STATIC ${sources})
@@ -41,6 +41,10 @@ else()
   target_sources(halocline_compute PRIVATE gpu/cuda/no_toolkit.cpp)
 endif()
 halocline_compile_by_folder(halocline_compute)
+
+if(HALOCLINE_MODULES)
+  add_subdirectory(modules)
+endif()
 
 # The public library. It is shared and shows one class, so that its users need none of the above to build against it.
 add_library(halocline_profiler SHARED public/profiler.cpp)

@@ -113,7 +113,8 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
         if (const auto warning = m_selection.warning(dim))
             addOnce(result.warnings, *warning);
     }
-    if (const std::string place = describe(node.grid); node.fields.size() > 1 && !place.empty())
+    if (const std::string place = describe(node.grid);
+        std::ranges::count(node.fields, false, &Variable::auxiliary) > 1 && !place.empty())
         result.notes.push_back(fmt::format("{} sits at {}.", quantity.heading, place));
 }
 
@@ -147,6 +148,24 @@ void Study::describePrimes(const Quantity& quantity, Result& result) const
                             join(spanned, ",")));
 }
 
+void Study::warnOfGuessedRoles(const Quantity& quantity, Result& result) const
+{
+    // A request that names the file's own dimensions rests on no role.
+    const auto isRole = [](const std::string& axis) { return roleNamed(axis).has_value(); };
+    const bool averagesByRole = requestOption(m_request.analysis, "over")
+                                && (!m_request.over.isGiven() || std::ranges::any_of(*m_request.over, isRole));
+    if (!averagesByRole && std::ranges::none_of(*m_request.along, isRole))
+        return;
+    Names guesses;
+    for (const Dimension* dim : m_formulas.graph()[quantity.patch.node].grid)
+        if (dim->roleGuessed && dim->size > 1)
+            guesses.push_back(fmt::format("{} as {}", dim->name, dim->key()));
+    if (!guesses.empty())
+        addOnce(result.warnings, fmt::format("The file does not say what its axes are, so they are taken by position: "
+                                             "{}. Give their roles with --axes.",
+                                             join(guesses)));
+}
+
 Result Study::result(const std::vector<Quantity>& quantities) const
 {
     Result result{{.name = m_dataset.name,
@@ -159,12 +178,16 @@ Result Study::result(const std::vector<Quantity>& quantities) const
     for (const Quantity& quantity : quantities) {
         describePlace(quantity, quantitiesAt, result);
         describePrimes(quantity, result);
+        warnOfGuessedRoles(quantity, result);
     }
     for (const std::string& place : result.report.selections)
         if (quantitiesAt[place].size() < quantities.size())
             result.notes.push_back(fmt::format("At {}: {}.", place, join(quantitiesAt[place])));
     if (!m_formulas.weightReasons().empty())
         result.notes.push_back(fmt::format("Weighted by {}.", join(m_formulas.weightReasons(), " and ")));
+    std::ranges::copy(m_dataset.gridNotes, std::back_inserter(result.notes));
+    std::ranges::copy(m_formulas.grid().notes(), std::back_inserter(result.notes));
+    std::ranges::copy(m_formulas.grid().warnings(), std::back_inserter(result.warnings));
     return result;
 }
 
@@ -181,7 +204,7 @@ Names averagedAxes(const Dataset& dataset, const Request& request)
         if (contains(transformed, key))
             throw UsageError("Axis {} cannot be both transformed and averaged.", key);
     for (const Dimension& dim : request.over.isGiven() ? std::vector<Dimension>() : dataset.axes())
-        if ((dim.role == Role::X || dim.role == Role::Y) && !contains(transformed, dim.key()))
+        if (dim.isHorizontal() && !contains(transformed, dim.key()))
             axes.push_back(dim.key());
     return axes;
 }

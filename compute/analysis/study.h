@@ -46,6 +46,7 @@ private:
     void requireDistinctPoints(const Node& node) const;
     void describePlace(const Quantity& quantity, std::map<std::string, Names>& quantitiesAt, Result& result) const;
     void describePrimes(const Quantity& quantity, Result& result) const;
+    void warnOfGuessedRoles(const Quantity& quantity, Result& result) const;
 
     const Dataset& m_dataset;
     const Request& m_request;
@@ -57,7 +58,7 @@ private:
 
 Names transformedAxes(const Dataset& dataset, const Request& request);
 
-/// The axes of `--over`; by default those of x and y that the dataset has and that are not transformed.
+/// The axes of `--over`; by default the horizontal ones that are not transformed.
 Names averagedAxes(const Dataset& dataset, const Request& request);
 
 /// The name of the only field, for a request that names none. Throws UsageError if there are several.

@@ -15,11 +15,11 @@ inline std::shared_ptr<std::byte[]> alignedBlock(std::int64_t bytes)
     // Not an aligned `new`: glibc cannot reuse a freed one for the next of its size, so the heap would keep growing.
     constexpr std::size_t cacheLine = 64;
     std::size_t room = bytes + cacheLine;
-    const std::shared_ptr<std::byte[]> block(new std::byte[room]);
+    std::shared_ptr<std::byte[]> block(new std::byte[room]);
     void* start = block.get();
     std::align(cacheLine, bytes, start, room);
     preferHugePages(start, bytes);
-    return {block, static_cast<std::byte*>(start)};
+    return {std::move(block), static_cast<std::byte*>(start)};
 }
 
 /// Reuses host blocks, since the first touch of fresh pages costs as much as reading into them.

@@ -16,6 +16,12 @@ void writeFile(const std::filesystem::path& path, std::string_view content);
 /// Likewise, and makes its folder. Returns whether it could, since a cache is never worth an error.
 bool writeCacheFile(const std::filesystem::path& path, std::string_view content);
 
+/// Whether it is one of the ._ files that macOS leaves beside others on foreign disks.
+inline bool isAppleDouble(const std::filesystem::path& path)
+{
+    return path.filename().string().starts_with("._");
+}
+
 /// Halocline's folder under an XDG base directory, or under `fallback` in the home folder.
 std::filesystem::path userFolder(const char* variable, const char* fallback);
 

@@ -19,6 +19,12 @@ Shape shapeOf(const std::vector<Dimension>& dims)
     return shape;
 }
 
+const Dimension* Variable::axis(Role role) const
+{
+    const auto found = std::ranges::find(dims, role, &Dimension::role);
+    return found == dims.end() ? nullptr : &*found;
+}
+
 std::string Variable::locationCode() const
 {
     std::string code = "---";
@@ -65,9 +71,16 @@ Names Dataset::fieldNames() const
     Names names;
     for (const bool auxiliary : {false, true})
         for (const Variable& variable : variables)
-            if (variable.auxiliary == auxiliary)
+            if (variable.auxiliary == auxiliary && !variable.internal)
                 names.push_back(variable.name);
     return names;
+}
+
+bool Dataset::hasDimension(std::string_view dimension) const
+{
+    return std::ranges::any_of(variables, [&](const Variable& variable) {
+        return std::ranges::count(variable.dims, dimension, &Dimension::name) > 0;
+    });
 }
 
 std::vector<Dimension> Dataset::axes() const
@@ -102,9 +115,16 @@ std::string Dataset::axisKey(std::string_view axis) const
 
 Names Dataset::axisKeys(const Names& axes) const
 {
+    Names mesh;
+    Names others;
+    for (const Dimension& dim : this->axes())
+        (dim.isMesh ? mesh : others).push_back(dim.key());
     Names keys;
-    for (const std::string& axis : axes)
-        addOnce(keys, axisKey(axis));
+    for (const std::string& axis : axes) {
+        const bool meansMesh = (axis == "x" || axis == "y") && !mesh.empty() && !contains(others, axis);
+        for (const std::string& key : meansMesh ? mesh : Names{axisKey(axis)})
+            addOnce(keys, key);
+    }
     return keys;
 }
 

@@ -2,17 +2,20 @@
 
 #include "compute/core/text.h"
 #include "compute/field/array_source.h"
+#include "compute/field/attributes.h"
 #include "compute/field/dimension.h"
+#include "compute/field/grid_fact.h"
 #include "compute/field/image_geometry.h"
 #include "compute/field/range_tally.h"
 #include "compute/field/statistic.h"
 
 namespace halocline {
 
-/// A factor of the cell size that varies along more than one axis, such as a curvilinear area.
+/// The share of each cell that counts in a mean, such as its open fraction.
 struct WeightRule {
     std::string formula;
     std::vector<Role> axes; ///< It applies when any of these is averaged.
+    std::string reason; ///< For people.
 };
 
 struct Variable {
@@ -27,6 +30,10 @@ struct Variable {
     bool auxiliary = false; ///< Describes the grid, or is a lesser twin of a field. Tables leave it out.
     std::string landMask; ///< A formula that is true where the field holds data.
     std::vector<WeightRule> weights;
+    GridFacts facts; ///< They come before those of the dataset.
+    Attributes attributes;
+    bool internal = false; ///< Made for the formulas of the grid, and never listed. It is auxiliary too.
+    bool closedBelow = false; ///< A vertical velocity, which is 0 on the floor under the cells of `landMask`.
 
     std::shared_ptr<const RangeTally> rangeTally; ///< Null in formats that have no valid ranges.
 
@@ -42,11 +49,23 @@ struct Variable {
 
     [[nodiscard]] Shape shape() const;
 
+    /// Null if it lacks the axis.
+    [[nodiscard]] const Dimension* axis(Role role) const;
+    [[nodiscard]] bool spans(Role role) const { return axis(role) && axis(role)->size > 1; }
+
     /// Where `dims[dim]` stands in the source's shape.
     [[nodiscard]] std::size_t storageAxis(std::size_t dim) const { return columnMajor ? dims.size() - 1 - dim : dim; }
 
     /// One letter for each of x, y and z: c for centre, f for face, and - where the field lacks the axis.
     [[nodiscard]] std::string locationCode() const;
+};
+
+/// An array with no axes.
+struct Constant {
+    SourcePtr source;
+    Attributes attributes;
+
+    [[nodiscard]] double value() const { return source->readDoubles({})[0]; }
 };
 
 /// What a reader makes of a file, or an analysis of a request. Nothing downstream knows a format. Copies share their
@@ -57,10 +76,17 @@ struct Dataset {
     std::vector<Variable> variables;
     Names notes;
     Names warnings; ///< Repeated with every result.
+    Names gridNotes; ///< Which other files give its grid. They are repeated too.
     bool fastestFirst = false; ///< Its users list axes as x, y, z, as in NIfTI and MATLAB.
     bool namedByRank = false; ///< A run on several processes writes one such file for each, with _rankN in its name.
     std::optional<ImageGeometry> geometry;
     Names sampleFiles; ///< The file of each index of the axis "sample", if this is a stack.
+
+    GridFacts facts;
+    Attributes attributes; ///< Those of a group are named "group/attribute".
+    std::map<std::string, Attributes> axisAttributes; ///< Of each coordinate, by the name of its dimension.
+    std::map<std::string, Constant> scalars; ///< By name. They are constants in formulas.
+    std::map<std::string, std::string> velocity; ///< The fields that stand for u, v and w, where those form a vector.
 
     /// Entries for the dimensions of a field, in the order in which its users list them.
     template <class List>
@@ -77,6 +103,7 @@ struct Dataset {
     [[nodiscard]] const Variable& at(Statistic statistic) const;
 
     [[nodiscard]] Names fieldNames() const;
+    [[nodiscard]] bool hasDimension(std::string_view dimension) const;
 
     /// One dimension for each axis, taken from the fields that span it fully, centres first.
     [[nodiscard]] std::vector<Dimension> axes() const;
@@ -84,7 +111,7 @@ struct Dataset {
     /// The key of the axis that has this role or name. Throws UsageError, which lists the axes.
     [[nodiscard]] std::string axisKey(std::string_view axis) const;
 
-    /// Each key once.
+    /// Each key once. On a mesh, x and y stand for its cells.
     [[nodiscard]] Names axisKeys(const Names& axes) const;
 };
 

@@ -78,6 +78,29 @@ Variable derivedVariable(std::string name, const std::vector<Variable>& inputs, 
     return derived;
 }
 
+SourcePtr computedSource(Scalar type, Shape shape, Shape granule,
+                         std::function<void(const Box&, std::byte* out)> compute)
+{
+    return std::make_shared<DerivedSource>(type, std::move(shape), std::move(granule), std::move(compute));
+}
+
+Variable sliceOf(Variable variable, std::size_t dim, Index index)
+{
+    const auto axis = static_cast<Index>(variable.storageAxis(dim));
+    const auto without = [&](Shape shape) {
+        shape.erase(shape.begin() + axis);
+        return shape;
+    };
+    const SourcePtr whole = variable.source;
+    variable.source = computedSource(whole->type(), without(whole->shape()), without(whole->granule()),
+                                     [whole, axis, index](Box box, std::byte* out) {
+                                         box.insert(box.begin() + axis, {index, index + 1});
+                                         whole->read(box, out);
+                                     });
+    variable.dims.erase(variable.dims.begin() + static_cast<Index>(dim));
+    return variable;
+}
+
 SourcePtr complexPart(SourcePtr array, Statistic part, double scale)
 {
     const ArraySource& like = *array;

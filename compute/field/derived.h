@@ -22,6 +22,13 @@ using Derivation = std::function<Values(DerivedInput)>;
 Variable derivedVariable(std::string name, const std::vector<Variable>& inputs, Derivation derive,
                          const Names& whole = {});
 
+/// Fills each box that is read by calling `compute`, from any thread.
+SourcePtr computedSource(Scalar type, Shape shape, Shape granule,
+                         std::function<void(const Box&, std::byte* out)> compute);
+
+/// A variable at one index of one of its dimensions, which it then lacks.
+Variable sliceOf(Variable variable, std::size_t dim, Index index);
+
 /// The real part of a complex array, or the imaginary one, times `scale` in float64.
 SourcePtr complexPart(SourcePtr array, Statistic part, double scale = 1);
 

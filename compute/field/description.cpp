@@ -50,21 +50,4 @@ Names reasonsFor(const Dimension& dim)
     return reasons;
 }
 
-std::string weightingOf(const Variable& variable)
-{
-    Names parts;
-    for (const Dimension& dim : variable.dims) {
-        if (dim.metric == Metric::Latitude)
-            parts.emplace_back("cell area on the sphere");
-        else if (dim.isSpatial() && hasInterior(dim) && dim.interior().isStretched())
-            parts.push_back("cell width in " + dim.key());
-    }
-    for (const WeightRule& rule : variable.weights)
-        parts.push_back(rule.axes.size() > 1 ? rule.formula
-                                             : fmt::format("{} along {}", rule.formula, nameOf(rule.axes[0])));
-    if (!variable.landMask.empty())
-        parts.push_back("only where " + variable.landMask);
-    return parts.empty() ? "equal, as no axis is stretched" : join(parts);
-}
-
 } // namespace halocline

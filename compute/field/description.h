@@ -10,7 +10,4 @@ std::string summaryOf(const Dimension& dim);
 /// Why, as "halo: 18 stored, and the grid has 16".
 Names reasonsFor(const Dimension& dim);
 
-/// What `--weights auto` does for a field.
-std::string weightingOf(const Variable& variable);
-
 } // namespace halocline

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::array roleNames{"x", "y", "z", "time", "other"};
 
-std::vector<double> part(const std::vector<double>& values, Index begin, Index count)
+template <class T>
+std::vector<T> part(const std::vector<T>& values, Index begin, Index count)
 {
     return values.empty() ? values : std::vector(values.begin() + begin, values.begin() + begin + count);
 }
@@ -92,6 +93,7 @@ void Dimension::setNodes(std::vector<double> coordinates)
     nodes = std::move(coordinates);
     size = std::ssize(nodes);
     edges.clear();
+    bounds.clear();
 }
 
 double Dimension::stepAfter(Index i) const
@@ -118,8 +120,25 @@ Dimension Dimension::interior() const
     inner.halo = {};
     inner.nodes = part(nodes, halo.low, inner.size);
     inner.edges = part(edges, halo.low, inner.size + 1);
+    inner.bounds = part(bounds, 2 * halo.low, 2 * inner.size);
+    inner.labels = part(labels, halo.low, inner.size);
     if (inner.edges.empty() && inner.nodes.size() > 1 && ordered)
         inner.edges = midwayEdges(inner.nodes, metric);
+    return inner;
+}
+
+Dimension Dimension::window(Range range) const
+{
+    Dimension inner = *this;
+    inner.size = range.size();
+    inner.first += range.begin;
+    inner.halo = {std::max<Index>(halo.low - range.begin, 0), std::max<Index>(halo.high - (size - range.end), 0)};
+    inner.nodes = part(nodes, range.begin, inner.size);
+    inner.edges = part(edges, range.begin, inner.size + 1);
+    inner.bounds = part(bounds, 2 * range.begin, 2 * inner.size);
+    inner.labels = part(labels, range.begin, inner.size);
+    if (isPeriodic() && inner.interiorSize() < interiorSize())
+        inner.topology = Topology::Bounded;
     return inner;
 }
 
@@ -128,6 +147,8 @@ Dimension Dimension::dual() const
     const bool toFaces = location == Location::Centre;
     Dimension other = *this;
     other.location = toFaces ? Location::Face : Location::Centre;
+    other.bounds.clear();
+    other.labels.clear();
     other.size = isPeriodic() ? size : size + (toFaces ? 1 : -1);
     if (edges.empty() || nodes.empty())
         return other;

@@ -2,6 +2,7 @@
 
 #include "compute/field/box.h"
 #include "compute/field/calendar.h"
+#include "compute/field/sphere.h"
 
 #include <cmath>
 #include <optional>
@@ -58,13 +59,18 @@ struct Dimension {
     Halo halo;
     std::vector<double> nodes; ///< Coordinates; empty where the file has none.
     std::vector<double> edges; ///< `size + 1` bounds of the cells around the nodes; empty for midway between them.
+    std::vector<double> bounds; ///< Both ends of each cell, if the file gives cells that do not touch.
     double spacing = 1; ///< Serves where there are no nodes.
-    double radius = 6371e3; ///< Of the sphere, in metres, for longitudes and latitudes.
+    double radius = earthRadius; ///< Of the sphere, in metres, for longitudes and latitudes.
     std::string units;
     bool downward = false; ///< Depth or pressure: larger values are drawn lower.
     bool ordered = true; ///< Otherwise the coordinates tell nothing of the cells' widths.
     bool joinsBothWays = false; ///< One process wrote this part of a run, and others wrote the parts on both sides.
     bool haloUnknown = false; ///< The file has halos and does not say how wide.
+    bool isNamed = false; ///< Its file names its axes, so a spacing of 1 would be an assumption.
+    bool roleGuessed = false; ///< By position, though the axis has a name.
+    bool isMesh = false; ///< Its elements are cells or tiles of the horizontal plane, in any order.
+    std::optional<Index> tileStart; ///< Where it begins in the whole domain, if its file is a tile that says so.
     std::string caption; ///< A label, where the key would mislead.
     Reasons why;
     Calendar calendar = Calendar::Standard; ///< For units such as "days since 2000-01-01".
@@ -79,6 +85,7 @@ struct Dimension {
     [[nodiscard]] std::string key() const { return role == Role::Other ? name : nameOf(role); }
     [[nodiscard]] bool answersTo(std::string_view axis) const { return axis == key() || axis == name; }
     [[nodiscard]] bool isSpatial() const { return role == Role::X || role == Role::Y || role == Role::Z; }
+    [[nodiscard]] bool isHorizontal() const { return role == Role::X || role == Role::Y || isMesh; }
     [[nodiscard]] bool isPeriodic() const { return topology == Topology::Periodic; }
     [[nodiscard]] Index interiorSize() const { return size - halo.low - halo.high; }
 
@@ -113,6 +120,9 @@ struct Dimension {
 
     /// Without its halo, and with edges wherever there are nodes. Throws UsageError if the halo leaves nothing.
     [[nodiscard]] Dimension interior() const;
+
+    /// The stored elements of a range, with what lies in it of the halo.
+    [[nodiscard]] Dimension window(Range range) const;
 
     /// The faces of interior centres, or the centres of interior faces.
     [[nodiscard]] Dimension dual() const;

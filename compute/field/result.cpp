@@ -60,6 +60,12 @@ Dimension resultAxis(const Dimension& interior, const Indices& taken)
     else
         for (const Index i : taken.members())
             axis.nodes.push_back(interior.node(i));
+    axis.bounds.clear();
+    for (const Index i : interior.bounds.empty() ? Shape() : taken.members())
+        axis.bounds.insert(axis.bounds.end(), {interior.bounds[2 * i], interior.bounds[2 * i + 1]});
+    axis.labels.clear();
+    for (const Index i : interior.labels.empty() ? Shape() : taken.members())
+        axis.labels.push_back(interior.labels[i]);
     if (!interior.edges.empty() && !axis.listed)
         axis.edges.assign(interior.edges.begin() + span.begin, interior.edges.begin() + span.end + 1);
     return axis;

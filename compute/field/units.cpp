@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace halocline {
@@ -86,6 +87,30 @@ Units Units::power(double exponent) const
 bool Units::operator==(const Units& other) const
 {
     return m_known == other.m_known && std::ranges::is_permutation(m_factors, other.m_factors);
+}
+
+std::optional<double> Units::inMetres(int power) const
+{
+    static const std::map<std::string, double> lengths{
+        {"m", 1},           {"meter", 1},         {"metre", 1},         {"gpm", 1},           {"km", 1e3},
+        {"kilometer", 1e3}, {"kilometre", 1e3},   {"cm", 1e-2},         {"centimeter", 1e-2}, {"centimetre", 1e-2},
+        {"mm", 1e-3},       {"millimeter", 1e-3}, {"millimetre", 1e-3}, {"um", 1e-6},         {"µm", 1e-6},
+        {"micron", 1e-6},   {"ft", 0.3048},       {"feet", 0.3048}};
+    if (m_factors.size() != 1 || m_factors[0].second != power || m_factors[0].first == "Mm")
+        return std::nullopt;
+    std::string symbol = lowerCase(m_factors[0].first);
+    if (symbol.size() > 4 && symbol.ends_with('s'))
+        symbol.pop_back();
+    return lengths.contains(symbol) ? std::optional(std::pow(lengths.at(symbol), power)) : std::nullopt;
+}
+
+std::optional<double> Units::inPascals() const
+{
+    static const std::map<std::string, double> pressures{
+        {"pa", 1},         {"pascal", 1}, {"hpa", 1e2},     {"kpa", 1e3},      {"mb", 1e2}, {"mbar", 1e2},
+        {"millibar", 1e2}, {"dbar", 1e4}, {"decibar", 1e4}, {"decibars", 1e4}, {"bar", 1e5}};
+    const auto found = pressures.find(lowerCase(text()));
+    return found == pressures.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string Units::text() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,10 @@ public:
     [[nodiscard]] Units operator/(const Units& other) const { return *this * other.power(-1); }
     [[nodiscard]] Units power(double exponent) const;
     [[nodiscard]] bool operator==(const Units& other) const;
+
+    /// How many m, or m² and so on, these units are. None unless they are that power of a length.
+    [[nodiscard]] std::optional<double> inMetres(int power = 1) const;
+    [[nodiscard]] std::optional<double> inPascals() const;
 
     /// As files have them: "m2 s-2". Empty if unknown.
     [[nodiscard]] std::string text() const;

@@ -54,7 +54,12 @@ std::vector<Definition> readDefinitions(const std::string& path)
 
 const std::vector<Definition>& readyMadeQuantities()
 {
-    static const std::vector<Definition> definitions = parseDefinitions(embedded::quantities, "Ready-made quantities");
+    static const std::vector<Definition> definitions = [] {
+        std::vector<Definition> parsed = parseDefinitions(embedded::quantities, "Ready-made quantities");
+        for (Definition& definition : parsed)
+            definition.isReadyMade = true;
+        return parsed;
+    }();
     return definitions;
 }
 

@@ -9,6 +9,7 @@ struct Definition {
     std::string name;
     std::string text; ///< The whole `name = formula`.
     std::string description;
+    bool isReadyMade = false;
 };
 
 /// One `name = formula  # description` a line. Throws UsageError, which names `origin` and the line.

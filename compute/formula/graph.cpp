@@ -101,6 +101,20 @@ NodeId Graph::coordinate(const Dimension* dim)
     return m_coordinates[dim] = id;
 }
 
+NodeId Graph::floating(const Grid& usual, std::function<NodeId(const Grid&)> on)
+{
+    const NodeId value = on(usual);
+    const NodeId id = derived({.kind = Term::Kind::Apply,
+                               .op = Op::Multiply,
+                               .args = {value, constant(1)},
+                               .grid = mergeGrids(usual, m_nodes[value].grid),
+                               .bits = m_floaters.size() + 1},
+                              m_nodes[value].units);
+    m_nodes[id].floating = true;
+    m_floaters[id] = std::move(on);
+    return id;
+}
+
 Grid Graph::gridOf(const std::vector<NodeId>& args) const
 {
     Grid grid;
@@ -145,6 +159,19 @@ NodeId Graph::apply(Op op, std::vector<NodeId> args, const std::optional<Units>&
                    resultUnits);
 }
 
+NodeId Graph::inUnits(NodeId id, const Units& units)
+{
+    if (m_nodes[id].units == units)
+        return id;
+    // Equal terms are one node, whatever their units, so the units are made part of the term.
+    return derived({.kind = Term::Kind::Apply,
+                    .op = Op::Multiply,
+                    .args = {id, constant(1)},
+                    .grid = m_nodes[id].grid,
+                    .axes = {units.text()}},
+                   units);
+}
+
 NodeId Graph::place(NodeId id, const Grid& grid)
 {
     if (m_nodes[id].floating)
@@ -167,7 +194,11 @@ NodeId Graph::refloat(NodeId id, const Grid& grid)
     if (node.kind == Term::Kind::Array)
         return coordinate(target(node.grid[0]));
     NodeId& known = m_refloated.try_emplace({id, grid}, noNode).first->second;
-    if (known == noNode) {
+    if (known == noNode && m_floaters.contains(id)) {
+        Grid wanted = node.grid;
+        std::ranges::transform(wanted, wanted.begin(), target);
+        known = broadcast(m_floaters.at(id)(wanted), wanted);
+    } else if (known == noNode) {
         std::vector<NodeId> args = node.args;
         for (NodeId& arg : args)
             arg = refloat(arg, grid);
@@ -186,6 +217,46 @@ NodeId Graph::broadcast(NodeId id, const Grid& grid)
 }
 
 NodeId Graph::stencil(Term::Kind kind, NodeId id, const Dimension* to)
+{
+    constexpr int deepestSearch = 8;
+    const bool ontoLevels = to->role == Role::Z && to->location == Location::Centre;
+    const NodeId water = ontoLevels && !m_water.empty() ? waterAbove(id, deepestSearch) : noNode;
+    return water == noNode ? plainStencil(kind, id, to) : stencilAboveFloor(kind, id, to, water);
+}
+
+/// The cells above a floor on which this node is 0, or noNode.
+NodeId Graph::waterAbove(NodeId id, int depth) const
+{
+    if (m_water.contains(id))
+        return m_water.at(id);
+    const Node& node = m_nodes[id];
+    const bool keepsZero = node.kind == Term::Kind::Prime || node.op == Op::Abs || node.op == Op::Multiply;
+    if (depth == 0 || !keepsZero)
+        return noNode;
+    const NodeId first = waterAbove(node.args[0], depth - 1);
+    return first == noNode && node.op == Op::Multiply ? waterAbove(node.args[1], depth - 1) : first;
+}
+
+NodeId Graph::stencilAboveFloor(Term::Kind kind, NodeId id, const Dimension* to, NodeId water)
+{
+    const Units units = m_nodes[id].units;
+    const Dimension& faces = *m_nodes[id].grid[findAxis(m_nodes[id].grid, to->key())];
+    const NodeId closed = apply(Op::IfValid, {id, id, constant(0)}, units);
+    NodeId result = plainStencil(kind, closed, to);
+    if (to->size + lowNeighbourShift(faces, *to) == faces.size) {
+        // The stencil has taken the last stored face for the floor too, so that share is taken out again.
+        std::vector<double> shares(to->size);
+        shares.back() = kind == Term::Kind::Move ? 0.5 : 1;
+        const NodeId lastFace = plainStencil(Term::Kind::Move, closed, to);
+        const NodeId excess = apply(Op::Multiply, {lastFace, table(to, std::move(shares), Units::one())});
+        result = apply(Op::Subtract, {result, excess}, units);
+    }
+    // A cell whose faces both have gaps keeps them.
+    const NodeId validFaces = plainStencil(Term::Kind::Move, apply(Op::IfValid, {id, constant(1), constant(0)}), to);
+    return apply(Op::Keep, {apply(Op::Keep, {result, validFaces}), water});
+}
+
+NodeId Graph::plainStencil(Term::Kind kind, NodeId id, const Dimension* to)
 {
     Grid grid = m_nodes[id].grid;
     grid[findAxis(grid, to->key())] = to;

@@ -31,7 +31,7 @@ struct Term {
     std::vector<NodeId> args;
     Grid grid;
     Names axes;
-    std::uint64_t bits = 0; ///< A Constant.
+    std::uint64_t bits = 0; ///< A Constant, or what tells one floating value from another.
     const Variable* variable = nullptr; ///< An Array.
     int component = 0; ///< 1 for the imaginary part.
     std::vector<NodeId> companions; ///< Of a Prime: the other factors, whose gaps its mean also leaves out.
@@ -42,7 +42,7 @@ struct Term {
 struct Node : Term {
     Units units;
     std::vector<const Variable*> fields; ///< Those it is made of, in order of appearance.
-    bool floating = false; ///< Made of constants and coordinates alone, so it can be evaluated at any location.
+    bool floating = false; ///< Made of constants and the grid alone, so it can be evaluated at any location.
     bool hasPrime = false;
     int depth = 0;
 };
@@ -70,8 +70,18 @@ public:
 
     NodeId coordinate(const Dimension* dim);
 
+    /// A value that can be had at any location, such as the size of a cell. `on` gives it for a grid, and `usual` is
+    /// the grid where it sits by itself.
+    NodeId floating(const Grid& usual, std::function<NodeId(const Grid&)> on);
+
+    /// Says that a field on z faces is 0 on the floor, where it is masked or not stored. `water` is true in the cells.
+    void closeBelow(NodeId field, NodeId water) { m_water[field] = water; }
+
     /// Sits at its first located operand, and moves the others there. `units` overrides the operation's rule.
     NodeId apply(Op op, std::vector<NodeId> args, const std::optional<Units>& units = {});
+
+    /// The same values under other units.
+    NodeId inUnits(NodeId id, const Units& units);
 
     /// The location of an operation on these operands.
     [[nodiscard]] Grid gridOf(const std::vector<NodeId>& args) const;
@@ -93,6 +103,9 @@ private:
     NodeId add(Node node);
     NodeId derived(Term term, const Units& units);
     NodeId refloat(NodeId id, const Grid& grid);
+    NodeId plainStencil(Term::Kind kind, NodeId id, const Dimension* to);
+    NodeId stencilAboveFloor(Term::Kind kind, NodeId id, const Dimension* to, NodeId water);
+    [[nodiscard]] NodeId waterAbove(NodeId id, int depth) const;
     [[nodiscard]] Units unitsOf(Op op, const std::vector<NodeId>& args) const;
 
     std::deque<Node> m_nodes;
@@ -101,6 +114,8 @@ private:
     std::deque<Variable> m_tables;
     std::map<const Dimension*, NodeId> m_coordinates;
     std::map<std::pair<NodeId, Grid>, NodeId> m_refloated;
+    std::map<NodeId, std::function<NodeId(const Grid&)>> m_floaters;
+    std::map<NodeId, NodeId> m_water;
 };
 
 } // namespace halocline

@@ -13,6 +13,18 @@ int findAxis(const Grid& grid, std::string_view key)
     return found == grid.end() ? -1 : static_cast<int>(found - grid.begin());
 }
 
+const Dimension* axisOf(const Grid& grid, std::string_view key)
+{
+    const int axis = findAxis(grid, key);
+    return axis < 0 ? nullptr : grid[axis];
+}
+
+Grid withAxis(Grid grid, const Dimension* dim)
+{
+    grid.at(findAxis(grid, dim->key())) = dim;
+    return grid;
+}
+
 Grid mergeGrids(const Grid& first, const Grid& second)
 {
     Grid merged = first;

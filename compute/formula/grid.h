@@ -10,6 +10,12 @@ using Grid = std::vector<const Dimension*>;
 /// The position of the axis with this key, or -1.
 int findAxis(const Grid& grid, std::string_view key);
 
+/// Null if the grid lacks it.
+const Dimension* axisOf(const Grid& grid, std::string_view key);
+
+/// With `dim` in place of the axis of the same key.
+Grid withAxis(Grid grid, const Dimension* dim);
+
 /// Where an operation sits: at its first operand, with any axis that only the second spans.
 Grid mergeGrids(const Grid& first, const Grid& second);
 

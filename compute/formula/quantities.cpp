@@ -1,7 +1,8 @@
 // What names, functions and operators mean. Primes, masks and weights are in quantities_means.cpp.
 #include "compute/formula/quantities.h"
 
-#include "compute/formula/geometry.h"
+#include "compute/core/scoped_value.h"
+#include "compute/formula/cell_sizes.h"
 
 #include <boost/scope/defer.hpp>
 
@@ -29,13 +30,15 @@ bool takesComplex(const Syntax& syntax)
 Quantities::Quantities(const Dataset& dataset, Scope scope)
     : m_dataset(dataset)
     , m_scope(std::move(scope))
+    , m_grid(dataset, m_graph, [this](const std::string& formula) { return ofGrid(formula); })
+    , m_cellWeights(m_grid, m_scope.halfWalls)
 {
     std::ranges::copy(readyMadeQuantities(), std::back_inserter(m_scope.library));
 }
 
 Names Quantities::functionNames()
 {
-    Names names{"ddx", "ddy", "ddz", "mean", "real", "imag"};
+    Names names{"ddx", "ddy", "ddz", "curl", "div", "mean", "real", "imag"};
     for (const Operation& entry : operations())
         if (!entry.name.empty())
             names.emplace_back(entry.name);
@@ -104,10 +107,28 @@ NodeId Quantities::buildNode(const Formula& formula, const Syntax& syntax, const
                              : called(syntax.text, args);
 }
 
+NodeId Quantities::ofGrid(const std::string& formula)
+{
+    const ScopedValue inside(m_insideGrid, true);
+    return buildFormula(formula);
+}
+
 NodeId Quantities::named(const std::string& name)
 {
-    if (const NodeId own = defined(m_scope.definitions, name, false); own != noNode)
-        return own;
+    NodeId id = m_insideGrid ? noNode : defined(m_scope.definitions, name, false);
+    if (id == noNode)
+        id = namedInFile(name);
+    if (id == noNode && !m_insideGrid)
+        id = namedBesideFields(name);
+    if (id == noNode)
+        refuseName(name);
+    return id;
+}
+
+NodeId Quantities::namedInFile(const std::string& name)
+{
+    if (m_dataset.velocity.contains(name) && (m_insideReadyMade || !m_dataset.find(name)))
+        return field(m_dataset.at(m_dataset.velocity.at(name)));
     if (const Variable* variable = m_dataset.find(name)) {
         if (isComplex(variable->source->type()))
             throw UsageError("'{0}' is complex. Use real({1}), imag({1}) or abs({1}).", name, quotedName(name));
@@ -116,16 +137,35 @@ NodeId Quantities::named(const std::string& name)
     for (const Dimension& dim : m_dataset.axes())
         if (dim.answersTo(name))
             return m_graph.coordinate(m_graph.intern(dim.interior()));
+    return noNode;
+}
+
+NodeId Quantities::namedBesideFields(const std::string& name)
+{
     if (name == "curvature")
-        return curvature(m_graph, m_dataset);
+        return curvature(m_grid);
     if (constants.contains(name))
         return m_graph.constant(constants.at(name));
     if (const NodeId readyMade = defined(m_scope.library, name, true); readyMade != noNode)
         return readyMade;
+    if (const auto scalar = m_dataset.scalars.find(name); scalar != m_dataset.scalars.end()) {
+        const NodeId value = m_graph.constant(scalar->second.value());
+        const std::string units = scalar->second.attributes.text("units");
+        return units.empty() ? value : m_graph.inUnits(value, Units(units));
+    }
+    if (!m_gridQuantities.contains(name))
+        m_gridQuantities.emplace(name, gridQuantity(m_grid, name));
+    return m_gridQuantities.at(name);
+}
+
+void Quantities::refuseName(const std::string& name) const
+{
     if (contains(m_expanding, name))
         throw UsageError("'{}' is defined in terms of itself.", name);
     // A name such as u is also an alias, but to the user it is simply a missing field.
     const auto unfit = std::ranges::find(m_scope.library, name, &Definition::name);
+    if (unfit != m_scope.library.end() && name.size() > 1 && !m_obstacle.empty())
+        throw UsageError("The ready-made {} does not fit {}. {}", unfit->text, m_dataset.name, m_obstacle);
     if (unfit != m_scope.library.end() && name.size() > 1)
         throw UsageError("The ready-made {} does not fit {}, whose fields are: {}.", unfit->text, m_dataset.name,
                          listed(m_dataset.fieldNames()));
@@ -140,6 +180,7 @@ NodeId Quantities::defined(const std::vector<Definition>& definitions, const std
             continue;
         const std::string key = (m_insideMask ? "mask " : "") + definition.text;
         try {
+            const ScopedValue inside(m_insideReadyMade, definition.isReadyMade);
             if (!m_built.contains(key))
                 m_built.emplace(key, buildFormula(definition.text));
             return m_built.at(key);
@@ -186,7 +227,8 @@ NodeId Quantities::called(const std::string& function, const std::vector<NodeId>
         throw UsageError("There is no function '{}'.{} The functions are: {}.", function,
                          suggestion(function, functionNames()), join(functionNames()));
     const Op op = functionNamed(function);
-    const int arity = op == Op::Constant ? 1 : operation(op).arity;
+    const bool takesFlow = function == "curl" || function == "div";
+    const int arity = op != Op::Constant ? operation(op).arity : takesFlow ? 2 : 1;
     if (std::ssize(args) != arity)
         throw UsageError("{} takes {} argument{}, not {}.", function, arity, arity == 1 ? "" : "s", args.size());
     if (function == "pow")
@@ -195,11 +237,24 @@ NodeId Quantities::called(const std::string& function, const std::vector<NodeId>
         return m_graph.apply(op, args);
     if (function == "mean")
         return m_graph.meanOf(prime(args[0], m_scope.primeAxes));
-    if (!derivativeRoles.contains(function))
-        return function == "real" ? args[0] : m_graph.apply(Op::Multiply, {args[0], m_graph.constant(0)});
-    const std::pair key(args[0], derivativeRoles.at(function));
-    if (!m_derivatives.contains(key))
-        m_derivatives.emplace(key, derivative(m_graph, m_dataset, key.first, key.second));
+    if (takesFlow)
+        return (function == "curl" ? curl : divergence)(m_grid, args[0], args[1]);
+    if (derivativeRoles.contains(function))
+        return differentiated(args[0], derivativeRoles.at(function));
+    return function == "real" ? args[0] : m_graph.apply(Op::Multiply, {args[0], m_graph.constant(0)});
+}
+
+NodeId Quantities::differentiated(NodeId operand, Role role)
+{
+    const Vertical vertical = m_insideReadyMade && role == Role::Z ? Vertical::MetresUpward : Vertical::AsStored;
+    const std::tuple key(operand, role, vertical);
+    try {
+        if (!m_derivatives.contains(key))
+            m_derivatives.emplace(key, derivative(m_grid, operand, role, vertical));
+    } catch (const UsageError& error) {
+        m_obstacle = m_insideReadyMade ? error.what() : m_obstacle;
+        throw;
+    }
     return m_derivatives.at(key);
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "compute/formula/cell_weights.h"
 #include "compute/formula/definitions.h"
-#include "compute/formula/graph.h"
+#include "compute/formula/derivatives.h"
 #include "compute/formula/parser.h"
 
 #include <set>
@@ -26,6 +27,8 @@ public:
 
     [[nodiscard]] Graph& graph() { return m_graph; }
     [[nodiscard]] const Graph& graph() const { return m_graph; }
+    [[nodiscard]] KnownGrid& grid() { return m_grid; }
+    [[nodiscard]] const KnownGrid& grid() const { return m_grid; }
     [[nodiscard]] const Scope& scope() const { return m_scope; }
 
     /// A field's name or path as it is, or else a formula.
@@ -62,6 +65,11 @@ private:
     NodeId buildFormula(const std::string& text);
     NodeId buildNode(const Formula& formula, const Syntax& syntax, const std::vector<NodeId>& args);
     NodeId named(const std::string& name);
+    NodeId namedInFile(const std::string& name);
+    NodeId namedBesideFields(const std::string& name);
+    [[noreturn]] void refuseName(const std::string& name) const;
+    NodeId differentiated(NodeId operand, Role role);
+    NodeId ofGrid(const std::string& formula);
     NodeId defined(const std::vector<Definition>& definitions, const std::string& name, bool mayFail);
     NodeId called(const std::string& function, const std::vector<NodeId>& args);
     NodeId complexPart(const std::string& function, const Variable& variable);
@@ -78,14 +86,20 @@ private:
     const Dataset& m_dataset;
     Scope m_scope;
     Graph m_graph;
+    KnownGrid m_grid;
+    CellWeights m_cellWeights;
     std::map<std::string, NodeId> m_built; ///< Definitions, by their text.
-    std::map<std::pair<NodeId, Role>, NodeId> m_derivatives;
+    std::map<std::string, NodeId> m_gridQuantities;
+    std::map<std::tuple<NodeId, Role, Vertical>, NodeId> m_derivatives;
     std::map<std::pair<NodeId, Grid>, NodeId> m_truths;
-    std::map<std::pair<const Dimension*, bool>, NodeId> m_axisWeights;
+
     Names m_expanding;
     Names m_weightReasons;
     std::set<std::string> m_unfit; ///< Ready-made forms that have failed.
+    std::string m_obstacle; ///< Why a ready-made form has failed though the file has its fields.
     bool m_insideMask = false;
+    bool m_insideGrid = false;
+    bool m_insideReadyMade = false;
 };
 
 } // namespace halocline

@@ -1,8 +1,6 @@
 // The part of Quantities that decides which points a mean is over, and how much each counts.
-#include "compute/formula/geometry.h"
+#include "compute/core/scoped_value.h"
 #include "compute/formula/quantities.h"
-
-#include <boost/scope/defer.hpp>
 
 #include <algorithm>
 #include <set>
@@ -53,36 +51,27 @@ std::vector<NodeId> partsWithoutPrimes(const Graph& graph, std::vector<NodeId> p
     return parts;
 }
 
-/// The field whose cell sizes apply: the first that sits where the node does.
-const Variable* anchorOf(const Node& node)
-{
-    const auto sitsHere = [&](const Variable* field) {
-        return std::ranges::all_of(field->dims, [&](const Dimension& dim) {
-            const int axis = findAxis(node.grid, dim.key());
-            return axis < 0 || node.grid[axis]->location == dim.location;
-        });
-    };
-    const auto found = std::ranges::find_if(node.fields, sitsHere);
-    return found != node.fields.end() ? *found : node.fields.empty() ? nullptr : node.fields.front();
-}
-
 } // namespace
 
 NodeId Quantities::field(const Variable& variable, int component)
 {
     const NodeId raw = m_graph.field(variable, component);
-    if (variable.landMask.empty() || m_scope.weights != "auto")
+    if (m_scope.weights != "auto" || m_insideGrid)
         return raw;
-    return m_graph.apply(Op::Keep, {raw, truthOn(unmasked(variable.landMask), m_graph[raw].grid)});
+    if (m_scope.mask.empty() && !variable.auxiliary)
+        m_grid.warnOfLand(variable);
+    if (variable.landMask.empty())
+        return raw;
+    const NodeId water = unmasked(variable.landMask);
+    const NodeId masked = m_graph.apply(Op::Keep, {raw, truthOn(water, m_graph[raw].grid)});
+    if (variable.closedBelow)
+        m_graph.closeBelow(masked, truthOn(water, m_graph[water].grid));
+    return masked;
 }
 
 NodeId Quantities::unmasked(const std::string& text)
 {
-    const bool outer = std::exchange(m_insideMask, true);
-    BOOST_SCOPE_DEFER[&]
-    {
-        m_insideMask = outer;
-    };
+    const ScopedValue inside(m_insideMask, true);
     return build(text);
 }
 
@@ -190,27 +179,12 @@ NodeId Quantities::weight(NodeId value, const Names& over)
             include(unmasked(m_scope.weights), m_scope.weights);
         return total;
     }
-    const Variable* anchor = anchorOf(node);
-    // The file's own areas hold the horizontal widths already.
-    const bool hasAreas
-        = anchor && std::ranges::count(anchor->weights, std::vector{Role::X, Role::Y}, &WeightRule::axes) > 0;
-    // A field with latitude and no longitude is a zonal mean, whose rows stand for whole bands.
-    const bool withLongitude = contains(over, "x") || findAxis(node.grid, "x") < 0;
-    for (const Dimension* dim : node.grid) {
-        AxisWeights weights = contains(over, dim->key()) && !(hasAreas && dim->role <= Role::Y)
-                                  ? axisWeights(*dim, withLongitude, m_scope.halfWalls)
-                                  : AxisWeights{};
-        if (weights.values.empty())
-            continue;
-        NodeId& table = m_axisWeights.try_emplace({dim, withLongitude}, noNode).first->second;
-        if (table == noNode)
-            table = m_graph.table(dim, std::move(weights.values), Units::one());
-        include(table, weights.reason);
-    }
-    if (anchor)
+    for (const auto& [factor, reason] : m_cellWeights.of(node, over))
+        include(factor, reason);
+    if (const Variable* anchor = anchorOf(node))
         for (const WeightRule& rule : anchor->weights)
             if (std::ranges::any_of(rule.axes, [&](Role role) { return contains(over, nameOf(role)); }))
-                include(unmasked(rule.formula), rule.formula);
+                include(ofGrid(rule.formula), rule.reason);
     return total;
 }
 

@@ -1,12 +1,17 @@
 #include "compute/request/open_inputs.h"
 
 #include "compute/core/error.h"
+#include "compute/core/files.h"
 #include "compute/io/formats/open.h"
 #include "compute/io/formats/raw_binary.h"
+#include "compute/io/join/grid_files.h"
 #include "compute/io/join/join_files.h"
 #include "compute/io/join/join_ranks.h"
+#include "compute/io/join/join_tiles.h"
 #include "compute/io/join/stack.h"
 #include "compute/io/models/mds_reader.h"
+#include "compute/io/models/models.h"
+#include "compute/request/field_in_file.h"
 
 #include <algorithm>
 
@@ -57,24 +62,61 @@ Dataset withTimesChecked(Dataset dataset)
     return dataset;
 }
 
-} // namespace
-
-Dataset openFiles(const Request& request)
+/// The data as one dataset. Sets `grids` to the files that hold only a grid.
+Dataset readAndJoin(const Request& request, std::vector<Dataset>& grids)
 {
-    checkReadingOptions(request);
-    const bool allMds = std::ranges::all_of(request.files, [](const std::string& path) { return isMds(path, {}); });
-    if (request.files.size() > 1 && !isRaw(request) && !takesSamples(request) && allMds)
-        return openMds(request.files);
+    Names paths = request.files;
+    if (!std::ranges::all_of(paths, isAppleDouble))
+        std::erase_if(paths, isAppleDouble);
+    const bool allMds = std::ranges::all_of(paths, [](const std::string& path) { return isMds(path, {}); });
+    if (paths.size() > 1 && !isRaw(request) && !takesSamples(request) && allMds)
+        return openMds(paths);
 
     std::vector<Dataset> files;
-    for (const std::string& path : request.files)
-        files.push_back(isRaw(request) ? readRawBinary(path, rawLayoutOf(request)) : openFile(path));
+    for (const std::string& path : paths)
+        files.push_back(isRaw(request) ? readRawBinary(path, rawLayoutOf(request)) : readFileAlone(path));
     if (takesSamples(request) || (files.size() > 1 && files[0].geometry))
         return stackSamples(files);
     std::ranges::stable_sort(files, naturallyBefore, &Dataset::name);
     if (const auto twin = std::ranges::adjacent_find(files, {}, &Dataset::name); twin != files.end())
         throw UsageError("{} is given twice.", twin->name);
-    return withTimesChecked(joinFiles(joinRanks(files)));
+    grids = takeGridFiles(files);
+    return withTimesChecked(joinFiles(joinTiles(joinRanks(files))));
+}
+
+/// The values of --mask and --weights that name files.
+Names fieldsInFiles(const Request& request)
+{
+    Names texts;
+    for (const std::string& text : {request.mask, request.weights})
+        if (FieldInFile::parse(text))
+            addOnce(texts, text);
+    return texts;
+}
+
+} // namespace
+
+Dataset openFiles(const Request& request)
+{
+    checkReadingOptions(request);
+    std::vector<Dataset> grids;
+    Dataset dataset = readAndJoin(request, grids);
+    for (const std::string& path : request.grids)
+        if (path != noGridFiles)
+            grids.push_back(readFileAlone(path));
+    for (Dataset& grid : joinTiles(std::move(grids)))
+        addGridFile(dataset, std::move(grid));
+    if (!contains(request.grids, noGridFiles))
+        addGridFilesBeside(dataset, std::filesystem::path(request.files[0]).parent_path());
+    for (const std::string& text : fieldsInFiles(request))
+        if (const auto named = FieldInFile::parse(text); named && !dataset.find(text))
+            addFieldOfFile(dataset, readFileAlone(named->path), named->field, text);
+    return withGridDescribed(std::move(dataset));
+}
+
+bool sameSideInputs(const Request& a, const Request& b)
+{
+    return a.grids == b.grids && fieldsInFiles(a) == fieldsInFiles(b);
 }
 
 bool sameInputs(const Request& a, const Request& b)
@@ -82,7 +124,7 @@ bool sameInputs(const Request& a, const Request& b)
     const auto inputsOf = [](const Request& r) {
         return std::tuple(r.files, takesSamples(r), r.rawShape, r.rawType, r.rawOrder, r.rawOffset);
     };
-    return inputsOf(a) == inputsOf(b);
+    return inputsOf(a) == inputsOf(b) && sameSideInputs(a, b);
 }
 
 } // namespace halocline

@@ -9,6 +9,9 @@ namespace halocline {
 /// they are joined. Reads no field. Throws Error.
 Dataset openFiles(const Request& request);
 
+/// Whether two requests take the same grids, masks and weights from files.
+bool sameSideInputs(const Request& a, const Request& b);
+
 /// Whether two requests open the same dataset.
 bool sameInputs(const Request& a, const Request& b);
 

@@ -1,5 +1,7 @@
 #include "compute/request/overrides.h"
 
+#include "compute/grid/facts.h"
+
 #include <algorithm>
 #include <map>
 
@@ -8,14 +10,6 @@ namespace {
 
 constexpr auto byUser = "set by the user";
 
-template <class Visit>
-void forEachDimension(Dataset& dataset, Visit visit)
-{
-    for (Variable& variable : dataset.variables)
-        for (Dimension& dim : variable.dims)
-            visit(dim);
-}
-
 void assignRole(Dimension& dim, const std::string& word)
 {
     const bool named = dim.name != nameOf(dim.role);
@@ -23,6 +17,8 @@ void assignRole(Dimension& dim, const std::string& word)
     if (!roleNamed(word) || !named)
         dim.name = word;
     dim.why.role = byUser;
+    dim.roleGuessed = false;
+    dim.isMesh = dim.isMesh && dim.role == Role::Other;
 }
 
 /// Fields with as many dimensions as there are roles take them by position. The others follow by dimension name.

@@ -8,8 +8,12 @@
 
 namespace halocline {
 
+/// The value of --grid that keeps grid files from being looked for.
+constexpr auto noGridFiles = "none";
+
 enum class Walls { Full, Half };
 enum class Gaps { Refuse, Skip };
+enum class PerLength { Axis, Metre, Kilometre };
 enum class RawOrder { LastFastest, FirstFastest };
 
 /// One analysis, as the command line, the window and a recipe all fill it in.

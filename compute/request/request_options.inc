@@ -19,6 +19,10 @@ OPTION((Repeated<FieldPlacement>), locations, .name = "location", .valueName = "
 OPTION((Setting<AxisList>), periodic, .name = "periodic", .valueName = "AXES",
        .help = "The periodic axes, or none; overrides the file", .label = "Wraps", .place = Custom,
        .describesFiles = true)
+OPTION((Names), grids, .name = "grid", .valueName = "FILE",
+       .help = "A file of coordinates, areas, masks or thicknesses; none keeps one beside the data from being used",
+       .label = "Grid files", .hint = "found beside the data; or none", .place = Reading, .isPath = true,
+       .describesFiles = true)
 OPTION((std::string), library, .name = "library", .valueName = "FILE",
        .help = "Your own named quantities, one 'name = formula' a line", .label = "Own quantities",
        .hint = "a file of name = formula lines", .place = Reading, .isPath = true, .describesFiles = true)
@@ -34,12 +38,13 @@ OPTION((Setting<AxisList>), primesAbout, .name = "primes-about", .valueName = "A
        .help = "The axes of the mean that a prime departs from", .label = "Primes about", .hint = "the averaged axes",
        .place = Common)
 OPTION((std::string), weights, .name = "weights", .valueName = "WEIGHTS",
-       .help = "auto (default: cell sizes and the land mask), none, or a quantity", .label = "Weights",
+       .help = "auto (default: cell sizes and the land mask), none, a quantity, FILE or FILE:FIELD",
+       .label = "Weights",
        .suggestions = "auto|none", .place = Common)
 OPTION((Setting<Choice<Walls, "full|half">>), walls, .name = "walls", .valueName = "WEIGHT",
        .help = "The weight of faces on a wall", .label = "Wall faces", .place = Common)
 OPTION((std::string), mask, .name = "mask", .valueName = "QUANTITY",
-       .help = "Keeps the points where it is non-zero, also for primes", .label = "Mask",
+       .help = "Keeps the points where it is non-zero, also for primes; also FILE or FILE:FIELD", .label = "Mask",
        .hint = "a field or a condition", .place = Common)
 OPTION((std::string), where, .name = "where", .valueName = "CONDITION",
        .help = "Averages only where it holds, and adds the fraction kept", .label = "Where", .hint = "such as w' > 0",
@@ -52,6 +57,9 @@ OPTION((Setting<AxisList>), along, .name = "along", .valueName = "AXES", .help =
        .analyses = only(Spectrum, Fft), .place = Custom)
 OPTION((bool), radial, .name = "radial", .help = "Sums over rings of equal wavenumber",
        .label = "Radial: sum over rings", .analyses = only(Spectrum))
+OPTION((Setting<Choice<PerLength, "axis|m|km">>), per, .name = "per", .valueName = "LENGTH",
+       .help = "Wavenumbers per unit of the axis, or per length by the grid's metrics", .label = "Wavenumbers per",
+       .analyses = only(Spectrum))
 OPTION((std::string), cross, .name = "cross", .valueName = "QUANTITY",
        .help = "Adds the cospectrum, quadrature, coherence and phase with this", .label = "Cross with",
        .hint = "a second quantity", .analyses = only(Spectrum))
@@ -103,7 +111,8 @@ OPTION((Setting<MapName>), map, .name = "map", .valueName = "NAME",
                "F where it passes",
        .analyses = only(Fmap), .place = Nowhere)
 OPTION((std::string), underlay, .name = "underlay", .valueName = "FILE",
-       .help = "An image to draw under the map (default: the mean)", .label = "Underlay", .hint = "the mean image",
+       .help = "An image to draw under the map, or FILE:FIELD (default: the mean)", .label = "Underlay",
+       .hint = "the mean image",
        .analyses = only(Fmap), .isPath = true)
 
 // Histograms.

@@ -21,7 +21,8 @@ std::string explainQuantity(const Dataset& dataset, const Request& request, cons
 
 std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request)
 {
-    return Quantities(dataset, scopeOf(dataset, {.library = request.library})).offered();
+    // With no weights, no field is read to see whether it marks its land.
+    return Quantities(dataset, scopeOf(dataset, {.library = request.library, .weights = "none"})).offered();
 }
 
 Names quantitiesOf(const Dataset& dataset, const Request& request)

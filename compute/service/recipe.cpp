@@ -3,6 +3,7 @@
 #include "compute/analysis/analyses.h"
 #include "compute/core/files.h"
 #include "compute/core/json.h"
+#include "compute/request/field_in_file.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
@@ -89,9 +90,18 @@ void changePaths(Request& request, const std::function<fs::path(const std::strin
     const auto changed
         = [&](const std::string& path) { return change(path.substr(0, path.find_last_not_of('/') + 1)).string(); };
     std::ranges::transform(request.files, request.files.begin(), changed);
-    for (const OptionOf<Request>& option : requestOptions())
-        if (const Names paths = option.isPath ? option.textsIn(request) : Names(); !paths.empty())
-            option.assign(request, {changed(paths[0])});
+    for (const OptionOf<Request>& option : requestOptions()) {
+        Names paths = option.isPath ? option.textsIn(request) : Names();
+        for (std::string& path : paths)
+            path = option.name == "grid" && path == noGridFiles ? path : changed(path);
+        if (!paths.empty())
+            option.assign(request, paths);
+    }
+    // These are formulas, unless they name a file from here or from there. A field's name after it stays as it is.
+    for (std::string* text : {&request.mask, &request.weights})
+        if (text->find_first_of("./") != std::string::npos
+            && (FieldInFile::parse(*text) || FieldInFile::parse(changed(*text))))
+            *text = changed(*text);
 }
 
 std::string recipeText(Recipe recipe, const fs::path& folder)

@@ -65,7 +65,7 @@ Names Service::deviceNames()
 
 bool servesBoth(const Dataset& dataset, const Request& opened, const Request& other)
 {
-    return dataset.geometry ? opened.files == other.files : sameInputs(opened, other);
+    return dataset.geometry ? opened.files == other.files && sameSideInputs(opened, other) : sameInputs(opened, other);
 }
 
 } // namespace halocline

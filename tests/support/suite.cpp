@@ -81,9 +81,9 @@ void addSeedRows(int onCpu, int onCuda)
     QTest::addColumn<QString>("device");
     QTest::addColumn<int>("seed");
 #ifdef __SANITIZE_ADDRESS__
-    // Instrumented, each seed takes ten times as long.
-    onCpu = (onCpu + 2) / 3;
-    onCuda = (onCuda + 2) / 3;
+    // Instrumented, each seed takes ten times as long, and far more where NVRTC compiles for it.
+    onCpu = (onCpu + 3) / 4;
+    onCuda = (onCuda + 15) / 16;
 #endif
     for (const auto& [device, seeds] : {std::pair{"cpu", onCpu}, {"cuda", HALOCLINE_CUDA ? onCuda : 0}})
         for (int seed = 0; seed < seeds; ++seed)

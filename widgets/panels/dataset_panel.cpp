@@ -3,6 +3,7 @@
 #include "compute/field/description.h"
 #include "compute/formula/quantities.h"
 #include "compute/service/describe.h"
+#include "compute/service/weighting.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QHeaderView>
@@ -31,7 +32,7 @@ bool isDefinition(const std::string& text)
     }
 }
 
-std::string detailsOf(const Variable& field)
+std::string detailsOf(const Dataset& dataset, const Variable& field)
 {
     Names lines{field.description.empty() ? field.path : field.description};
     for (const Dimension& dim : field.dims) {
@@ -39,7 +40,7 @@ std::string detailsOf(const Variable& field)
         for (const std::string& reason : reasonsFor(dim))
             lines.push_back("    " + reason);
     }
-    lines.push_back("Weights: " + weightingOf(field));
+    lines.push_back("Weights: " + Weighting(dataset).of(field));
     return join(lines, "\n");
 }
 
@@ -119,9 +120,10 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
     }
     // The grid's own arrays and the lesser twins go last.
     for (const Variable& field : dataset.variables) {
+        if (!field.auxiliary || field.internal)
+            continue;
         QTreeWidgetItem* item = m_fields->findItems(qt(field.name), Qt::MatchExactly | Qt::MatchCaseSensitive).first();
-        if (field.auxiliary)
-            m_fields->addTopLevelItem(m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
+        m_fields->addTopLevelItem(m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
     }
     for (const std::string& function : Quantities::functionNames())
         completions.push_back(function + "(");
@@ -187,7 +189,7 @@ void DatasetPanel::showDetails()
     const std::string name = item->text(NameColumn).toStdString();
     std::string text = item->data(NameColumn, definitionRole).toString().toStdString();
     try {
-        text += m_dataset.find(name) ? detailsOf(*m_dataset.find(name)) : m_explain(name);
+        text += m_dataset.find(name) ? detailsOf(m_dataset, *m_dataset.find(name)) : m_explain(name);
     } catch (const Error& error) {
         text += error.what();
     }

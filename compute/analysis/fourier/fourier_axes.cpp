@@ -58,6 +58,8 @@ double tukey(double position, double alpha)
 
 Units FourierAxis::units() const
 {
+    if (lengthUnits)
+        return *lengthUnits;
     return dim->metric != Metric::Linear              ? Units("degree")
            : dim->nodes.empty() && dim->units.empty() ? Units("point")
                                                       : Units(intervalUnits(dim->units));
@@ -87,6 +89,8 @@ std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& 
         const Range range = quantity.patch.region[i].span();
         if (!contains(along, dim.key()))
             continue;
+        if (dim.isMesh)
+            throw UsageError("The cells of a mesh lie in no rows, so {} has no Fourier transform.", dim.key());
         if (quantity.patch.region[i].isList() || dim.listed)
             throw UsageError("A transform needs neighbouring points, so --select needs a range of {}, not a list.",
                              dim.key());

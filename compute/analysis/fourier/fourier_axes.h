@@ -10,6 +10,7 @@ struct FourierAxis {
     Index size = 0;
     double step = 1; ///< Negative where the coordinates descend.
     bool periodic = false;
+    std::optional<Units> lengthUnits; ///< Those of `step`, if they are not the coordinate's.
 
     /// With no values yet: its name, and units in cycles or radians.
     [[nodiscard]] Dimension wavenumbers(bool angular) const;

@@ -1,5 +1,6 @@
 #include "compute/analysis/fourier/line_power.h"
 
+#include "compute/analysis/fourier/axis_lengths.h"
 #include "compute/analysis/fourier/power_in_range.h"
 
 #include <algorithm>
@@ -37,6 +38,7 @@ LinePower::LinePower(Study& study, const Request& request, const Study::Quantity
     , m_consumed(m_along)
     , m_axes(fourierAxes(study.graph(), quantity, m_along))
 {
+    measureSteps(study, request, quantity.patch, m_axes);
     m_consumed.insert(m_consumed.end(), m_over.begin(), m_over.end());
     if (!m_over.empty())
         m_weight = study.formulas().weight(m_node, m_consumed);

@@ -4,6 +4,7 @@
 #include "compute/analysis/study.h"
 #include "compute/io/formats/open.h"
 #include "compute/io/join/stack.h"
+#include "compute/request/field_in_file.h"
 #include "compute/statistics/false_discovery.h"
 #include "compute/statistics/tails.h"
 
@@ -55,8 +56,9 @@ void testOneGrouping(const Request& request, const SortedDesign& design, std::op
 SourcePtr underlayOf(const std::string& path, const Dataset& dataset, const GroupedSamples& samples,
                      const Variable& like, const Room& room)
 {
-    const Dataset file = openFile(path);
-    const Variable& image = file.at(onlyField(file));
+    const FieldInFile named = FieldInFile::parse(path).value_or(FieldInFile{path, ""});
+    const Dataset file = openFile(named.path);
+    const Variable& image = file.at(named.field.empty() ? onlyField(file) : named.field);
     Variable grid = dataset.variables.front();
     std::erase_if(grid.dims, [&](const Dimension& dim) { return dim.key() == samples.axis(); });
     requireSameGrid(dataset, grid, file, image);

@@ -16,4 +16,9 @@ int centreLikeness(const std::string& name);
 /// Ensemble members, subjects, bounds and the like, which are never guessed to be spatial.
 bool namesNoPlace(const std::string& name);
 
+std::optional<Role> roleOfStandardName(const std::string& name);
+
+/// Whether models call the cells of an unstructured mesh so.
+bool namesMesh(const std::string& name);
+
 } // namespace halocline

@@ -2,21 +2,19 @@
 
 #include "compute/core/error.h"
 #include "compute/field/dates.h"
+#include "compute/field/units.h"
 #include "compute/io/conventions/axis_names.h"
+#include "compute/io/conventions/staggering.h"
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 namespace halocline {
 namespace {
 
 /// Coordinates are held in memory, so a damaged length must not decide an allocation.
 constexpr Index longestCoordinate = Index{1} << 27;
-
-std::string lastPart(const std::string& path)
-{
-    return path.substr(path.rfind('/') + 1);
-}
 
 Metric metricOf(const std::string& name, const Attributes& attributes)
 {
@@ -35,12 +33,12 @@ Metric metricOf(const std::string& name, const Attributes& attributes)
 
 bool isPressure(const std::string& units)
 {
-    return contains({"pa", "hpa", "kpa", "mb", "mbar", "millibar", "millibars", "dbar", "decibar"}, lowerCase(units));
+    return Units(units).inPascals().has_value();
 }
 
 void assignRole(Dimension& dim, const Attributes& attributes)
 {
-    const std::string axis = lowerCase(attributes.text("axis"));
+    const std::string axis = lowerCase(attributes.text(attributes.contains("axis") ? "axis" : "cartesian_axis"));
     const auto assign = [&](std::optional<Role> role, const char* reason) {
         if (role && !dim.why.role) {
             dim.role = *role;
@@ -54,6 +52,7 @@ void assignRole(Dimension& dim, const Attributes& attributes)
     if (dim.units.find(" since ") != std::string::npos)
         assign(Role::Time, "its units");
     assign(roleOfName(dim.name), "its name");
+    assign(roleOfStandardName(attributes.text("standard_name")), "its standard name");
     if (attributes.contains("positive") || isPressure(dim.units))
         assign(Role::Z, "its attributes");
 }
@@ -101,6 +100,29 @@ std::vector<double> edgesFromBounds(const std::vector<double>& bounds, const std
     return edges;
 }
 
+/// Files that were joined in time may repeat their bounds for each record.
+void readBounds(Dimension& dim, const LabelledArray& array)
+{
+    const Shape& shape = array.source->shape();
+    if (shape.size() < 2 || shape.size() > 3 || shape[0] == 0 || shape.back() != 2 || shape[shape.size() - 2] != dim.size
+        || isComplex(array.source->type()))
+        return;
+    Box first = wholeBox(shape);
+    first[0].end = shape.size() == 3 ? 1 : first[0].end;
+    std::vector<double> bounds = array.unpacked()->readDoubles(first);
+    bool holdNodes = true;
+    for (Index i = 0; i < dim.size; ++i) {
+        const double node = dim.nodes[i];
+        for (double& bound : std::span(bounds).subspan(2 * i, 2))
+            if (dim.metric == Metric::Longitude && dim.size > 2 && std::abs(bound - node) > 180)
+                bound = node + std::remainder(bound - node, 360);
+        holdNodes = holdNodes && (bounds[2 * i] - node) * (bounds[2 * i + 1] - node) <= 0 && bounds[2 * i] != bounds[2 * i + 1];
+    }
+    dim.edges = edgesFromBounds(bounds, dim.nodes);
+    if (dim.edges.empty() && holdNodes && intervalUnits(dim.units) == dim.units)
+        dim.bounds = std::move(bounds);
+}
+
 /// The attributes by which Halocline's own files keep their grids.
 void readOwnAttributes(Dimension& dim, const Attributes& attributes)
 {
@@ -120,21 +142,49 @@ void readOwnAttributes(Dimension& dim, const Attributes& attributes)
     }
 }
 
-/// The grid index of the first face, if the two sets of coordinates alternate.
-std::optional<Index> interleaving(const Dimension& centres, const Dimension& faces)
+/// COMODO's attribute, which xgcm and xmitgcm write.
+void readAxisShift(Dimension& dim, const Attributes& attributes)
 {
-    if (centres.nodes.size() < 2 || faces.nodes.size() < 2 || std::abs(centres.size - faces.size) > 1)
-        return std::nullopt;
-    const double direction = centres.nodes[1] - centres.nodes[0];
-    const auto before = [&](double a, double b) { return (b - a) * direction > 0; };
-    const Index first = before(faces.nodes[0], centres.nodes[0]) ? 0 : 1;
-    for (Index i = 0; i < faces.size; ++i) {
-        const Index cell = i + first;
-        if (cell > centres.size || (cell > 0 && !before(centres.nodes[cell - 1], faces.nodes[i]))
-            || (cell < centres.size && !before(faces.nodes[i], centres.nodes[cell])))
-            return std::nullopt;
+    const double shift = attributes.number("c_grid_axis_shift", 0);
+    if (std::abs(shift) != 0.5)
+        return;
+    dim.location = Location::Face;
+    dim.first = shift > 0 && !dim.name.ends_with("p1") ? 1 : 0;
+    dim.why.location = "its c_grid_axis_shift";
+}
+
+/// As seconds since the first, or else as labels.
+void readTexts(Dimension& dim, Names texts, const Attributes& file)
+{
+    const std::string stated = file.text("config_calendar_type");
+    const Calendar calendar = stated.ends_with("noleap") ? Calendar::NoLeap : Calendar::ProlepticGregorian;
+    std::vector<double> times;
+    for (std::string text : texts) {
+        std::ranges::replace(text, '_', ' ');
+        const auto moment = Moment::parse(text);
+        times.push_back(moment ? moment->start(calendar).value_or(gap) : gap);
     }
-    return first;
+    if (texts.empty() || std::isnan(times[0]) || dim.isSpatial()) {
+        dim.labels = std::move(texts);
+        return;
+    }
+    std::ranges::replace(texts[0], '_', ' ');
+    dim.units = "seconds since " + texts[0];
+    dim.calendar = calendar;
+    std::ranges::transform(times, std::back_inserter(dim.nodes), [&](double time) { return time - times[0]; });
+    settleOrder(dim);
+    if (!dim.why.role) {
+        dim.role = Role::Time;
+        dim.why.role = "its coordinates are dates";
+    }
+}
+
+bool pointsDown(const Dimension& dim, const Attributes& attributes)
+{
+    const std::string positive = lowerCase(attributes.text("positive"));
+    const bool isNamedDepth = lowerCase(dim.name).starts_with("depth") || attributes.text("standard_name") == "depth";
+    const bool isDepth = isNamedDepth && std::ranges::none_of(dim.nodes, [](double z) { return z < 0; });
+    return positive == "down" || (positive.empty() && (isPressure(dim.units) || isDepth));
 }
 
 } // namespace
@@ -162,6 +212,7 @@ void readTimeUnits(Dimension& dim, const Attributes& attributes, Names& warnings
 
 CfAxes::CfAxes(const LabelledFile& file)
     : m_file(file)
+    , m_hints(file)
 {
     for (const LabelledArray& array : file.arrays) {
         m_arrays.try_emplace(array.path, &array);
@@ -176,12 +227,26 @@ CfAxes::CfAxes(const LabelledFile& file)
                 m_dimensions.emplace(key, describe(key.first, key.second));
     }
     guessRolesByPosition();
-    pairStaggered();
+    std::vector<Dimension*> all;
+    for (auto& [key, dim] : m_dimensions)
+        all.push_back(&dim);
+    pairStaggered(all);
 }
 
 const LabelledArray* CfAxes::arrayAt(const std::string& path) const
 {
     return m_arrays.contains(path) ? m_arrays.at(path) : nullptr;
+}
+
+/// As CF finds a name: by its path, or else in the same group or the nearest one around that.
+const LabelledArray* CfAxes::arrayNear(const std::string& user, const std::string& name) const
+{
+    for (std::filesystem::path group = user; !name.empty() && !group.empty();) {
+        group = group.has_relative_path() ? group.parent_path() : "";
+        if (const LabelledArray* found = arrayAt((group / name).lexically_normal().relative_path().string()))
+            return found;
+    }
+    return nullptr;
 }
 
 std::string CfAxes::firstVector(Index length, const std::function<bool(Role)>& fits) const
@@ -212,25 +277,47 @@ Names CfAxes::namesOf(const LabelledArray& array) const
     return contains(fitted, "") ? names : fitted;
 }
 
+/// Another vector's coordinates take the place of mere indices.
+const LabelledArray* CfAxes::coordinateOf(const std::string& path, Index size)
+{
+    const LabelledArray* own = arrayAt(path);
+    if (own && (own->source->shape() != Shape{size} || isComplex(own->source->type())))
+        own = nullptr;
+    if (own)
+        m_coordinates.insert(own->path);
+    const bool mayBeIndices = own && own->element.kind != 'f' && contains({"", "1"}, own->attributes.text("units"));
+    const LabelledArray* lender = !own || mayBeIndices ? m_hints.lender(path, roleOfName(lastPart(path))) : nullptr;
+    if (!lender || lender->source->shape() != Shape{size})
+        return own;
+    m_lenders.insert(lender->path);
+    return lender;
+}
+
 Dimension CfAxes::describe(const std::string& path, Index size)
 {
-    Dimension dim{.name = lastPart(path), .size = size};
-    const LabelledArray* coordinate = arrayAt(path);
-    if (coordinate && (coordinate->source->shape() != Shape{size} || isComplex(coordinate->source->type())))
-        coordinate = nullptr;
+    Dimension dim{.name = lastPart(path), .size = size, .isNamed = true};
+    const LabelledArray* coordinate = coordinateOf(path, size);
+    const Attributes attributes = coordinate ? coordinate->attributes : Attributes();
     if (const auto location = locationOfName(dim.name)) {
         dim.location = *location;
         dim.why.location = "its name";
     }
+    if (const LabelledArray* own = arrayAt(path))
+        readAxisShift(dim, own->attributes);
     if (coordinate)
         readCoordinate(dim, *coordinate);
-    assignRole(dim, coordinate ? coordinate->attributes : Attributes());
-    if (coordinate && dim.role == Role::Z) {
-        const std::string positive = lowerCase(coordinate->attributes.text("positive"));
-        const bool isDepth = lowerCase(dim.name).starts_with("depth")
-                             && std::ranges::none_of(dim.nodes, [](double z) { return z < 0; });
-        dim.downward = positive == "down" || (positive.empty() && (isPressure(dim.units) || isDepth));
+    assignRole(dim, attributes);
+    if (m_hints.isMesh(path) && dim.metric == Metric::Linear && (dim.role <= Role::Y || dim.role == Role::Other)) {
+        dim.isMesh = true;
+        dim.location = Location::Centre;
+        dim.why.role = dim.why.role.value_or("the cells of a mesh");
+    } else if (const auto role = dim.why.role ? std::nullopt : m_hints.latticeRole(path)) {
+        dim.role = *role;
+        dim.why.role = "an axis of the longitudes and latitudes";
     }
+    if (const LabelledTexts* texts = coordinate ? nullptr : m_hints.texts(path, dim.role))
+        readTexts(dim, texts->read(), m_file.attributes);
+    dim.downward = coordinate && dim.role == Role::Z && pointsDown(dim, attributes);
     return dim;
 }
 
@@ -238,16 +325,15 @@ void CfAxes::readCoordinate(Dimension& dim, const LabelledArray& coordinate)
 {
     if (dim.size > longestCoordinate)
         throw Error("The coordinate {} has {} points; the limit is {}.", dim.name, dim.size, longestCoordinate);
-    m_coordinates.insert(coordinate.path);
     // Valid ranges mark missing data, and a coordinate can round just past its own.
     LabelledArray unbounded = coordinate;
     std::erase_if(unbounded.attributes, [](const auto& entry) { return entry.first.starts_with("valid_"); });
     dim.nodes = unbounded.values();
     readTimeUnits(dim, coordinate.attributes, m_warnings);
-    dim.metric = metricOf(dim.name, coordinate.attributes);
-    const LabelledArray* bounds = arrayAt(coordinate.attributes.text("bounds"));
-    if (bounds && dim.size > 0 && bounds->source->shape() == Shape{dim.size, 2})
-        dim.edges = edgesFromBounds(bounds->values(), dim.nodes);
+    dim.metric = metricOf(lastPart(coordinate.path), coordinate.attributes);
+    const LabelledArray* bounds = arrayNear(coordinate.path, coordinate.attributes.text("bounds"));
+    if (bounds && dim.size > 0)
+        readBounds(dim, *bounds);
     settleOrder(dim);
     readOwnAttributes(dim, coordinate.attributes);
 }
@@ -257,8 +343,9 @@ void CfAxes::guessRolesByPosition()
 {
     const auto rankOf = [](const LabelledArray& array) { return array.dimensions.size(); };
     const auto largest = std::ranges::max_element(m_file.arrays, {}, rankOf);
-    if (largest == m_file.arrays.end()
-        || std::ranges::any_of(m_dimensions, [](const auto& entry) { return entry.second.isSpatial(); }))
+    if (largest == m_file.arrays.end() || std::ranges::any_of(m_dimensions, [](const auto& entry) {
+            return entry.second.isSpatial() || entry.second.isMesh;
+        }))
         return;
     std::vector roles{Role::Z, Role::Y, Role::X};
     for (std::size_t axis = largest->dimensions.size(); axis-- > 0 && !roles.empty();) {
@@ -266,33 +353,9 @@ void CfAxes::guessRolesByPosition()
         if (entry == m_dimensions.end() || entry->second.role != Role::Other || namesNoPlace(entry->second.name))
             continue;
         entry->second.role = roles.back();
+        entry->second.roleGuessed = true;
         entry->second.why.role = "guessed by position, as its name is not a known one";
         roles.pop_back();
-    }
-}
-
-void CfAxes::pairStaggered()
-{
-    // The likelier centre by name, then the shorter, then the one that starts later.
-    const auto merit = [](const Dimension& dim) {
-        return std::tuple(!dim.why.location                  ? centreLikeness(dim.name)
-                          : dim.location == Location::Centre ? 3
-                                                             : -1,
-                          -dim.size, dim.node(0));
-    };
-    for (auto& [faceKey, faces] : m_dimensions) {
-        for (auto& [centreKey, centres] : m_dimensions) {
-            if (!centres.isSpatial() || centres.role != faces.role || centres.location == Location::Face)
-                continue;
-            const auto first = interleaving(centres, faces);
-            if (!first || merit(centres) <= merit(faces))
-                continue;
-            faces.location = Location::Face;
-            faces.first = *first;
-            if (!faces.why.location)
-                faces.why.location = "its coordinates lie between those of " + centres.name;
-            shareEdges(centres, faces);
-        }
     }
 }
 

@@ -65,7 +65,7 @@ std::set<std::string> describingArrays(const LabelledFile& file)
     std::set<std::string> names;
     for (const LabelledArray& array : file.arrays)
         for (const char* attribute : {"coordinates", "bounds"})
-            for (const std::string& name : split(array.attributes.text(attribute), " "))
+            for (const std::string& name : array.attributes.words(attribute))
                 names.insert(name);
     return names;
 }
@@ -86,27 +86,6 @@ void addStatedTime(const LabelledFile& file, Dataset& dataset)
 
 } // namespace
 
-std::string Attributes::text(std::string_view name) const
-{
-    const auto found = find(name);
-    return found == end() ? "" : trimmed(found->second.text);
-}
-
-std::vector<double> Attributes::numbers(std::string_view name) const
-{
-    const auto found = find(name);
-    if (found == end())
-        return {};
-    const auto spelled = parseNumber(trimmed(found->second.text));
-    return spelled ? std::vector{*spelled} : found->second.numbers;
-}
-
-double Attributes::number(std::string_view name, double fallback) const
-{
-    const std::vector<double> values = numbers(name);
-    return values.empty() ? fallback : values[0];
-}
-
 SourcePtr LabelledArray::unpacked() const
 {
     return unpackedSource(source, packingOf(*this));
@@ -122,8 +101,13 @@ Dataset interpret(const LabelledFile& file)
 {
     const CfAxes axes(file);
     const std::set<std::string> describing = describingArrays(file);
-    Dataset dataset{.format = file.format, .warnings = axes.warnings()};
+    Dataset dataset{.format = file.format, .warnings = axes.warnings(), .attributes = file.attributes};
     for (const LabelledArray& array : file.arrays) {
+        const std::string shortName = array.path.substr(array.path.rfind('/') + 1);
+        if (array.source->shape().empty() && !isComplex(array.source->type()))
+            dataset.scalars.try_emplace(shortName, array.unpacked(), array.attributes);
+        if (axes.isCoordinate(array))
+            dataset.axisAttributes.try_emplace(shortName, array.attributes);
         if (array.source->shape().empty() || axes.isCoordinate(array))
             continue;
         Packing packing = packingOf(array);
@@ -135,11 +119,13 @@ Dataset interpret(const LabelledFile& file)
         for (const char* name : {"description", "longname", "long_name"})
             variable.description = array.attributes.contains(name) ? array.attributes.text(name) : variable.description;
         variable.storedType = array.element.name() + (packing.scales() ? ", packed" : "");
-        variable.auxiliary = describing.contains(array.path);
+        variable.auxiliary
+            = describing.contains(array.path) || describing.contains(shortName) || axes.lendsCoordinates(array);
+        variable.attributes = array.attributes;
         dataset.variables.push_back(std::move(variable));
     }
     assignShortNames(dataset.variables);
-    applyModelConventions(file, dataset);
+    applyModelAxes(file, dataset);
     addStatedTime(file, dataset);
     return dataset;
 }

@@ -7,19 +7,6 @@
 
 namespace halocline {
 
-struct Attribute {
-    std::string text;
-    std::vector<double> numbers;
-    bool isInteger = false;
-};
-
-struct Attributes : std::map<std::string, Attribute, std::less<>> {
-    /// Empty if absent.
-    [[nodiscard]] std::string text(std::string_view name) const;
-    [[nodiscard]] std::vector<double> numbers(std::string_view name) const;
-    [[nodiscard]] double number(std::string_view name, double fallback) const;
-};
-
 /// An array as NetCDF, HDF5 and Zarr have it: numbers with named dimensions and attributes, not yet interpreted.
 struct LabelledArray {
     std::string path;
@@ -33,15 +20,23 @@ struct LabelledArray {
     [[nodiscard]] std::vector<double> values() const { return unpacked()->readDoubles(wholeBox(source->shape())); }
 };
 
+/// One text for each index of a dimension.
+struct LabelledTexts {
+    std::string path;
+    std::string dimension;
+    std::function<Names()> read;
+};
+
 struct LabelledFile {
     std::string format;
     std::vector<LabelledArray> arrays;
+    std::vector<LabelledTexts> texts;
     Attributes attributes; ///< Those of a group are named "group/attribute".
 
     [[nodiscard]] const LabelledArray* find(std::string_view path) const;
 };
 
-/// Applies the CF conventions and those of the models that Halocline knows.
+/// Gives the arrays their axes, by the CF conventions and those of the models that Halocline knows.
 Dataset interpret(const LabelledFile& file);
 
 /// Names each variable by the last meaningful part of its path. On a clash, the lesser ones keep their path.

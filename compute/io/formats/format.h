@@ -16,7 +16,9 @@ namespace halocline {
     EACH(hdf5)                                                                                                         \
     EACH(npy)                                                                                                          \
     EACH(npz)                                                                                                          \
-    EACH(nifti)
+    EACH(vtk)                                                                                                          \
+    EACH(nifti)                                                                                                        \
+    EACH(grib)
 
 struct Format {
     std::string_view name;

@@ -7,26 +7,32 @@
 #include "compute/io/arrays/sources.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 namespace halocline {
 namespace {
 
-/// Nothing unless the filters are deflate, perhaps after shuffle, on a plain real type.
+/// Nothing unless the filters are deflate, zstd or Blosc, perhaps after shuffle, on a plain real type.
 std::optional<ChunkCoding> codingOf(hid_t dataset, const Shape& chunk)
 {
     const Hdf5Id creation(H5Dget_create_plist(dataset));
     std::vector<H5Z_filter_t> filters(std::max(H5Pget_nfilters(creation), 0));
     for (unsigned i = 0; i < filters.size(); ++i)
         filters[i] = H5Pget_filter2(creation, i, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
-    const bool shuffled = filters == std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE};
+    constexpr H5Z_filter_t blosc = 32001;
+    constexpr H5Z_filter_t zstd = 32015;
+    const std::map<H5Z_filter_t, Compressor> compressors{
+        {H5Z_FILTER_DEFLATE, Compressor::Zlib}, {blosc, Compressor::Blosc}, {zstd, Compressor::Zstd}};
+    const bool shuffled = filters.size() == 2 && filters[0] == H5Z_FILTER_SHUFFLE;
     unsigned options = 0;
-    if ((!shuffled && filters != std::vector{H5Z_FILTER_DEFLATE}) || H5Pget_chunk_opts(creation, &options) < 0
-        || options != 0)
+    if (filters.size() != (shuffled ? 2 : 1) || !compressors.contains(filters.back())
+        || H5Pget_chunk_opts(creation, &options) < 0 || options != 0)
         return std::nullopt;
     const Hdf5Id type(H5Dget_type(dataset));
     for (const hid_t plain : {H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_SHORT, H5T_NATIVE_INT})
         if (H5Tequal(type, plain) > 0)
-            return ChunkCoding{*elementOf(type), chunk, Compressor::Zlib, shuffled};
+            return ChunkCoding{*elementOf(type), chunk, compressors.at(filters.back()), shuffled};
     return std::nullopt;
 }
 
@@ -43,10 +49,32 @@ std::string storedChunk(hid_t dataset, const std::vector<hsize_t>& corner)
                                                                                                            : stored;
 }
 
+/// The name of a filter of the dataset that HDF5 lacks, or nothing.
+std::string missingFilter(hid_t dataset)
+{
+    const Hdf5Id creation(H5Dget_create_plist(dataset));
+    for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
+        std::array<char, 64> name{};
+        const H5Z_filter_t number
+            = H5Pget_filter2(creation, i, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
+        if (H5Zfilter_avail(number) <= 0)
+            return fmt::format("filter {} ({})", number,
+                               name[0] == 0 ? "which has no name" : split(name.data(), ";")[0]);
+    }
+    return "";
+}
+
 } // namespace
 
 SourcePtr withParallelReads(const Hdf5Id& dataset, SourcePtr plain)
 {
+    if (const std::string filter = missingFilter(dataset); !filter.empty())
+        return lazySource(plain->type(), plain->shape(), [filter, file = fileOf(dataset)]() -> SourcePtr {
+            throw Error(
+                "{} is compressed by HDF5's {}, which Halocline lacks. Set HDF5_PLUGIN_PATH to a folder that has "
+                "it, or write the file again with deflate, zstd, Blosc, bzip2 or LZF.",
+                file.string(), filter);
+        });
     if (shapeOfSpace(Hdf5Id(H5Dget_space(dataset))) != plain->shape())
         return plain;
     const Hdf5Id type(H5Dget_type(dataset));

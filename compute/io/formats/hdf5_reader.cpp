@@ -1,5 +1,6 @@
 #include "compute/io/formats/hdf5_reader.h"
 
+#include "compute/core/error.h"
 #include "compute/io/conventions/labelled.h"
 #include "compute/io/formats/format.h"
 #include "compute/io/formats/hdf5_chunks.h"
@@ -127,6 +128,24 @@ LabelledFile labelled(const Hdf5Id& file)
     return result;
 }
 
+/// A piece that one of Dedalus's processes wrote has no scales. Those are in the file that is named as its folder.
+Dataset withAxesOfSet(Dataset piece, const Dataset& set)
+{
+    for (Variable& field : piece.variables) {
+        const Variable* whole = set.find(field.path);
+        if (!whole || whole->dims.size() != field.dims.size())
+            throw Error("It does not fit the file of its set.");
+        for (std::size_t i = 0; i < field.dims.size(); ++i) {
+            const Index begin = field.dims[i].tileStart.value_or(0);
+            if (begin + field.dims[i].size > whole->dims[i].size)
+                throw Error("It does not fit the file of its set.");
+            field.dims[i] = whole->dims[i].window({begin, begin + field.dims[i].size});
+        }
+    }
+    piece.warnings = set.warnings;
+    return piece;
+}
+
 /// The signature may follow a user block.
 bool isHdf5(const std::filesystem::path&, std::string_view head)
 {
@@ -144,7 +163,16 @@ Dataset readHdf5(const std::filesystem::path& path)
         if (const Hdf5Id file = openHdf5(path); H5Aexists(file, "_NCProperties") <= 0)
             plain = labelled(file);
     }
-    return plain ? interpret(*plain) : readNetcdf(path);
+    if (!plain)
+        return readNetcdf(path);
+    Dataset dataset = interpret(*plain);
+    const auto isPiece
+        = [](const Variable& field) { return field.attributes.contains("local_start") && field.dims.back().tileStart; };
+    const auto set = std::filesystem::absolute(path).parent_path() += ".h5";
+    if (std::ranges::none_of(dataset.variables, isPiece) || !std::filesystem::exists(set))
+        return dataset;
+    const LibraryLock lock;
+    return withAxesOfSet(std::move(dataset), interpret(labelled(openHdf5(set))));
 }
 
 Format hdf5Format()

@@ -62,6 +62,12 @@ private:
             || static_cast<double>(count) * static_cast<double>(H5Tget_size(type)) > largestValueBytes)
             return {};
         Record record;
+        if (H5Tget_class(type) == H5T_BITFIELD && H5Tget_size(type) == 1) {
+            // As Julia's Bool is stored.
+            std::vector<unsigned char> flags(count);
+            checkHdf5(read(type, flags.data()));
+            return {.numbers = {flags.begin(), flags.end()}, .shape = shapeOfSpace(space).value_or(Shape())};
+        }
         if (H5Tget_class(type) == H5T_INTEGER || H5Tget_class(type) == H5T_FLOAT) {
             record.numbers.resize(count);
             record.shape = shapeOfSpace(space).value_or(Shape());

@@ -1,11 +1,13 @@
 #include "compute/io/formats/netcdf_reader.h"
 
+#include "compute/io/arrays/pieces.h"
 #include "compute/io/conventions/labelled.h"
 #include "compute/io/formats/format.h"
 #include "compute/io/formats/hdf5_chunks.h"
 #include "compute/io/formats/hdf5_storage.h"
 #include "compute/io/formats/netcdf_classic.h"
 #include "compute/io/formats/netcdf_handle.h"
+#include "compute/io/formats/netcdf_texts.h"
 
 #include <netcdf_filter.h>
 
@@ -225,17 +227,17 @@ private:
         int rank = 0;
         checkNetcdf(nc_inq_var(group, variable, name.data(), &type, &rank, nullptr, nullptr));
         const auto numeric = numericType(type);
-        if (!numeric)
-            return;
         std::vector<int> dimensions(rank);
         checkNetcdf(nc_inq_vardimid(group, variable, dimensions.data()));
-        LabelledArray array{.path = prefix + name.data(), .element = numeric->element};
+        LabelledArray array{.path = prefix + name.data(), .element = numeric ? numeric->element : ElementType()};
         Shape shape;
         for (const int dimension : dimensions) {
             array.dimensions.push_back(m_dimensions[dimension].first);
             shape.push_back(m_dimensions[dimension].second);
         }
         readAttributes(group, variable, "", array.attributes);
+        if (!numeric)
+            return addText(std::move(array), {m_handle, group, variable, ""}, type, shape);
         addDefaultFill(array);
         if (m_isClassic)
             array.source = std::make_shared<ClassicSource>(m_path, array.path, array.element.scalar(), shape);
@@ -248,6 +250,22 @@ private:
         if (!m_isClassic && (rank > 1 || unfilled != 0))
             array.source = throughHdf5(array);
         m_file.arrays.push_back(std::move(array));
+    }
+
+    /// A list of texts may be coordinates, and a single one may carry attributes, as a grid mapping does.
+    void addText(LabelledArray array, const Place& place, nc_type type, const Shape& shape)
+    {
+        const std::size_t rankOfOne = type == NC_CHAR ? 1 : 0;
+        if (type != NC_CHAR && type != NC_STRING)
+            return;
+        if (shape.size() == rankOfOne + 1) {
+            m_file.texts.push_back({array.path, array.dimensions[0],
+                                    [place, shape] { return readTextList(place.group, place.variable, shape); }});
+        } else if (shape.size() <= rankOfOne && array.attributes.contains("grid_mapping_name")) {
+            array.dimensions.clear();
+            array.source = constantSource(Scalar::Float64, {}, gap);
+            m_file.arrays.push_back(std::move(array));
+        }
     }
 
     /// A variable that is named as a dimension is stored under another name.

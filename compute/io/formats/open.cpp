@@ -2,6 +2,7 @@
 
 #include "compute/core/files.h"
 #include "compute/io/formats/format.h"
+#include "compute/io/models/models.h"
 
 #include <algorithm>
 #include <array>
@@ -22,6 +23,8 @@ Dataset readAny(const fs::path& path, std::string_view head)
             return format.read(path);
         names.emplace_back(format.name);
     }
+    if (isAppleDouble(path))
+        throw Error("It is one of the ._ files in which macOS keeps the attributes of others, and holds no data.");
     if (head.find("/NumWaves") != std::string_view::npos)
         throw Error("It is an FSL design matrix, which is text and holds no image, despite its suffix.");
     if (head.empty() && !fs::is_directory(path))
@@ -56,7 +59,7 @@ void noteMissingCoordinates(Dataset& dataset)
 
 } // namespace
 
-Dataset openFile(const fs::path& path)
+Dataset readFileAlone(const fs::path& path)
 {
     const std::string head = fs::is_directory(path) ? "" : readFile(path, headBytes);
     try {
@@ -69,6 +72,11 @@ Dataset openFile(const fs::path& path)
     } catch (const std::runtime_error& error) {
         throw Error("{} cannot be opened. {}", path.string(), error.what());
     }
+}
+
+Dataset openFile(const fs::path& path)
+{
+    return withGridDescribed(readFileAlone(path));
 }
 
 } // namespace halocline

@@ -9,4 +9,7 @@ namespace halocline {
 /// Opens a file of any known format, which is told by its content. Reads no field. Throws Error, naming the file.
 Dataset openFile(const std::filesystem::path& path);
 
+/// Likewise, but with nothing known of its grid beyond its axes, so that it can be joined to others first.
+Dataset readFileAlone(const std::filesystem::path& path);
+
 } // namespace halocline

@@ -190,7 +190,7 @@ Variable alongTime(std::vector<Part> parts, std::set<std::string>& repeated)
                         parts[i].file->name);
         for (Index index = 0; index < parts[i].field.dims[timeAxisOf(parts[i].field)].size; ++index) {
             const double time = times.empty() ? static_cast<double>(records.size()) : times[index];
-            if (!records.insert_or_assign(time, Record{i, index}).second)
+            if (!records.insert_or_assign(time, Record{i, index}).second && !parts[i].field.auxiliary)
                 repeated.insert(first.format(time));
         }
     }
@@ -203,6 +203,7 @@ Variable alongTime(std::vector<Part> parts, std::set<std::string>& repeated)
         time.nodes.assign(times.begin(), times.end());
     time.size = std::ssize(records);
     time.edges.clear();
+    time.labels.clear();
     time.ordered = true;
     whole.source = sourceOf(whole, parts, records);
     return whole;
@@ -225,6 +226,41 @@ Variable fixedField(const std::vector<Part>& parts)
     Variable field = parts[0].field;
     field.source = agreedSource(field.name, std::move(copies));
     return field;
+}
+
+/// A restart begins later than the run that it continues.
+std::optional<std::string> warningOfRuns(const std::vector<Part>& parts)
+{
+    std::map<double, const Dataset*> starts;
+    for (const auto& [file, field] : parts) {
+        const std::vector<Dimension> axes = hasTime(field) ? field.dims : file->axes();
+        const auto time = std::ranges::find(axes, Role::Time, &Dimension::role);
+        if (field.auxiliary || time == axes.end() || time->nodes.empty())
+            continue;
+        if (const auto [earlier, isNew] = starts.try_emplace(time->nodes[0], file); !isNew)
+            return fmt::format("{} and {} start at the same time with the same fields, so they are probably different "
+                               "runs, and this result blends them. To keep them apart, give each with --run NAME=FILE.",
+                               earlier->second->name, file->name);
+    }
+    return std::nullopt;
+}
+
+/// Where files disagree on an attribute, the first counts. A scalar must agree in all of them if it is used.
+void joinDescriptions(const std::vector<Dataset>& files, Dataset& whole)
+{
+    std::map<std::string, std::vector<std::pair<std::string, SourcePtr>>> copies;
+    for (const Dataset& file : files) {
+        whole.attributes.insert(file.attributes.begin(), file.attributes.end());
+        whole.axisAttributes.insert(file.axisAttributes.begin(), file.axisAttributes.end());
+        whole.velocity.insert(file.velocity.begin(), file.velocity.end());
+        whole.scalars.insert(file.scalars.begin(), file.scalars.end());
+        for (const auto& [name, scalar] : file.scalars)
+            copies[name].emplace_back(file.name, scalar.source);
+        if (whole.facts.empty())
+            whole.facts = file.facts;
+    }
+    for (auto& [name, scalar] : whole.scalars)
+        scalar.source = agreedSource(name, std::move(copies[name]));
 }
 
 void addRemarks(const Names& remarks, Names& all)
@@ -254,15 +290,20 @@ Dataset joinFiles(std::vector<Dataset> files)
             parts[field.name].push_back({&file, field});
         }
     }
+    joinDescriptions(files, whole);
     std::set<std::string> repeated;
+    std::optional<std::string> ofRuns;
     for (const std::string& name : names) {
         std::vector<Part>& own = parts[name];
         if (own.size() > 1)
             takeTimesFromNames(own, counters);
+        ofRuns = ofRuns || isFixed(own[0]) ? ofRuns : warningOfRuns(own);
         whole.variables.push_back(own.size() == 1   ? own[0].field
                                   : isFixed(own[0]) ? fixedField(own)
                                                     : alongTime(own, repeated));
     }
+    if (ofRuns)
+        whole.warnings.push_back(*ofRuns);
     if (!repeated.empty())
         whole.warnings.push_back(fmt::format("Times repeat, and the later record of each is kept: {}.",
                                              listed({repeated.begin(), repeated.end()}, 4)));

@@ -107,8 +107,13 @@ Dataset joined(const RankName& name, const std::map<Index, const Dataset*>& rank
     whole.notes.push_back(fmt::format("{} rank files are joined.", count));
     for (Variable& field : whole.variables) {
         std::vector<const Variable*> parts;
+        // Internal variables have a name of their own in each file.
+        const auto place = static_cast<std::size_t>(&field - whole.variables.data());
+        const auto partIn = [&](const Dataset& file) {
+            return field.internal && place < file.variables.size() ? &file.variables[place] : file.find(field.path);
+        };
         for (const auto& [rank, file] : ranks)
-            if (const Variable* part = parts.emplace_back(file->find(field.path));
+            if (const Variable* part = parts.emplace_back(partIn(*file));
                 !part || part->dims.size() != field.dims.size())
                 throw Error("{} lacks the field '{}' of the other ranks.", file->name, field.name);
         try {

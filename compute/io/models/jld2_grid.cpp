@@ -128,7 +128,7 @@ Jld2Grid::Jld2Grid(hid_t file, const std::string& name)
 
 void Jld2Grid::readBoundary(const Record& boundary)
 {
-    m_partialCells = m_partialCells || !boundary["minimum_fractional_cell_height"].empty();
+    const Record& fraction = boundary["minimum_fractional_cell_height"];
     const bool isMask = !boundary["mask"].empty();
     const Record& array = *arrayIn(&boundary[isMask ? "mask" : "bottom_height"]);
     Shape shape = array.shape;
@@ -141,8 +141,22 @@ void Jld2Grid::readBoundary(const Record& boundary)
     stored.auxiliary = true;
     for (Dimension& dim : stored.dims)
         dim = dimension(dim.role, dim.size, {.location = Location::Centre});
-    if (std::ranges::none_of(stored.dims, &Dimension::haloUnknown))
-        m_solid = isMask ? stored : solidBelow(stored, dimension(Role::Z, z.size, {.location = Location::Centre}));
+    if (std::ranges::any_of(stored.dims, &Dimension::haloUnknown))
+        return;
+    const auto least = fraction.numbers.empty() ? std::nullopt : std::optional(fraction.numbers[0]);
+    m_solid = isMask ? stored : solidBelow(stored, dimension(Role::Z, z.size, {.location = Location::Centre}), least);
+    if (least && !isMask)
+        m_partialBottom = stored;
+}
+
+void Jld2Grid::describeBoundary(Dataset& dataset) const
+{
+    if (!m_solid)
+        return;
+    dataset.variables.push_back(*m_solid);
+    maskSolidCells(dataset, m_solid->name);
+    if (m_partialBottom)
+        describePartialCells(dataset, *m_partialBottom, m_solid->dims[0]);
 }
 
 Names Jld2Grid::warnings() const
@@ -150,8 +164,7 @@ Names Jld2Grid::warnings() const
     Names warnings;
     if (m_immersed && !m_solid)
         warnings.emplace_back(immersedWarning);
-    if (m_partialCells)
-        warnings.emplace_back(partialCellWarning);
+
     if (std::ranges::any_of(m_axes, [](const Axis& axis) { return axis.cells > 1 && axis.centres.nodes.empty(); }))
         warnings.emplace_back(
             "The grid's coordinates are in a form that is not understood, so its cells are taken to be equal.");

@@ -30,6 +30,9 @@ public:
     /// 1 in the solid cells of an immersed grid, if the file holds them in a known form.
     [[nodiscard]] const std::optional<Variable>& solidCells() const { return m_solid; }
 
+    /// Gives a dataset on this grid its solid and its partial cells.
+    void describeBoundary(Dataset& dataset) const;
+
     /// The dimension of a field that stores `stored` points along x, y or z. Decides whether those include halos.
     [[nodiscard]] Dimension dimension(Role role, Index stored, const Placement& placement) const;
 
@@ -47,7 +50,7 @@ private:
 
     std::array<Axis, 3> m_axes;
     std::optional<Variable> m_solid;
-    bool m_partialCells = false;
+    std::optional<Variable> m_partialBottom;
     bool m_immersed = false;
 };
 

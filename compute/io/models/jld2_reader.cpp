@@ -59,8 +59,8 @@ public:
             std::ranges::copy(grid.warnings(), std::back_inserter(dataset.warnings));
             if (grid.solidCells() && m_grids.size() > 1)
                 dataset.warnings.emplace_back(immersedWarning);
-            else if (grid.solidCells())
-                maskSolidCells(dataset, std::string(dataset.variables.emplace_back(*grid.solidCells()).name));
+            else
+                grid.describeBoundary(dataset);
         }
         dataset.notes.emplace_back("The file stores no units. Those shown are the SI units that Oceananigans assumes.");
         return dataset;

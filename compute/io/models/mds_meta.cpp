@@ -9,7 +9,16 @@ namespace halocline {
 namespace {
 
 constexpr Index longestAxis = Index{1} << 24;
-const Names surfaceFields{"EtaN", "dEtaHdt", "EtaH", "Phi_rLow"};
+
+/// The fields of pickups that have one record.
+const Names surfaceFields{"EtaN",     "dEtaHdt", "EtaH",    "Phi_rLow", "dPhiNH",   "EtaNm1",   "R_Shelfi", "SHI_mass",
+                          "AddMass2", "PhiRLow", "siAREA",  "siHEFF",   "siHSNOW",  "siHSALT",  "siTICE",   "siUICE",
+                          "siVICE",   "siYNEG",  "siSigm1", "siSigm2",  "siSigm12", "siUicNm1", "siVicNm1"};
+
+bool isFlat(const std::string& name)
+{
+    return contains(surfaceFields, name) || name.starts_with("siTrac");
+}
 
 using Entries = std::map<std::string, Names>;
 
@@ -39,20 +48,30 @@ Shape countsIn(const Names& words, std::string_view key)
     return counts;
 }
 
+/// A diagnostic with a repeat cycle holds all of its fields for each phase in turn.
+std::vector<MdsMeta::Field> phasesOf(const Names& names, Index records)
+{
+    std::vector<MdsMeta::Field> fields;
+    for (const std::string& name : names)
+        fields.push_back({name, std::ssize(fields), records / std::ssize(names), std::ssize(names), false});
+    return fields;
+}
+
 /// A pickup counts each level as a record, and does not say how many levels there are.
-std::vector<MdsMeta::Field> fieldsOf(const Names& names, Index records, std::size_t rank)
+std::vector<MdsMeta::Field> fieldsOf(const Names& names, Index records, bool isDiagnostic)
 {
     if (names.empty())
         return {{"", 0, records}};
-    const auto flat
-        = std::ranges::count_if(names, [](const std::string& name) { return contains(surfaceFields, name); });
+    if (isDiagnostic && records % std::ssize(names) == 0)
+        return phasesOf(names, records);
+    const auto flat = std::ranges::count_if(names, isFlat);
     const Index deep = std::ssize(names) - flat;
     const Index levels = deep == 0 ? 1 : (records - flat) / deep;
-    if (levels < 1 || flat + deep * levels != records || (rank == 3 && levels > 1))
+    if (levels < 1 || flat + deep * levels != records || isDiagnostic)
         throw Error("Its {} records cannot be shared among its {} fields.", records, names.size());
     std::vector<MdsMeta::Field> fields;
     for (Index next = 0; const std::string& name : names)
-        next += fields.emplace_back(name, next, contains(surfaceFields, name) ? 1 : levels).records;
+        next += fields.emplace_back(name, next, isFlat(name) ? 1 : levels, 1, !name.starts_with("si")).records;
     return fields;
 }
 
@@ -75,7 +94,8 @@ MdsMeta MdsMeta::parse(std::string_view text)
     if (precision != "float32" && precision != "float64")
         throw Error("Its precision '{}' is neither float32 nor float64.", precision);
     meta.element = {'f', precision == "float32" ? 4 : 8, true};
-    meta.fields = fieldsOf(entries["fldList"], countsIn(entries["nrecords"], "nrecords")[0], meta.shape.size());
+    meta.fields = fieldsOf(entries["fldList"], countsIn(entries["nrecords"], "nrecords")[0],
+                           rank == 3 || entries.contains("missingValue"));
     meta.iteration = parseInteger(join(entries["timeStepNumber"]));
     if (const auto missing = parseNumber(join(entries["missingValue"])))
         meta.missing = {*missing};

@@ -8,11 +8,13 @@ namespace halocline {
 
 /// The .meta file of one MITgcm array or tile. Axes are slowest first.
 struct MdsMeta {
-    /// A run of records that is one field.
+    /// The records of one field.
     struct Field {
         std::string name; ///< Empty if the file names none.
         Index firstRecord = 0;
         Index records = 1;
+        Index step = 1; ///< From one of its records to the next.
+        bool holdsLevels = true; ///< Otherwise its records are phases of a cycle, or categories.
     };
 
     Shape shape; ///< Of the whole domain.

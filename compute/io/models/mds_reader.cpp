@@ -38,7 +38,7 @@ Tiles arraysIn(const fs::path& folder)
 {
     Tiles arrays;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-        if (entry.path().extension() == ".meta")
+        if (entry.path().extension() == ".meta" && !isAppleDouble(entry))
             arrays[arrayPath(entry)].insert(entry);
     return arrays;
 }
@@ -55,6 +55,7 @@ struct Snapshot {
     std::optional<Index> iteration;
     SourcePtr source;
     std::string file;
+    MdsMeta::Field layout;
 };
 
 std::vector<Piece> piecesOf(const MdsMeta& meta, const fs::path& file)
@@ -63,14 +64,21 @@ std::vector<Piece> piecesOf(const MdsMeta& meta, const fs::path& file)
     auto recordBytes = static_cast<double>(meta.element.bytes);
     for (const Range range : meta.tile)
         recordBytes *= static_cast<double>(range.size());
-    data->require(0, recordBytes * static_cast<double>(meta.fields.back().firstRecord + meta.fields.back().records));
+    const MdsMeta::Field& last = meta.fields.back();
+    data->require(0, recordBytes * static_cast<double>(last.firstRecord + (last.records - 1) * last.step + 1));
     std::vector<Piece> pieces;
     for (const MdsMeta::Field& field : meta.fields) {
         Box place = meta.tile;
         if (field.records > 1)
             place.insert(place.begin(), {0, field.records});
+        const auto recordsAt = [&](Index record, const Box& box) {
+            return rawSource(data, record * static_cast<Index>(recordBytes), meta.element, shapeOf(box));
+        };
+        std::vector<Layer> phases;
+        for (Index phase = 0; phase < field.records && field.records > 1 && field.step > 1; ++phase)
+            phases.push_back({recordsAt(field.firstRecord + phase * field.step, meta.tile)});
         const SourcePtr stored
-            = rawSource(data, field.firstRecord * static_cast<Index>(recordBytes), meta.element, shapeOf(place));
+            = phases.empty() ? recordsAt(field.firstRecord, place) : stackedSource(std::move(phases));
         pieces.push_back({unpackedSource(stored, {.missing = meta.missing}), place, {}});
     }
     return pieces;
@@ -107,7 +115,7 @@ std::vector<Snapshot> snapshotsOf(const fs::path& array, const std::set<fs::path
         snapshots.push_back(
             {prefix, field.name.empty() ? prefix : field.name,
              prefix == array.filename() ? std::nullopt : std::optional(first->iteration.value_or(*counter)),
-             mosaicSource(shape, std::move(pieces)), array.string()});
+             mosaicSource(shape, std::move(pieces)), array.string(), field});
     }
     Index uncovered = product(first->shape);
     for (const auto& [tile, own] : tiles)
@@ -129,6 +137,8 @@ Variable seriesOf(const std::string& path, const std::map<std::optional<Index>, 
         if (dim.role == Role::Time)
             dim = {.name = "record", .size = dim.size};
     }
+    if (first.layout.records > 1 && !first.layout.holdsLevels)
+        variable.dims[0] = {.name = "record", .size = first.layout.records};
     if (!first.iteration)
         return variable;
     Dimension time{.name = "iteration", .role = Role::Time, .size = 0, .caption = "iteration"};
@@ -194,8 +204,13 @@ Dataset readMds(const std::vector<fs::path>& paths)
                     fmt::format("{} repeats iteration {}; the later file is kept.", path, *snapshot.iteration));
         }
     }
-    for (const auto& [path, snapshots] : series)
+    for (const auto& [path, snapshots] : series) {
         dataset.variables.push_back(seriesOf(path, snapshots));
+        if (const MdsMeta::Field& layout = snapshots.begin()->second.layout; layout.records > 1 && layout.step > 1)
+            addOnce(dataset.warnings,
+                    "A diagnostic holds several fields and phases, which are taken phase by phase. Old "
+                    "versions of MITgcm wrote them field by field, and the file does not say which.");
+    }
     if (!partial.empty())
         dataset.warnings.push_back(fmt::format("Tiles are missing from {}, and count as gaps.", listed(partial, 4)));
     applyMitgcmGrid(dataset, folder);

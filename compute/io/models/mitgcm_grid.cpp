@@ -22,13 +22,13 @@ struct Entry {
 const std::vector<std::pair<const char*, Names>> usualLocations{
     {"fcc",
      {"U", "UVEL", "Uvel", "uVeltave", "UVELMASS", "UVELSQ", "UTHMASS", "GuNm1", "GuNm2", "oceTAUX", "hFacW", "RAW",
-      "DXC", "DYG"}},
+      "DXC", "DYG", "maskInW", "siUICE", "SIuice"}},
     {"cfc",
      {"V", "VVEL", "Vvel", "vVeltave", "VVELMASS", "VVELSQ", "VTHMASS", "GvNm1", "GvNm2", "oceTAUY", "hFacS", "RAS",
-      "DYC", "DXG"}},
+      "DYC", "DXG", "maskInS", "siVICE", "SIvice"}},
     {"ccf",
      {"W", "WVEL", "Wvel", "wVeltave", "WVELMASS", "WVELSQ", "WTHMASS", "GwNm1", "GwNm2", "RF", "DRC", "PHrefF"}},
-    {"ffc", {"XG", "YG", "RAZ", "momVort3"}}};
+    {"ffc", {"XG", "YG", "RAZ", "momVort3", "DXV", "DYU"}}};
 
 /// The code of a diagnostic has its horizontal place second, and its vertical place ninth.
 std::map<std::string, Entry> entriesIn(const std::filesystem::path& log)
@@ -70,6 +70,7 @@ public:
             const Dimension own = std::exchange(dim, known);
             std::tie(dim.name, dim.role, dim.why.role) = std::tie(own.name, own.role, own.why.role);
         }
+        dim.isNamed = true;
         dim.location = location;
         dim.why.location = "the field's name";
         return fits || known.nodes.empty();
@@ -138,59 +139,25 @@ private:
     std::array<std::array<Dimension, 2>, 3> m_axes; ///< Centres and faces.
 };
 
-/// The top level of each file of open fractions, for surface fields.
-void addSurfaceFractions(Dataset& dataset)
-{
-    for (const std::string name : {"hFacC", "hFacW", "hFacS"}) {
-        const Variable* whole = dataset.find(name);
-        if (!whole)
-            continue;
-        Variable top = *whole;
-        top.name = top.path = name + "_top";
-        if (top.dims[0].role == Role::Z)
-            top.dims[0] = {.name = "z", .role = Role::Z};
-        top.source = windowSource(whole->source, wholeBox(top.shape()));
-        dataset.variables.push_back(std::move(top));
-    }
-}
-
 /// A flat diagnostic may be any one level of a deep field.
 bool hasUnknownLevel(const Variable& field, const Entry& entry, const Dataset& dataset)
 {
     const Variable* cells = dataset.find("hFacC");
     const std::string name = lowerCase(split(field.path, "/").back());
-    const bool usual = std::ranges::any_of(
-        Names{"eta", "deta", "oce", "si", "exf", "mxldepth", "phibot", "phi_rlow", "tflux", "sflux"},
-        [&](const std::string& start) { return name.starts_with(start); });
+    const bool usual = std::ranges::any_of(Names{"eta", "deta", "oce", "si", "exf", "mxldepth", "phibot", "phi_rlow",
+                                                 "tflux", "sflux", "shi", "dphinh", "kpphbl", "sithick"},
+                                           [&](const std::string& start) { return name.starts_with(start); });
     return cells && cells->locationCode()[2] != '-' && cells->dims[0].size > 1 && field.locationCode()[2] == '-'
            && field.path.find('/') != std::string::npos && !entry.surface && !usual;
-}
-
-/// A face of the water's surface or floor takes the mask of its cells, and no fraction.
-void weigh(Variable& field, const Dataset& dataset)
-{
-    const std::string code = field.locationCode();
-    const std::string side = code.starts_with("fc")   ? "W"
-                             : code.starts_with("cf") ? "S"
-                             : code.starts_with("ff") ? "Z"
-                                                      : "C";
-    const std::string level = code[2] == '-' ? "_top" : "";
-    if (const std::string area = dataset.find("RA" + side) ? "RA" + side : "RAC"; dataset.find(area))
-        field.weights.push_back({area, {Role::X, Role::Y}});
-    const bool hasOwn = dataset.find("hFac" + side + level) != nullptr;
-    if (hasOwn || dataset.find("hFacC" + level))
-        field.landMask = "hFac" + (hasOwn ? side : "C") + level;
-    const Variable* cells = dataset.find("hFacC");
-    if (hasOwn && (code[2] == 'c' || (cells && cells->locationCode()[2] == '-')))
-        field.weights.push_back({field.landMask, {Role::X, Role::Y, Role::Z}});
 }
 
 } // namespace
 
 bool isMitgcmGridFile(const std::string& name)
 {
-    return contains({"XC",  "YC",  "XG",  "YG",  "RC",    "RF",    "DRC",   "DRF",   "DXC",    "DYC",    "DXG",   "DYG",
-                     "RAC", "RAW", "RAS", "RAZ", "hFacC", "hFacW", "hFacS", "Depth", "PHrefC", "PHrefF", "RhoRef"},
+    return contains({"XC",     "YC",     "XG",     "YG",      "RC",      "RF",      "DRC",   "DRF",   "DXC",   "DYC",
+                     "DXG",    "DYG",    "RAC",    "RAW",     "RAS",     "RAZ",     "hFacC", "hFacW", "hFacS", "Depth",
+                     "PHrefC", "PHrefF", "RhoRef", "maskInC", "maskInW", "maskInS", "DXF",   "DYF",   "DXV",   "DYU"},
                     name);
 }
 
@@ -215,10 +182,10 @@ void applyMitgcmGrid(Dataset& dataset, const std::filesystem::path& folder)
                 unplaced.push_back(field.name);
         }
     }
-    addSurfaceFractions(dataset);
     for (Variable& field : dataset.variables)
-        if (!field.auxiliary && !contains(unplaced, field.name))
-            weigh(field, dataset);
+        if (contains(unplaced, field.name))
+            field.attributes[mitgcmUnknownLevels] = {};
+    dataset.attributes[mitgcmBinary] = {};
     dataset.notes.emplace_back("Time is the iteration. MITgcm does not record which axes wrap: give --periodic.");
     if (!unplaced.empty())
         dataset.warnings.push_back(fmt::format(

@@ -1,123 +1,163 @@
 #include "compute/io/models/models.h"
 
-#include "compute/formula/tokens.h"
+#include "compute/field/units.h"
+#include "compute/grid/conventions.h"
+#include "compute/grid/facts.h"
+#include "compute/grid/masks.h"
+#include "compute/grid/positions.h"
+#include "compute/io/models/vectors.h"
 
 #include <algorithm>
+#include <set>
 
 namespace halocline {
 namespace {
 
-bool spans(const Variable& variable, Role role)
+const std::vector<ModelEntry>& models()
 {
-    return std::ranges::count(variable.dims, role, &Dimension::role) > 0;
+    static const std::vector<ModelEntry> all = [] {
+        std::vector list{romsModel(), wrfModel(), nemoModel(), mitgcmModel()};
+        std::ranges::move(tabulatedModels(), std::back_inserter(list));
+        return list;
+    }();
+    return all;
 }
 
-bool hasDimension(const Dataset& dataset, std::string_view name)
+std::string adviceOf(const ModelEntry& model)
 {
-    return std::ranges::any_of(
-        dataset.variables, [&](const Variable& v) { return std::ranges::count(v.dims, name, &Dimension::name) > 0; });
+    return model.gridFiles.empty() ? "Give a file that has the grid with --grid"
+                                   : fmt::format("Give the grid file, usually {}, with --grid", model.gridFiles[0]);
 }
 
-void markBounded(Variable& variable, const char* model)
+void describeModel(const ModelEntry& model, Dataset& dataset)
 {
-    for (Dimension& dim : variable.dims) {
-        if (dim.isSpatial()) {
-            dim.topology = Topology::Bounded;
-            dim.why.topology = fmt::format("{} output is taken as a limited area", model);
-        }
-    }
+    for (const auto& [what, names] : model.fields)
+        stateFields(dataset, what, names);
+    const std::string landWarning = fmt::format("{} stores land as 0, and no mask is at hand for it, so land counts as "
+                                                "water. {}, or leave land out with --mask.",
+                                                model.name, adviceOf(model));
+    if (!model.masks.empty())
+        applyMasks(dataset, masksAmong(dataset, model.masks), model.storesLandAsZero ? landWarning : "",
+                   [](const Variable& field) { return !namesGridField(field.name); });
+    if (model.describeGrid)
+        model.describeGrid(dataset);
 }
 
-/// The CF way to name the areas of a curvilinear grid: cell_measures = "area: areacello".
-void applyCellMeasures(const LabelledFile& file, Dataset& dataset)
+/// These count only where no fact fits.
+void assumeTheRest(const ModelEntry& model, Dataset& dataset)
 {
-    std::map<std::string, std::string> measures;
-    for (const LabelledArray& array : file.arrays)
-        measures.try_emplace(array.path, array.attributes.text("cell_measures"));
-    for (Variable& variable : dataset.variables) {
-        Names words = split(measures[variable.path], ": ");
-        std::erase(words, "");
-        const auto area = std::ranges::find(words, "area");
-        const bool hasOwnAreas = std::ranges::count(variable.dims, Metric::Latitude, &Dimension::metric) > 0;
-        if (area == words.end() || area + 1 == words.end() || hasOwnAreas)
-            continue;
-        if (dataset.find(area[1]))
-            variable.weights.push_back({quotedName(area[1]), {Role::X, Role::Y}});
-        else
-            dataset.warnings.push_back(
-                fmt::format("The cell areas of {} are in {}, which is not in this file, so its means are unweighted.",
-                            variable.name, area[1]));
-    }
+    const std::vector<Dimension> axes = dataset.axes();
+    const bool hasOwnLengths = std::ranges::any_of(axes, [](const Dimension& dim) {
+        return dim.isHorizontal() && (dim.metric != Metric::Linear || Units(dim.units).inMetres());
+    });
+    if (hasOwnLengths || model.gridMarks.empty())
+        return;
+    assume(dataset, GridQuantity::Area,
+           fmt::format("The areas of {}'s cells are not at hand, so horizontal means are "
+                       "unweighted. {}.",
+                       model.name, adviceOf(model)));
+    for (const GridQuantity length : {GridQuantity::Dx, GridQuantity::Dy})
+        assume(dataset, length,
+               fmt::format("The lengths of {}'s cells are not at hand, so they are taken to be 1. {}.", model.name,
+                           adviceOf(model)));
+}
+
+/// The faces of a cube, or other tiles, are horizontal too if the grid runs along them.
+void markTiles(Dataset& dataset)
+{
+    Names tiles;
+    for (const Variable& field : dataset.variables)
+        if (namesGridField(field.name) || angleKindOf(field.name, field.attributes) != Metric::Linear)
+            for (const Dimension& dim : field.dims)
+                if (dim.role == Role::Other && contains({"face", "tile", "nf", "block"}, dim.name))
+                    addOnce(tiles, dim.name);
+    forEachDimension(dataset, [&](Dimension& dim) { dim.isMesh = dim.isMesh || contains(tiles, dim.name); });
 }
 
 } // namespace
 
-void applyRoms(const LabelledFile&, Dataset& dataset)
+const ModelEntry* modelOf(const Dataset& dataset)
 {
-    if (!hasDimension(dataset, "xi_rho") && !hasDimension(dataset, "xi_u"))
+    std::set<std::string> names;
+    for (const Variable& variable : dataset.variables) {
+        names.insert(variable.name);
+        for (const Dimension& dim : variable.dims)
+            names.insert(dim.name);
+    }
+    for (const auto& [name, attribute] : dataset.attributes)
+        names.insert(name);
+    const auto found = std::ranges::find_if(models(), [&](const ModelEntry& model) {
+        return std::ranges::any_of(model.marks, [&](const std::string& mark) {
+            return std::ranges::all_of(split(mark, "+"), [&](const std::string& name) { return names.contains(name); });
+        });
+    });
+    return found == models().end() ? nullptr : &*found;
+}
+
+void applyModelAxes(const LabelledFile& file, Dataset& dataset)
+{
+    placeOceananigans(file, dataset);
+    placeDedalus(dataset);
+    const ModelEntry* model = modelOf(dataset);
+    if (!model)
         return;
-    dataset.format += ", ROMS";
-    const bool hasAreas = dataset.find("pm") && dataset.find("pn");
-    dataset.notes.emplace_back("z is the terrain-following model level, not a depth.");
-    if (!hasAreas)
-        dataset.warnings.emplace_back("The file lacks pm and pn, so horizontal means are unweighted.");
-    for (Variable& variable : dataset.variables) {
-        markBounded(variable, "ROMS");
-        for (Dimension& dim : variable.dims) {
-            // u[i] lies between rho points i and i + 1.
-            dim.first = dim.location == Location::Face && dim.role != Role::Z ? 1 : dim.first;
-            dim.caption = dim.role == Role::Z ? "model level s" : "";
+    dataset.format += ", " + model->name;
+    if (model->placeAxes)
+        model->placeAxes(file, dataset);
+}
+
+Dataset withGridDescribed(Dataset dataset)
+{
+    const ModelEntry* model = modelOf(dataset);
+    describeOceananigans(dataset);
+    addVectorComponents(dataset);
+    if (model)
+        describeModel(*model, dataset);
+    describeMeasures(dataset);
+    markTiles(dataset);
+    describeHorizontal(dataset);
+    describeMeshes(dataset);
+    describeVertical(dataset);
+    if (model)
+        assumeTheRest(*model, dataset);
+    return dataset;
+}
+
+bool namesGridField(const std::string& name)
+{
+    static const std::set<std::string> names = [] {
+        std::set<std::string> all{"area",  "areacella", "areacello", "cell_area", "volcello", "thkcello", "deptho",
+                                  "sftlf", "sftof",     "mask",      "volume",    "dx",       "dy",       "dz"};
+        for (const ModelEntry& model : models()) {
+            all.insert(model.masks.begin(), model.masks.end());
+            all.insert(model.gridMarks.begin(), model.gridMarks.end());
+            for (const auto& [what, list] : model.fields)
+                all.insert(list.begin(), list.end());
         }
-        variable.auxiliary = variable.auxiliary || !spans(variable, Role::Time);
-        if (variable.name.starts_with("mask_") || variable.name == "pm" || variable.name == "pn"
-            || !spans(variable, Role::X) || !spans(variable, Role::Y))
+        return all;
+    }();
+    return names.contains(name) || angleKindOf(name, {}) != Metric::Linear;
+}
+
+void placeOnHighFaces(Variable& field, const std::vector<Role>& roles, const char* reason)
+{
+    for (Dimension& dim : field.dims) {
+        if (std::ranges::count(roles, dim.role) == 0 || dim.location == Location::Face)
             continue;
-        const std::string code = variable.locationCode().substr(0, 2);
-        const std::string own = code == "fc"   ? "mask_u"
-                                : code == "cf" ? "mask_v"
-                                : code == "ff" ? "mask_psi"
-                                               : "mask_rho";
-        if (dataset.find(own) || dataset.find("mask_rho"))
-            variable.landMask = (dataset.find(own) ? own : "mask_rho") + " > 0.5";
-        if (hasAreas)
-            variable.weights = {{"1/pm", {Role::X}}, {"1/pn", {Role::Y}}};
+        dim.location = Location::Face;
+        dim.first += 1;
+        dim.why.location = reason;
     }
 }
 
-void applyWrf(const LabelledFile& file, Dataset& dataset)
+void markBounded(Dataset& dataset, const std::string& model)
 {
-    if (!hasDimension(dataset, "west_east") && !hasDimension(dataset, "west_east_stag"))
-        return;
-    dataset.format += ", WRF";
-    dataset.notes.emplace_back("z is the model level, not a height. T is the potential temperature less 300 K.");
-    const LabelledArray* minutes = file.find("XTIME");
-    const std::vector<double> times = minutes ? minutes->values() : std::vector<double>();
-    for (Variable& variable : dataset.variables) {
-        markBounded(variable, "WRF");
-        for (Dimension& dim : variable.dims) {
-            dim.caption = dim.role == Role::Z ? "model level" : "";
-            if (dim.role == Role::Time && std::ssize(times) == dim.size) {
-                dim.nodes = times;
-                dim.units
-                    = minutes->attributes.text(minutes->attributes.text("units").empty() ? "description" : "units");
-            } else if (const char* step = dim.role == Role::X ? "DX" : "DY";
-                       dim.isSpatial() && dim.role != Role::Z && file.attributes.contains(step)) {
-                dim.spacing = file.attributes.number(step, 1);
-                dim.units = "m";
-            }
+    forEachDimension(dataset, [&](Dimension& dim) {
+        if (dim.isSpatial()) {
+            dim.topology = Topology::Bounded;
+            dim.why.topology = model + " output is taken as a limited area";
         }
-        variable.auxiliary = variable.auxiliary || variable.name.starts_with("MAPFAC");
-        const std::string code = variable.locationCode().substr(0, 2);
-        const std::string factor = code == "fc" ? "MAPFAC_U" : code == "cf" ? "MAPFAC_V" : "MAPFAC_M";
-        if (dataset.find(factor) && spans(variable, Role::X) && spans(variable, Role::Y))
-            variable.weights = {{"1/" + factor, {Role::X}}, {"1/" + factor, {Role::Y}}};
-    }
-}
-
-void applyModelConventions(const LabelledFile& file, Dataset& dataset)
-{
-    for (const auto apply : {applyCellMeasures, applyOceananigans, applyRoms, applyWrf})
-        apply(file, dataset);
+    });
 }
 
 } // namespace halocline

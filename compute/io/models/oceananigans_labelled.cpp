@@ -1,3 +1,5 @@
+#include "compute/field/derived.h"
+#include "compute/grid/facts.h"
 #include "compute/io/conventions/axis_names.h"
 #include "compute/io/models/immersed.h"
 #include "compute/io/models/models.h"
@@ -77,67 +79,114 @@ void applyGridAxis(Dimension& dim, const GridAxis& axis)
     dim.why.topology = dim.size < interior ? "only part of the axis is stored" : "the grid is " + axis.topology;
 }
 
-bool describesGrid(const std::string& path)
+bool describesGrid(const Variable& variable)
 {
-    return std::ranges::any_of(Names{"Δ", "bottom_height", "inactive_nodes_", "peripheral_nodes_", "immersed_grid_"},
-                               [&](const std::string& start) { return path.starts_with(start); });
+    const std::string name = variable.path.substr(variable.path.rfind('/') + 1);
+    const Names starts{"Δ", "Az_", "bottom_height", "inactive_nodes_", "peripheral_nodes_", "immersed_"};
+    return variable.path.starts_with("grid/") || variable.path.starts_with("immersed_grid_")
+           || std::ranges::any_of(starts, [&](const std::string& start) { return name.starts_with(start); });
 }
 
 /// A curvilinear grid has indices for coordinates, and its spacings are fields.
-void weighBySpacings(Variable& field, const Dataset& dataset)
+void stateSpacings(Dataset& dataset)
 {
-    const std::string code = field.locationCode().substr(0, 2) + "a";
-    const bool curvilinear
-        = std::ranges::any_of(field.dims, [](const Dimension& dim) { return dim.name.starts_with("i_"); });
-    if (curvilinear && !field.auxiliary && dataset.find("Δx_" + code) && dataset.find("Δy_" + code))
-        field.weights = {{"Δx_" + code, {Role::X}}, {"Δy_" + code, {Role::Y}}};
+    for (const std::string code : {"cca", "fca", "cfa", "ffa"}) {
+        if (!dataset.hasDimension(code[0] == 'c' ? "i_caa" : "i_faa"))
+            continue;
+        stateFields(dataset, GridQuantity::Dx, {"Δx_" + code});
+        stateFields(dataset, GridQuantity::Dy, {"Δy_" + code});
+        stateFields(dataset, GridQuantity::Area, {"Az_" + code});
+    }
 }
 
-void applyImmersedBoundary(Dataset& dataset)
+/// Of any group, as its place has changed between versions.
+std::optional<double> leastFractionIn(const Dataset& dataset)
 {
-    const Variable* bottom = dataset.find("bottom_height");
+    bool isPartial = false;
+    std::optional<double> least;
+    for (const auto& [name, attribute] : dataset.attributes) {
+        isPartial = isPartial || attribute.text.find("PartialCell") != std::string::npos;
+        if (name.ends_with("minimum_fractional_cell_height"))
+            least = dataset.attributes.number(name, 0);
+    }
+    // The stored bottom leaves no smaller part of a cell, so any part that is left is open.
+    return isPartial ? least.value_or(0) : least;
+}
+
+/// The heights of the bottom on x and y alone.
+std::optional<Variable> bottomOf(const Dataset& dataset)
+{
+    const Variable* bottom = realField(dataset, "bottom_height");
+    if (!bottom || bottom->spans(Role::Z) || bottom->axis(Role::Time))
+        return std::nullopt;
+    return bottom->axis(Role::Z) ? sliceOf(*bottom, bottom->axis(Role::Z) - bottom->dims.data(), 0) : *bottom;
+}
+
+void describeImmersedBoundary(Dataset& dataset)
+{
+    const Names masks{"inactive_nodes_ccc",
+                      "immersed_boundary_mask_ccc",
+                      "peripheral_nodes_ccc",
+                      "immersed_boundary_mask",
+                      "immersed_boundary/mask",
+                      "grid/immersed_boundary/mask",
+                      "immersed_grid_reconstruction_args/mask"};
+    const auto mask = std::ranges::find_if(masks, [&](const std::string& name) { return realField(dataset, name); });
+    const auto bottom = bottomOf(dataset);
+    const auto least = leastFractionIn(dataset);
     const std::vector<Dimension> axes = dataset.axes();
     const auto z = std::ranges::find(axes, Role::Z, &Dimension::role);
-    if (dataset.find("inactive_nodes_ccc")) {
-        maskSolidCells(dataset, "inactive_nodes_ccc");
-    } else if (bottom && bottom->locationCode()[2] == '-' && z != axes.end() && z->location == Location::Centre
-               && !z->nodes.empty()) {
-        dataset.variables.push_back(solidBelow(*bottom, *z));
-        maskSolidCells(dataset, dataset.variables.back().name);
-    } else if (bottom || std::ranges::any_of(dataset.variables, [](const Variable& v) {
-                   return v.name.starts_with("inactive_nodes_");
+    const bool hasFloor = bottom && z != axes.end() && z->location == Location::Centre && !z->nodes.empty();
+    if (mask != masks.end()) {
+        maskSolidCells(dataset, *mask);
+    } else if (hasFloor) {
+        dataset.variables.push_back(solidBelow(*bottom, *z, least));
+        maskSolidCells(dataset, "solid_cells");
+    } else if (std::ranges::any_of(dataset.variables, [](const Variable& variable) {
+                   return variable.name == "bottom_height" || variable.name.starts_with("inactive_nodes_")
+                          || variable.name.starts_with("immersed_boundary_mask");
                })) {
         dataset.warnings.emplace_back(immersedWarning);
     }
+    if (least && hasFloor)
+        describePartialCells(dataset, *bottom, *z);
+    else if (least)
+        assume(dataset, GridQuantity::Dz,
+               "The grid has partial bottom cells, which count as whole ones for want of its bottom_height.");
+}
+
+bool isOceananigans(const Dataset& dataset)
+{
+    return std::ranges::any_of(dataset.variables, [](const Variable& variable) {
+        return std::ranges::any_of(variable.dims, [](const Dimension& dim) { return !partnerName(dim).empty(); });
+    });
 }
 
 } // namespace
 
-void applyOceananigans(const LabelledFile& file, Dataset& dataset)
+void placeOceananigans(const LabelledFile& file, Dataset& dataset)
 {
-    bool recognised = false;
-    for (Variable& variable : dataset.variables) {
-        for (Dimension& dim : variable.dims) {
-            if (partnerName(dim).empty())
-                continue;
-            recognised = true;
-            inferTopology(file, dim);
-            dim.haloUnknown = dim.size > 1 && file.attributes.contains("output_includes_halos");
-            if (const auto axis = gridAxisOf(file, dim))
-                applyGridAxis(dim, *axis);
-        }
-    }
-    if (!recognised)
+    if (!isOceananigans(dataset))
         return;
     dataset.format += ", Oceananigans";
-    for (Variable& variable : dataset.variables) {
-        variable.auxiliary = variable.auxiliary || describesGrid(variable.path);
-        weighBySpacings(variable, dataset);
-    }
-    applyImmersedBoundary(dataset);
-    if (file.attributes.text("grid_reconstruction_metadata/immersed_boundary_type").find("PartialCell")
-        != std::string::npos)
-        dataset.warnings.emplace_back(partialCellWarning);
+    forEachDimension(dataset, [&](Dimension& dim) {
+        if (partnerName(dim).empty())
+            return;
+        inferTopology(file, dim);
+        dim.haloUnknown = dim.size > 1 && file.attributes.contains("output_includes_halos");
+        if (const auto axis = gridAxisOf(file, dim))
+            applyGridAxis(dim, *axis);
+    });
+    for (Variable& variable : dataset.variables)
+        variable.auxiliary = variable.auxiliary || describesGrid(variable);
+}
+
+void describeOceananigans(Dataset& dataset)
+{
+    if (!isOceananigans(dataset))
+        return;
+    stateSpacings(dataset);
+    describeImmersedBoundary(dataset);
 }
 
 } // namespace halocline

@@ -1,0 +1,74 @@
+#include "compute/io/conventions/staggering.h"
+
+#include "compute/io/conventions/axis_names.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+/// The grid index of the first face, if the two sets of coordinates alternate.
+std::optional<Index> interleaving(const Dimension& centres, const Dimension& faces)
+{
+    if (centres.nodes.size() < 2 || faces.nodes.size() < 2 || std::abs(centres.size - faces.size) > 1)
+        return std::nullopt;
+    const double direction = centres.nodes[1] - centres.nodes[0];
+    const auto before = [&](double a, double b) { return (b - a) * direction > 0; };
+    const Index first = before(faces.nodes[0], centres.nodes[0]) ? 0 : 1;
+    for (Index i = 0; i < faces.size; ++i) {
+        const Index cell = i + first;
+        if (cell > centres.size || (cell > 0 && !before(centres.nodes[cell - 1], faces.nodes[i]))
+            || (cell < centres.size && !before(faces.nodes[i], centres.nodes[cell])))
+            return std::nullopt;
+    }
+    return first;
+}
+
+/// The likelier centre by name, then the shorter, then the one that starts later.
+auto meritAsCentres(const Dimension& dim)
+{
+    const int byLocation = dim.location == Location::Centre ? 3 : -1;
+    return std::tuple(dim.why.location ? byLocation : centreLikeness(dim.name), -dim.size, dim.node(0));
+}
+
+/// PALM stores a value on the ground below its lowest cell.
+void dropGroundLevel(Dimension& centres, const Dimension& faces)
+{
+    if (!centres.name.starts_with("zu") || !faces.name.starts_with("zw") || centres.nodes.size() < 3
+        || faces.nodes.empty() || centres.nodes[0] != faces.nodes[0] || centres.halo.low > 0)
+        return;
+    centres.halo.low = 1;
+    centres.first = -1;
+    centres.why.halo = "the first level lies on the ground, and is no cell";
+}
+
+void pair(Dimension& centres, Dimension& faces)
+{
+    dropGroundLevel(centres, faces);
+    const bool bothLackCoordinates = centres.nodes.empty() && faces.nodes.empty();
+    const auto first = interleaving(centres.first < 0 ? centres.window({1, centres.size}) : centres, faces);
+    if (bothLackCoordinates && centres.role == Role::Z && faces.size == centres.size + 1 && !faces.why.location
+        && faces.name.starts_with(centres.name)) {
+        faces.location = Location::Face;
+        faces.why.location = "it is one longer than " + centres.name;
+    }
+    if (!first || meritAsCentres(centres) <= meritAsCentres(faces))
+        return;
+    faces.location = Location::Face;
+    faces.first = *first;
+    if (!faces.why.location)
+        faces.why.location = "its coordinates lie between those of " + centres.name;
+    shareEdges(centres, faces);
+}
+
+} // namespace
+
+void pairStaggered(const std::vector<Dimension*>& dimensions)
+{
+    for (Dimension* faces : dimensions)
+        for (Dimension* centres : dimensions)
+            if (centres->isSpatial() && centres->role == faces->role && centres->location == Location::Centre)
+                pair(*centres, *faces);
+}
+
+} // namespace halocline
