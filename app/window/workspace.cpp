@@ -1,5 +1,7 @@
 #include "app/window/workspace.h"
 
+#include "compute/request/open_inputs.h"
+
 namespace halocline {
 namespace {
 
@@ -143,8 +145,9 @@ bool Workspace::setRequest(Request request)
 bool Workspace::reopenIfNeeded()
 {
     const bool needed = !servesBoth(m_dataset, m_opened, m_request);
+    // A new grid or mask leaves the other choices as they are.
     if (needed)
-        openRequest(m_request);
+        openRequest(m_request, sameSideInputs(m_opened, m_request) ? std::nullopt : std::optional(Recipe{m_request}));
     return needed;
 }
 

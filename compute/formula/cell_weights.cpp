@@ -152,8 +152,10 @@ void CellWeights::addWidths(Mean& mean, const Dimension* dim)
     const bool spherical = dim->metric == Metric::Latitude && mean.withLongitude;
     const bool halved = m_halfWalls && hasWalls(*dim);
     if (!dim->ordered && !dim->listed && dim->bounds.empty() && !areEvenOnceSorted(dim->nodes))
-        m_known.warn(fmt::format("The coordinates of {} are uneven and in no order, so its cells are taken to be equally "
-                                 "wide. Sort them, or name their sizes with --weights.", dim->key()));
+        m_known.warn(
+            fmt::format("The coordinates of {} are uneven and in no order, so its cells are taken to be equally "
+                        "wide. Sort them, or name their sizes with --weights.",
+                        dim->key()));
     if (!spherical && !halved && !dim->isStretched() && dim->bounds.empty())
         return;
     NodeId& table = m_widths.try_emplace({dim, spherical}, noNode).first->second;

@@ -87,7 +87,8 @@ void describeMesh(Dataset& dataset, const std::string& connectivity, const Names
         = addLazyInternal(dataset, {mesh.cornersOfFaces.dims[faceDim]}, [mesh] { return mesh.faceAreas(); });
     const std::string nodes = addLazyInternal(dataset, mesh.x.dims, [mesh] { return mesh.nodeAreas(); });
     for (const std::string& areas : {faces, nodes})
-        dataset.facts.push_back({GridQuantity::Area, Provenance::Derived, areas, fmt::format("cell area (from {})", connectivity)});
+        dataset.facts.push_back(
+            {GridQuantity::Area, Provenance::Derived, areas, fmt::format("cell area (from {})", connectivity)});
 }
 
 /// FVCOM fills the coordinates of the system that it does not use with zeros.

@@ -59,8 +59,12 @@ Json jsonOf(const Dataset& dataset, const Request& request)
     for (const Definition& definition : offeredQuantities(dataset, request))
         quantities.push_back(
             {{"name", definition.name}, {"definition", definition.text}, {"description", definition.description}});
-    return {{"file", dataset.name},     {"format", dataset.format}, {"fields", fields},
-            {"quantities", quantities}, {"notes", followedBy(dataset.notes, dataset.gridNotes)},   {"warnings", followedBy(dataset.warnings, weighting.warnings())}};
+    return {{"file", dataset.name},
+            {"format", dataset.format},
+            {"fields", fields},
+            {"quantities", quantities},
+            {"notes", followedBy(dataset.notes, dataset.gridNotes)},
+            {"warnings", followedBy(dataset.warnings, weighting.warnings())}};
 }
 
 std::string gridText(const Dataset& dataset, const Variable& field, Weighting& weighting)

@@ -24,7 +24,19 @@ NetcdfSample perturbedFile(Random& random)
     sample.arrays.push_back({"a",
                              {"time", "z", "y", "x"},
                              ramp(144),
-                             {{"valid_min", pick(odd)}, {"scale_factor", pick(Values{1, 0, gap})}}});
+                             {{"valid_min", pick(odd)},
+                              {"scale_factor", pick(Values{1, 0, gap})},
+                              {"coordinates", pick(Names{"", "lon lat", "lat h", "a"})},
+                              {"grid_mapping", pick(Names{"", "h", "x"})},
+                              {"cell_measures", pick(Names{"", "area: h", "volume: a", "area: z", "area:"})}}});
+    for (const auto& [name, unit] : {std::pair{"lon", "degrees_east"}, {"lat", "degrees_north"}, {"h", "m"}}) {
+        Values values = ramp(12);
+        values[random.below(12)] = pick(odd);
+        sample.arrays.push_back({name, {"y", "x"}, values, {{"units", unit}, {"bounds", pick(Names{"", "h", "a"})}}});
+    }
+    sample.arrays[1].attributes["standard_name"] = pick(Names{"", "ocean_sigma_coordinate", "ocean_s_coordinate_g2"});
+    sample.arrays[1].attributes["formula_terms"]
+        = pick(Names{"", "sigma: z depth: h eta: lon", "s: a C: x depth", ":"});
     return sample;
 }
 
@@ -49,13 +61,22 @@ private slots:
         const Scratch scratch;
         perturbedFile(random).write(scratch / "a.nc");
         for (const char* call : {"info --json", "profile -v a -v 'ddz(a)' -o o.csv -o o.nc -o o.svg",
-                                 "profile --over none --select z=@1 -o o.svg", "profile --view map -o o.svg",
-                                 "spectrum --along x -o o.svg", "histogram -o o.svg", "field -o o.svg"}) {
+                                 "profile -v a --over none --select z=@1 -o o.svg", "profile -v a --view map -o o.svg",
+                                 "profile -v 'volume*ddx(a)' --over x,y,z", "spectrum -v a --along x --per km -o o.svg",
+                                 "histogram -v a -o o.svg", "field -v a -o o.svg"}) {
             const Outcome outcome = shell(fmt::format("timeout 60 halocline {} a.nc; echo \" $?\"", call), scratch);
             const std::string status = split(trimmed(outcome.out), " \n").back();
             QVERIFY2(status == "0" || (contains({"1", "2"}, status) && !outcome.errors.empty()),
                      fmt::format("{}: {} {}", call, status, outcome.errors).c_str());
         }
+    }
+
+    void aFileWithNoRecordsIsDescribed()
+    {
+        const Scratch scratch;
+        NetcdfSample{{{"time", 0}, {"x", 2}}, {{"time", {"time"}}, {"a", {"time", "x"}}}}.write(scratch / "a.nc");
+        VERIFY_CONTAINS(shell("halocline info --json a.nc", scratch).out, "\"time\"");
+        VERIFY_CONTAINS(shell("halocline profile a.nc", scratch).errors, "time");
     }
 };
 

@@ -57,7 +57,7 @@ private slots:
                                                                 .select = answer["select"].get<Names>(),
                                                                 .over = answer["over"].get<std::string>()});
             const Variable& column = result.variables[0];
-            const std::string fault = firstMismatch(column.values(), answer["values"], 1e-11)
+            const std::string fault = firstMismatch(column.values(), answer["values"], answer["tolerance"])
                                       + firstMismatch(column.dims.back().allNodes(), answer["coordinates"], 1e-12);
             QVERIFY2(fault.empty(), fmt::format("{} of {}: {}", column.name, file, fault).c_str());
         }

@@ -16,13 +16,14 @@ folder = Path(sys.argv[1]) / "ocean"
 answers = []
 
 
-def add(file, quantity, values, coordinates, select=("time=-1",), over="x,y"):
+def add(file, quantity, values, coordinates, select=("time=-1",), over="x,y", tolerance=1e-11):
     answers.append(
         {
             "file": file,
             "quantity": quantity,
             "select": list(select),
             "over": over,
+            "tolerance": tolerance,
             "values": np.ravel(values).astype(float).tolist(),
             "coordinates": np.asarray(coordinates, float).tolist(),
         }
@@ -107,16 +108,22 @@ def roms():
     with netCDF4.Dataset(folder / file) as data:
         data.set_auto_maskandscale(False)
 
+        def unpacked(name):
+            return data[name][-1] * float(data[name].scale_factor) + float(data[name].add_offset)
+
         def mean(name, weights):
-            stored = data[name]
-            values = stored[-1] * float(stored.scale_factor) + float(stored.add_offset)
-            weights = weights * (stored[-1] != stored._FillValue)
-            return (values * weights).sum((1, 2)) / weights.sum((1, 2))
+            weights = weights * (data[name][-1] != data[name]._FillValue)
+            return (unpacked(name) * weights).sum((1, 2)) / weights.sum((1, 2))
 
         dx, dy = 1 / data["pm"][:], 1 / data["pn"][:]
         add(file, "temp", mean("temp", dx * dy * data["mask_rho"][:]), data["s_rho"][:])
         areas = (dx[:, 1:] + dx[:, :-1]) * (dy[:, 1:] + dy[:, :-1])
         add(file, "u", mean("u", areas * data["mask_u"][:]), data["s_rho"][:])
+        # The circulation round a psi point, over its area.
+        along_y = np.diff(unpacked("v") * (dy[1:] + dy[:-1]) / 2, axis=2)[:, 1, 3]
+        along_x = np.diff(unpacked("u") * (dx[:, 1:] + dx[:, :-1]) / 2, axis=1)[:, 1, 3]
+        curl = (along_y - along_x) / (dx * dy)[1:3, 3:5].mean()
+        add(file, "vorticity", curl, data["s_rho"][:], ["time=-1,y=1,x=3"], "none", 1e-6)
 
 
 def wrf():
@@ -125,6 +132,12 @@ def wrf():
         areas = np.array(data["MAPFAC_M"][-1], float) ** -2
         w = np.array(data["W"][-1], float)
         add(file, "W", (w * areas).sum((1, 2)) / areas.sum(), np.arange(15))
+        u, v, t = (np.array(data[name][-1], float) for name in "UVT")
+        outflow = np.diff(u / data["MAPFAC_U"][-1], axis=2) + np.diff(v / data["MAPFAC_V"][-1], axis=1)
+        divergence = (outflow / areas / data.DX)[:, 20, 30]
+        add(file, "horizontal_divergence", divergence, np.arange(14), ["time=-1,y=20,x=30"], "none", 1e-6)
+        volumes = areas * np.diff(np.array(data["PH"][:], float) + data["PHB"][:], axis=1)[-1]
+        add(file, "T", [np.average(t, weights=volumes)], data["XTIME"][-1:], ["time=3:4"], "x,y,z")
 
 
 def mitgcm():

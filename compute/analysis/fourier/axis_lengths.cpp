@@ -31,11 +31,14 @@ double meanLength(Study& study, const Patch& patch, const FourierAxis& axis)
     const Statistics lengths = study.means().measure({measure})[0];
     if (!(lengths.mean[0] > 0))
         throw Error("The selected cells have no length along {}.", axis.dim->key());
-    const auto text = [](double metres) { return metres < 1e4 ? fmt::format("{:.4g} m", metres) : fmt::format("{:.4g} km", metres / 1e3); };
+    const auto text = [](double metres) {
+        return metres < 1e4 ? fmt::format("{:.4g} m", metres) : fmt::format("{:.4g} km", metres / 1e3);
+    };
     if (lengths.max[0] - lengths.min[0] > tolerableSpread * lengths.mean[0])
-        known.warn(fmt::format("The cells along {} are from {} to {} long, and the wavenumbers take their mean, {}. Select "
-                               "a narrower part for truer ones.",
-                               axis.dim->key(), text(lengths.min[0]), text(lengths.max[0]), text(lengths.mean[0])));
+        known.warn(
+            fmt::format("The cells along {} are from {} to {} long, and the wavenumbers take their mean, {}. Select "
+                        "a narrower part for truer ones.",
+                        axis.dim->key(), text(lengths.min[0]), text(lengths.max[0]), text(lengths.mean[0])));
     return lengths.mean[0];
 }
 

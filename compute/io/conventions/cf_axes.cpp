@@ -104,8 +104,8 @@ std::vector<double> edgesFromBounds(const std::vector<double>& bounds, const std
 void readBounds(Dimension& dim, const LabelledArray& array)
 {
     const Shape& shape = array.source->shape();
-    if (shape.size() < 2 || shape.size() > 3 || shape[0] == 0 || shape.back() != 2 || shape[shape.size() - 2] != dim.size
-        || isComplex(array.source->type()))
+    if (shape.size() < 2 || shape.size() > 3 || shape[0] == 0 || shape.back() != 2
+        || shape[shape.size() - 2] != dim.size || isComplex(array.source->type()))
         return;
     Box first = wholeBox(shape);
     first[0].end = shape.size() == 3 ? 1 : first[0].end;
@@ -116,7 +116,8 @@ void readBounds(Dimension& dim, const LabelledArray& array)
         for (double& bound : std::span(bounds).subspan(2 * i, 2))
             if (dim.metric == Metric::Longitude && dim.size > 2 && std::abs(bound - node) > 180)
                 bound = node + std::remainder(bound - node, 360);
-        holdNodes = holdNodes && (bounds[2 * i] - node) * (bounds[2 * i + 1] - node) <= 0 && bounds[2 * i] != bounds[2 * i + 1];
+        holdNodes = holdNodes && (bounds[2 * i] - node) * (bounds[2 * i + 1] - node) <= 0
+                    && bounds[2 * i] != bounds[2 * i + 1];
     }
     dim.edges = edgesFromBounds(bounds, dim.nodes);
     if (dim.edges.empty() && holdNodes && intervalUnits(dim.units) == dim.units)

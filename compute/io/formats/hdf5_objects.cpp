@@ -106,7 +106,12 @@ void checkHdf5(std::int64_t status)
 
 Hdf5Id openHdf5(const std::filesystem::path& path)
 {
-    return Hdf5Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    // A model that is running, or was killed, leaves its file marked as open. This passes over the mark, as h5clear
+    // does.
+    const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
+    bool ignoresMark = true;
+    checkHdf5(H5Pset(access, "clear_status_flags", &ignoresMark));
+    return Hdf5Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
 }
 
 Hdf5Id openObject(hid_t parent, const std::string& path)

@@ -78,7 +78,7 @@ private:
         m_whole.bounds.clear();
         m_whole.nodes.insert(m_whole.nodes.end(), next.nodes.begin(), next.nodes.end());
         if (m_whole.edges.empty() || next.edges.empty() || next.location == Location::Face
- || std::abs(next.edges.front() - m_whole.edges.back()) > std::abs(next.width(0)) / 4) {
+            || std::abs(next.edges.front() - m_whole.edges.back()) > std::abs(next.width(0)) / 4) {
             m_whole.edges.clear();
         } else {
             m_whole.edges.pop_back();
@@ -159,7 +159,7 @@ std::optional<Dataset> joinedTiles(const std::vector<Dataset*>& files)
         std::vector<double> corner;
         for (const Dimension& dim : file->axes())
             if (dim.isSpatial())
- corner.push_back(startOf(dim).value_or(0));
+                corner.push_back(startOf(dim).value_or(0));
         if (!corners.insert(corner).second)
             return std::nullopt;
     }

@@ -50,7 +50,8 @@ void placeDedalus(Dataset& dataset)
     for (Variable& field : dataset.variables) {
         const Values starts = field.attributes.numbers("local_start");
         const auto places = field.attributes.numbers("ext_mesh").size();
-        if (places == 0 || starts.size() + 1 != field.dims.size() || places > 3 || places > starts.size() || field.dims.back().isNamed)
+        if (places == 0 || starts.size() + 1 != field.dims.size() || places > 3 || places > starts.size()
+            || field.dims.back().isNamed)
             continue;
         field.dims[0] = {
             .name = "time", .role = Role::Time, .size = field.dims[0].size, .why = {.role = "Dedalus stores it first"}};
