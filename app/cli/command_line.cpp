@@ -104,7 +104,9 @@ private:
 
     const Request& requestWithInputs() const
     {
-        if (m_recipe.request.files.empty() && !m_demo)
+        if (m_demo && !m_recipe.request.runs.empty())
+            throw UsageError("--demo takes the place of every file, so it cannot go with --run.");
+        if (m_recipe.request.files.empty() && m_recipe.request.runs.empty() && !m_demo)
             throw UsageError("Name a file, or give --demo.");
         return m_recipe.request;
     }

@@ -147,7 +147,9 @@ bool Workspace::reopenIfNeeded()
     const bool needed = !servesBoth(m_dataset, m_opened, m_request);
     // A new grid or mask leaves the other choices as they are.
     if (needed)
-        openRequest(m_request, sameSideInputs(m_opened, m_request) ? std::nullopt : std::optional(Recipe{m_request}));
+        openRequest(m_request, sameSideInputs(m_opened, m_request) && m_request.runs.empty()
+                                   ? std::nullopt
+                                   : std::optional(Recipe{m_request}));
     return needed;
 }
 

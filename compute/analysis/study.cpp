@@ -1,5 +1,6 @@
 #include "compute/analysis/study.h"
 
+#include "compute/analysis/new_axes.h"
 #include "compute/field/dates.h"
 
 #include <algorithm>
@@ -33,14 +34,19 @@ Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
     , m_request(request)
     , m_engine(engine)
     , m_selection(dataset, axisChoices(request))
-    , m_formulas(dataset, scopeOf(dataset, request))
+    , m_surveyor(std::make_unique<DataSurveyor>(*this, request))
+    , m_formulas(dataset, scopeOf(dataset, request, m_surveyor.get()))
     , m_means(engine, m_formulas, m_selection)
 {
+    for (const AxisChoice& choice : request.path.isGiven() ? axisChoices(request) : std::vector<AxisChoice>())
+        if (dataset.axisKey(choice.axis) == "y")
+            throw UsageError("--select {} does not fit --path, which makes one axis, distance, of x and y.",
+                             choice.text());
 }
 
 Study::Quantity Study::quantity(const std::string& text)
 {
-    const NodeId node = m_formulas.build(text);
+    const NodeId node = m_formulas.resampled(m_formulas.build(text));
     requireDistinctPoints(graph()[node]);
     return {m_formulas.heading(text), {node, m_selection.on(graph()[node].grid)}};
 }
@@ -69,9 +75,10 @@ std::vector<Study::Quantity> Study::quantities()
     return all;
 }
 
-NodeId Study::keep(const Grid& grid)
+NodeId Study::keep(NodeId node)
 {
-    const NodeId mask = m_formulas.mask(grid);
+    const Grid& grid = graph()[node].grid;
+    const NodeId mask = m_formulas.mask(grid, graph()[node].consumed);
     if (m_request.where.empty())
         return mask;
     const NodeId condition = m_formulas.condition(m_request.where, grid);
@@ -80,7 +87,7 @@ NodeId Study::keep(const Grid& grid)
 
 NodeId Study::kept(NodeId node)
 {
-    const NodeId condition = keep(graph()[node].grid);
+    const NodeId condition = keep(node);
     return condition == noNode ? node : graph().apply(Op::Keep, {node, condition});
 }
 
@@ -101,12 +108,12 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
         const Dimension& dim = *node.grid[i];
         const Indices& taken = quantity.patch.region[i];
         // Listed voxels are no longer evenly spaced.
-        if (dim.isSpatial() && taken.isList() && m_request.analysis != Analysis::Field)
+        if (dim.isSpatial() && (taken.isList() || dim.isResampled()) && m_request.analysis != Analysis::Field)
             result.geometry.reset();
         if (dim.isSpatial() && result.geometry)
             result.geometry->origin[static_cast<std::size_t>(dim.role)] = dim.first + taken.at(0);
         if (m_selection.drops(dim.key())) {
-            const std::string place = fmt::format("{} = {}", dim.key(), dim.format(dim.node(taken.at(0))));
+            const std::string place = fmt::format("{} = {}", dim.title(), dim.format(dim.node(taken.at(0))));
             addOnce(result.report.selections, place);
             quantitiesAt[place].push_back(quantity.heading);
         }
@@ -204,8 +211,10 @@ Names averagedAxes(const Dataset& dataset, const Request& request)
         if (contains(transformed, key))
             throw UsageError("Axis {} cannot be both transformed and averaged.", key);
     for (const Dimension& dim : request.over.isGiven() ? std::vector<Dimension>() : dataset.axes())
-        if (dim.isHorizontal() && !contains(transformed, dim.key()))
+        if (dim.isHorizontal() && !contains(transformed, dim.key()) && !request.path.isGiven())
             axes.push_back(dim.key());
+    if (request.path.isGiven())
+        std::erase(axes, "y");
     return axes;
 }
 
@@ -217,7 +226,18 @@ std::string onlyField(const Dataset& dataset)
     return dataset.fieldNames().front();
 }
 
-Scope scopeOf(const Dataset& dataset, const Request& request)
+const Dimension& sampleAxisOf(const Dataset& dataset, const Request& request, const Grid& grid)
+{
+    const std::string key = !request.samples.empty()       ? dataset.axisKey(request.samples)
+                            : !dataset.sampleFiles.empty() ? "sample"
+                                                           : "time";
+    const int axis = findAxis(grid, key);
+    if (grid.empty() || (axis < 0 && !request.samples.empty()))
+        throw UsageError("The quantity has no axis {} to take samples from.", key);
+    return *grid[std::max(axis, 0)];
+}
+
+Scope scopeOf(const Dataset& dataset, const Request& request, Surveyor* surveyor)
 {
     Names usual = transformedAxes(dataset, request);
     std::ranges::copy(averagedAxes(dataset, request), std::back_inserter(usual));
@@ -226,7 +246,11 @@ Scope scopeOf(const Dataset& dataset, const Request& request)
             .weights = request.weights.empty() ? "auto" : request.weights,
             .halfWalls = *request.walls == Walls::Half,
             .definitions = definitionsIn(dataset, request),
-            .library = request.library.empty() ? std::vector<Definition>() : readDefinitions(request.library)};
+            .library = request.library.empty() ? std::vector<Definition>() : readDefinitions(request.library),
+            .levels = request.layers.isGiven() ? *request.layers : *request.levels,
+            .levelsAreLayers = request.layers.isGiven(),
+            .path = *request.path,
+            .surveyor = surveyor};
 }
 
 } // namespace halocline

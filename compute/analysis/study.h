@@ -22,7 +22,7 @@ public:
     Quantity quantity(const std::string& text);
 
     /// Where both --mask and --where hold, or noNode if neither is given.
-    NodeId keep(const Grid& grid);
+    NodeId keep(NodeId node);
 
     /// The node with gaps wherever `keep` fails.
     NodeId kept(NodeId node);
@@ -52,6 +52,7 @@ private:
     const Request& m_request;
     Engine& m_engine;
     Selection m_selection;
+    std::unique_ptr<Surveyor> m_surveyor;
     Quantities m_formulas;
     Means m_means;
 };
@@ -65,6 +66,9 @@ Names averagedAxes(const Dataset& dataset, const Request& request);
 std::string onlyField(const Dataset& dataset);
 
 /// Primes are about the averaged and transformed axes, unless the request says otherwise.
-Scope scopeOf(const Dataset& dataset, const Request& request);
+Scope scopeOf(const Dataset& dataset, const Request& request, Surveyor* surveyor = nullptr);
+
+/// That of --samples; else the files, time, or the slowest. Throws UsageError.
+const Dimension& sampleAxisOf(const Dataset& dataset, const Request& request, const Grid& grid);
 
 } // namespace halocline

@@ -1,5 +1,6 @@
 #include "compute/bench/workloads.h"
 
+#include "compute/bench/column_workloads.h"
 #include "compute/bench/fmap_workloads.h"
 #include "compute/bench/profile_workloads.h"
 #include "compute/bench/spectrum_workloads.h"
@@ -19,6 +20,9 @@ constexpr auto workloads = std::to_array<BenchWorkload>({
     {"F1", "F map of 300 float32 images of 256²", oneFMap},
     {"F2", "Largest F of 5,000 shuffles of the same", permutedFMaps},
     {"F3", "The same, with a signal in a tenth of the voxels", permutedFMapsWithSignal},
+    {"V1", "Mean on 64 heights of terrain-following float32 64×512²", meanOnHeights},
+    {"V2", "Mean square of a running integral of the same", squaredRunningIntegral},
+    {"M1", "Ten modes of 400 float32 snapshots of 512²", leadingModes},
 });
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "compute/cpu/cpu_device.h"
 
 #include "compute/core/huge_pages.h"
+#include "compute/cpu/columns/cpu_columns.h"
 #include "compute/cpu/fourier/cpu_fourier.h"
 #include "compute/cpu/reduce/cpu_bin.h"
 #include "compute/cpu/reduce/cpu_reduce.h"
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace halocline {
 namespace {
@@ -88,6 +90,18 @@ public:
     {
         return timed(job, [&] { return binOnCpu(task, job); });
     }
+
+    void columns(const ColumnTask& task, Job& job) override
+    {
+        timed(job, [&] { columnsOnCpu(task, job); });
+    }
+
+    MatrixFactor factor(const MatrixTask& task, Factoring how, Job& job) override
+    {
+        return timed(job, [&] { return factorOnCpu(task, how, job); });
+    }
+
+    void download(const void* device, void* host, Index bytes, Job&) override { std::memcpy(host, device, bytes); }
 
     double measureBandwidth(Job& job) override
     {

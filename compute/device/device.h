@@ -4,6 +4,7 @@
 #include "compute/core/job.h"
 #include "compute/core/text.h"
 #include "compute/device/bin_task.h"
+#include "compute/device/column_task.h"
 #include "compute/device/fourier_tasks.h"
 #include "compute/device/sample_tasks.h"
 #include "compute/device/slab_cache.h"
@@ -85,6 +86,12 @@ public:
 
     /// By cell, bin and value: the high and the low integer of the sum.
     virtual std::vector<std::int64_t> bin(const BinTask& task, Job& job) = 0;
+
+    virtual void columns(const ColumnTask& task, Job& job) = 0;
+    virtual MatrixFactor factor(const MatrixTask& task, Factoring how, Job& job) = 0;
+
+    /// Copies memory of the device to the host, once the work before it is done.
+    virtual void download(const void* device, void* host, Index bytes, Job& job) = 0;
 
     /// Bytes per second of a plain read of a buffer far larger than any cache.
     virtual double measureBandwidth(Job& job) = 0;

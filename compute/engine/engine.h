@@ -40,9 +40,30 @@ public:
         if (!m_device) {
             m_device = &m_chooser(workload);
             m_job.memory = std::min(m_job.memory, m_device->start());
+            m_staged.setCapacity(m_job.memory / 8);
         }
         return *m_device;
     }
+
+    /// Host blocks, which a pass shares with those that run inside it.
+    std::shared_ptr<BlockPool> blocks()
+    {
+        auto pool = m_blocks.expired() ? std::make_shared<BlockPool>() : m_blocks.lock();
+        m_blocks = pool;
+        return pool;
+    }
+
+    /// Room on the device for the outcome of work.
+    Buffer reserve(Index bytes)
+    {
+        if (!device().info().isHost)
+            return device().reserve(bytes);
+        const BlockPool::Block block = blocks()->take(bytes);
+        return {block, block.get()};
+    }
+
+    /// Outcomes of stages that later slabs may need again.
+    SlabCache& staged() { return m_staged; }
 
 private:
     Job& m_job;
@@ -50,6 +71,8 @@ private:
     Index m_memoryLimit;
     Device* m_device = nullptr;
     std::set<std::uint64_t> m_read;
+    std::weak_ptr<BlockPool> m_blocks;
+    SlabCache m_staged;
 };
 
 } // namespace halocline

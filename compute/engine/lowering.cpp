@@ -70,7 +70,7 @@ std::vector<Lowering::Site> Lowering::operandsOf(const Site& site)
     if (node.kind == Term::Kind::Move || node.kind == Term::Kind::Difference)
         return neighboursOf(site);
     std::vector<Site> operands;
-    if (node.kind != Term::Kind::Mean)
+    if (node.kind != Term::Kind::Mean && node.kind != Term::Kind::Staged)
         for (const NodeId arg : node.args)
             operands.push_back({arg, narrowed(node.grid, site.maps, m_graph[arg].grid)});
     const bool scales
@@ -105,6 +105,7 @@ ValueId Lowering::instructionFor(const Site& site, std::vector<ValueId> operands
         return m_builder.apply(Op::Subtract, operands[0], site.minus);
     switch (node.kind) {
     case Term::Kind::Constant: return m_builder.constant(*m_graph.constantOf(site.node));
+    case Term::Kind::Staged:
     case Term::Kind::Array: return loadArray(*node.variable, node.component, site.maps);
     case Term::Kind::Apply: return m_builder.apply(node.op, operands[0], operands[1], operands[2]);
     case Term::Kind::Difference: return m_builder.apply(Op::Subtract, operands[1], operands[0]);

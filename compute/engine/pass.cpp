@@ -1,5 +1,7 @@
 #include "compute/engine/pass.h"
 
+#include "compute/engine/staging.h"
+
 namespace halocline {
 
 Pass::Pass(Engine& engine, const Graph& graph, const KnownMeans& means, Domain domain)
@@ -28,7 +30,10 @@ Lowering Pass::lowering(Lowering::UnknownSource unknowns)
 
 void Pass::run(const PassCost& cost, const Merges& merges, const std::function<void(const Slab&)>& visit)
 {
-    streamSlabs(m_engine, m_domain, m_accesses, cost, visit);
+    const Stager stager = [this](const Variable& variable, const Footprint& footprint) {
+        return Staging(m_engine, m_graph, m_means).compute(variable, footprint);
+    };
+    streamSlabs(m_engine, m_domain, m_accesses, cost, stager, visit);
     mergeOver(*job().team, merges);
 }
 

@@ -62,6 +62,7 @@ std::map<NodeId, Region> neededRegions(const Graph& graph, const Selection& sele
             need({node.args[0], patch.region});
             continue;
         }
+        patch = node.stage() ? operandPatch(*node.stage(), patch.region) : patch;
         for (const NodeId arg : node.args) {
             need(patchWithin(graph, patch, arg));
             if (node.kind == Term::Kind::Prime)
@@ -115,6 +116,15 @@ Patch patchWithin(const Graph& graph, const Patch& outer, NodeId node)
     for (const Dimension* dim : graph[node].grid)
         patch.region.push_back(dim->size == 1 ? Indices(Range{0, 1})
                                               : outer.region[findAxis(graph[outer.node].grid, dim->key())]);
+    return patch;
+}
+
+Patch operandPatch(const Stage& stage, const Region& wanted)
+{
+    Patch patch{stage.args[0], {}};
+    for (const Dimension* dim : stage.from)
+        patch.region.push_back(stage.taken.contains(dim->key()) ? stage.taken.at(dim->key())
+                                                                : wanted[findAxis(stage.to, dim->key())]);
     return patch;
 }
 

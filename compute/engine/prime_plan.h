@@ -18,4 +18,7 @@ bool fitsOnePass(const Graph& graph, const KnownMeans& known, const std::vector<
 /// The patch of a node that lies on the grid of `outer`, or on fewer axes.
 Patch patchWithin(const Graph& graph, const Patch& outer, NodeId node);
 
+/// What a stage reads of its first operand, for a region of its outcome.
+Patch operandPatch(const Stage& stage, const Region& wanted);
+
 } // namespace halocline

@@ -56,6 +56,9 @@ void ResidentMeans::addPasses(std::vector<Mean> means)
 void ResidentMeans::prepare(Pass& pass)
 {
     const Graph& graph = m_quantities.graph();
+    for (const Mean& mean : pass.means)
+        if (!graph[mean.patch.node].consumed.empty())
+            throw UsageError("A profiler takes no function that works along an axis, such as integral.");
     AccessTable accesses;
     Lowering lowering(graph, m_known, accesses);
     ProgramBuilder& code = lowering.builder();

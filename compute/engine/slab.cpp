@@ -56,7 +56,7 @@ Footprint footprintOf(const Variable& variable, const std::vector<Access>& acces
         ranges = merged(std::move(ranges));
         // Taking a thin halo along keeps the read contiguous, which is several times faster than skipping it.
         const Index size = variable.dims[dim].size;
-        if (variable.storageAxis(dim) > 0 && 4 * ranges.front().size() >= 3 * size)
+        if (variable.storageAxis(dim) > 0 && !StagedSource::of(variable) && 4 * ranges.front().size() >= 3 * size)
             ranges = {{0, size}};
         footprint[variable.storageAxis(dim)] = std::move(ranges);
     }
@@ -82,7 +82,7 @@ Shape shapeOf(const Footprint& footprint)
     return shape;
 }
 
-void readFootprint(const ArraySource& source, const Footprint& footprint, std::byte* out)
+void forEachPiece(const Footprint& footprint, const std::function<void(const Box& stored, const Box& local)>& visit)
 {
     Shape pieces;
     for (const auto& ranges : footprint)
@@ -95,11 +95,19 @@ void readFootprint(const ArraySource& source, const Footprint& footprint, std::b
             const Index begin = localIndices(Walk(1, range.begin, 0), footprint[axis]).at(0);
             local.push_back({begin, begin + range.size()});
         }
-        if (product(pieces) == 1)
+        visit(stored, local);
+    });
+}
+
+void readFootprint(const ArraySource& source, const Footprint& footprint, std::byte* out)
+{
+    const Box whole = wholeBox(shapeOf(footprint));
+    forEachPiece(footprint, [&](const Box& stored, const Box& local) {
+        if (local == whole)
             return source.read(stored, out);
         std::vector<std::byte> block(product(shapeOf(stored)) * bytesOf(source.type()));
         source.read(stored, block.data());
-        copyOverlap(block.data(), local, out, wholeBox(shapeOf(footprint)), bytesOf(source.type()));
+        copyOverlap(block.data(), local, out, whole, bytesOf(source.type()));
     });
 }
 

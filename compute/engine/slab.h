@@ -14,6 +14,9 @@ Footprint footprintOf(const Variable& variable, const std::vector<Access>& acces
 Footprint wholeFootprint(const Shape& shape);
 Shape shapeOf(const Footprint& footprint);
 
+/// Visits each box of it, with its place among the ranges put side by side.
+void forEachPiece(const Footprint& footprint, const std::function<void(const Box& stored, const Box& local)>& visit);
+
 /// Fills `out` densely with the ranges put side by side.
 void readFootprint(const ArraySource& source, const Footprint& footprint, std::byte* out);
 

@@ -38,12 +38,15 @@ Index widestStep(const Walk& walk)
 
 class Stream {
 public:
-    Stream(Engine& engine, const Domain& domain, const std::vector<Access>& accesses, const PassCost& cost)
+    Stream(Engine& engine, const Domain& domain, const std::vector<Access>& accesses, const PassCost& cost,
+           const Stager& stage)
         : m_job(engine.job())
         , m_memoryLimit(engine.memoryLimit())
         , m_domain(domain)
         , m_accesses(accesses)
         , m_cost(cost)
+        , m_stage(stage)
+        , m_pool(engine.blocks())
     {
         for (const Access& access : accesses)
             if (access.variable && std::ranges::count(m_variables, access.variable) == 0)
@@ -51,17 +54,25 @@ public:
         const Box all = wholeBox(domain.shape());
         m_workload.flops = cost.flopsPerPoint * static_cast<double>(product(domain.shape()));
         for (const Variable* variable : m_variables) {
-            m_workload.bytes += static_cast<double>(bytesIn(*variable, footprintOf(*variable, accesses, all)));
+            const auto bytes = static_cast<double>(bytesIn(*variable, footprintOf(*variable, accesses, all)));
+            m_workload.bytes += bytes;
             if (isField(*variable))
                 m_workload.sources.push_back(variable->source);
+            if (const StagedSource* staged = StagedSource::of(*variable)) {
+                m_stagedBytes += bytes;
+                m_bytesUnderStages += bytes / 8 * staged->inputBytes();
+                std::ranges::copy(staged->inputs(), std::back_inserter(m_workload.sources));
+            }
         }
-        m_device = &engine.device(m_workload);
+        Workload withStages = m_workload;
+        withStages.bytes += m_bytesUnderStages - m_stagedBytes;
+        m_device = &engine.device(withStages);
     }
 
     void run(const std::function<void(const Slab&)>& visit)
     {
         const std::vector<Box> boxes = ownBoxes();
-        m_job.timings.bytes += m_workload.bytes;
+        m_job.timings.bytes += m_workload.bytes - m_stagedBytes;
         if (boxes.empty())
             return;
         Slab current;
@@ -109,12 +120,33 @@ private:
         return variable.source->resident() && (m_device->info().isHost || (isField(variable) && bytes <= room));
     }
 
+    /// The axes of the domain that the outcome of a stage repeats along.
+    [[nodiscard]] Shape axesLackedBy(const Variable& variable) const
+    {
+        Shape axes = indicesIn({0, std::ssize(m_domain.axes)});
+        for (const Access& access : m_accesses)
+            for (const AxisMap& map : access.variable == &variable ? access.maps : AxisMaps())
+                std::erase(axes, map.axis);
+        return axes;
+    }
+
+    /// A small outcome that serves many slabs is made once for all of them.
+    [[nodiscard]] bool isStagedAtOnce(const Variable& variable) const
+    {
+        return StagedSource::of(variable) && !axesLackedBy(variable).empty()
+               && bytesIn(variable, footprintOf(variable, m_accesses, wholeBox(m_domain.shape()))) <= m_job.memory / 8;
+    }
+
     /// Along each axis, the largest of any array.
     [[nodiscard]] Granules granules() const
     {
         Granules found{Shape(m_domain.axes.size(), 1), Shape(m_domain.axes.size())};
         for (const Access& access : m_accesses) {
-            const Shape granule = access.variable ? access.variable->source->granule() : Shape();
+            if (!access.variable || isStagedAtOnce(*access.variable))
+                continue;
+            for (const Index axis : StagedSource::of(*access.variable) ? axesLackedBy(*access.variable) : Shape())
+                found.extents[axis] = m_domain.axes[axis].extent;
+            const Shape granule = access.variable->source->granule();
             for (std::size_t dim = 0; dim < access.maps.size(); ++dim) {
                 const auto& [axis, walk, pinned] = access.maps[dim];
                 const Index stored = granule[access.variable->storageAxis(dim)];
@@ -129,8 +161,9 @@ private:
 
     [[nodiscard]] Shape slabShape() const
     {
-        const bool inPlace
-            = std::ranges::all_of(m_variables, [&](const Variable* v) { return !isField(*v) || takenWhole(*v); });
+        const bool inPlace = m_stagedBytes == 0 && std::ranges::all_of(m_variables, [&](const Variable* v) {
+                                 return !isField(*v) || takenWhole(*v);
+                             });
         const Index memory = m_job.memory;
         const double perPoint = std::max(m_workload.bytes / static_cast<double>(product(m_domain.shape())), 1.0)
                                 + static_cast<double>(m_cost.bytesPerPoint);
@@ -142,6 +175,10 @@ private:
         // Where arithmetic sets the pace, larger slabs spread its set-up, and the cache matters little.
         limits.preferredPoints
             = inPlace ? limits.mostPoints : points(m_device->info().slabBytes * (m_cost.flopsPerPoint > 1000 ? 8 : 1));
+        // What stages read counts too, so that their own passes stay in the cache and a team can share them.
+        const double share
+            = perPoint / (perPoint + m_bytesUnderStages / static_cast<double>(product(m_domain.shape())));
+        limits.preferredPoints = std::max<Index>(std::llround(share * static_cast<double>(limits.preferredPoints)), 1);
         // Chunks are decompressed side by side, so a slab should hold a few for each core.
         limits.preferredPoints
             = std::max(limits.preferredPoints, Index{2} * tbb::info::default_concurrency()
@@ -174,7 +211,10 @@ private:
     [[nodiscard]] Slab::Part partOf(const Variable& variable, const Box& box, const Slab& previous) const
     {
         const Footprint whole = wholeFootprint(variable.source->shape());
-        const Footprint needed = takenWhole(variable) ? whole : footprintOf(variable, m_accesses, box);
+        const Footprint needed
+            = takenWhole(variable)
+                  ? whole
+                  : footprintOf(variable, m_accesses, isStagedAtOnce(variable) ? wholeBox(m_domain.shape()) : box);
         if (const auto before = previous.parts.find(&variable);
             before != previous.parts.end() && before->second.footprint == needed)
             return before->second;
@@ -187,7 +227,7 @@ private:
     /// A GPU has a pool of its own, of pinned blocks.
     BlockPool::Block takeBlock(Index bytes)
     {
-        return m_device->info().isHost ? m_pool.take(bytes) : m_device->hostBlock(bytes);
+        return m_device->info().isHost ? m_pool->take(bytes) : m_device->hostBlock(bytes);
     }
 
     Pending request(const Box& box, const Slab& previous, std::launch policy)
@@ -195,7 +235,7 @@ private:
         Pending pending{{&m_accesses, box, {}}, {}, {}};
         for (const Variable* variable : m_variables) {
             const Slab::Part& part = pending.slab.parts[variable] = partOf(*variable, box, previous);
-            if (part.buffer)
+            if (part.buffer || StagedSource::of(*variable))
                 continue;
             const auto block = takenWhole(*variable) ? nullptr : takeBlock(bytesIn(*variable, part.footprint));
             const Buffer host
@@ -238,6 +278,9 @@ private:
                 m_device->cache().keep({fetch.variable->source->id(), fetch.footprint}, buffer, bytes);
             pending.slab.parts[fetch.variable].buffer = buffer;
         }
+        for (const Variable* variable : m_variables)
+            if (Slab::Part& part = pending.slab.parts[variable]; !part.buffer)
+                part.buffer = m_stage(*variable, part.footprint);
         return std::move(pending.slab);
     }
 
@@ -246,18 +289,21 @@ private:
     const Domain& m_domain;
     const std::vector<Access>& m_accesses;
     PassCost m_cost;
+    const Stager& m_stage;
+    std::shared_ptr<BlockPool> m_pool;
     std::vector<const Variable*> m_variables;
     Workload m_workload;
+    double m_stagedBytes = 0; ///< Of the workload's.
+    double m_bytesUnderStages = 0;
     Device* m_device = nullptr;
-    BlockPool m_pool;
 };
 
 } // namespace
 
 void streamSlabs(Engine& engine, const Domain& domain, const AccessTable& accesses, const PassCost& cost,
-                 const std::function<void(const Slab&)>& visit)
+                 const Stager& stage, const std::function<void(const Slab&)>& visit)
 {
-    Stream(engine, domain, accesses.all(), cost).run(visit);
+    Stream(engine, domain, accesses.all(), cost, stage).run(visit);
 }
 
 } // namespace halocline

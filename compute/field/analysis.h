@@ -9,6 +9,7 @@ namespace halocline {
     EACH(Fft)                                                                                                          \
     EACH(Fmap)                                                                                                         \
     EACH(Histogram)                                                                                                    \
+    EACH(Modes)                                                                                                        \
     EACH(Field)
 
 #define HALOCLINE_ENUMERATOR(name) name,

@@ -102,14 +102,19 @@ std::vector<Dimension> Dataset::axes() const
 
 std::string Dataset::axisKey(std::string_view axis) const
 {
+    if (const auto alias = axisAliases.find(std::string(axis)); alias != axisAliases.end())
+        return alias->second;
     for (const bool byRole : {true, false})
         for (const Variable& variable : variables)
             for (const Dimension& dim : variable.dims)
                 if (axis == (byRole ? dim.key() : dim.name))
                     return dim.key();
     Names known;
-    for (const Dimension& dim : axes())
+    for (const Dimension& dim : axes()) {
+        if (dim.keepsName && axis == nameOf(dim.role))
+            return dim.key();
         known.push_back(dim.key() == dim.name ? dim.name : fmt::format("{} ({})", dim.key(), dim.name));
+    }
     throw UsageError("{} has no axis '{}'. Its axes are: {}.", name, axis, listed(known));
 }
 

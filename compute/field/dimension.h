@@ -16,6 +16,9 @@ enum class Location { Centre, Face };
 enum class Topology { Unknown, Bounded, Periodic };
 enum class Metric { Linear, Longitude, Latitude };
 
+/// Which option made an axis in place of the model's own.
+enum class Resampled { No, Levels, Layers, Path };
+
 std::string nameOf(Role role);
 std::string nameOf(Location location);
 std::string nameOf(Topology topology);
@@ -80,9 +83,15 @@ struct Dimension {
     bool listed = false; ///< Its entries were picked one by one, so they are not neighbours.
     std::vector<std::string> labels; ///< If set, tables show these in place of the nodes.
     Bins bins;
+    Resampled resampled = Resampled::No;
+    bool keepsName = false; ///< A result calls it by its name, such as "depth", and not by its role.
 
     /// What identifies the axis across fields and in outputs: the role, or else the file's name.
-    [[nodiscard]] std::string key() const { return role == Role::Other ? name : nameOf(role); }
+    [[nodiscard]] std::string key() const { return role == Role::Other || keepsName ? name : nameOf(role); }
+    [[nodiscard]] bool isResampled() const { return resampled != Resampled::No; }
+
+    /// Its key, as its result will have it.
+    [[nodiscard]] std::string title() const { return isResampled() ? name : key(); }
     [[nodiscard]] bool answersTo(std::string_view axis) const { return axis == key() || axis == name; }
     [[nodiscard]] bool isSpatial() const { return role == Role::X || role == Role::Y || role == Role::Z; }
     [[nodiscard]] bool isHorizontal() const { return role == Role::X || role == Role::Y || isMesh; }

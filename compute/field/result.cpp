@@ -45,7 +45,7 @@ Dimension resultAxis(const Dimension& interior, const Indices& taken)
 {
     const Range span = taken.span();
     Dimension axis = interior;
-    axis.name = interior.key();
+    axis.name = interior.title();
     axis.size = taken.size();
     axis.first += taken.at(0);
     axis.listed = taken.isList() || interior.listed;

@@ -20,6 +20,7 @@ struct Report {
     Analysis analysis = Analysis::Profile;
     std::string method; ///< Such as "mean over x, y".
     Names selections; ///< Such as "z = -25 m", for each dropped axis.
+    bool isDifference = false; ///< Of two runs.
     bool hasPrimes = false; ///< So its values depend on how much was selected around them.
     std::string recipe;
     std::string device;
@@ -36,7 +37,13 @@ struct Report {
 /// A dataset that an analysis made, so another can take it. It has the name of the input. Its notes and warnings are
 /// for people: what code needs to know is in the report.
 struct Result : Dataset {
+    struct Run {
+        std::string name;
+        std::shared_ptr<const Result> result;
+    };
+
     Report report;
+    std::vector<Run> runs; ///< If the request names any. The variables are then those of the first.
 };
 
 /// The axis that a result keeps of an `interior()`.

@@ -20,6 +20,13 @@ enum class Statistic {
     Phase,
     Real,
     Imaginary,
+    Energy, ///< Half the sum of some power densities.
+    Variance, ///< Of a mode.
+    SamplingError, ///< Of that variance.
+    Pattern,
+    Coefficient,
+    Place, ///< A coordinate of the points of a section.
+    Bottom, ///< Under a section.
     F,
     P,
     Q,

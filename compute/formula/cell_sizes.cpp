@@ -50,36 +50,6 @@ NodeId axisLength(KnownGrid& known, const Dimension* dim, const Grid& grid, cons
     return times(graph, cosines(graph, latitude, 0), widths);
 }
 
-NodeId cellArea(KnownGrid& known, const Grid& grid, const Variable* field)
-{
-    Graph& graph = known.graph();
-    if (const auto stated = known.on(Area, grid, field))
-        return stated.node;
-    const Dimension* x = requireAxis(grid, Role::X);
-    const Dimension* y = requireAxis(grid, Role::Y);
-    if (x->metric != Metric::Longitude || y->metric != Metric::Latitude || x->edges.empty() || y->edges.empty()
-        || statedLength(known, Role::X, grid, field))
-        return times(graph, cellLength(known, Role::Y, grid, field), cellLength(known, Role::X, grid, field));
-    known.warnOfAssumptions(Area, field);
-    const auto band = [&](Index i) { return y->radius * bandArea(y->edges[i], y->edges[i + 1]); };
-    const auto sector = [&](Index i) { return x->radius * radiansPerDegree * x->width(i); };
-    return times(graph, widthsOf(graph, y, band, Units("m")), widthsOf(graph, x, sector, Units("m")));
-}
-
-NodeId openThickness(KnownGrid& known, const Grid& grid, const Variable* field)
-{
-    const NodeId thickness = cellLength(known, Role::Z, grid, field);
-    const auto open = known.nearest(OpenFraction, grid, field, requireAxis(grid, Role::Z)->location);
-    return open ? times(known.graph(), known.graph().place(open.node, grid), thickness) : thickness;
-}
-
-NodeId cellVolume(KnownGrid& known, const Grid& grid, const Variable* field)
-{
-    if (const auto stated = known.on(Volume, grid, field))
-        return stated.node;
-    return times(known.graph(), openThickness(known, grid, field), cellArea(known, grid, field));
-}
-
 /// The plain mean of 179° and -179° would be 0°.
 NodeId movedLongitude(Graph& graph, NodeId longitude, const Grid& grid)
 {
@@ -276,6 +246,36 @@ KnownGrid::Found verticalStep(KnownGrid& known, GridQuantity what, const Grid& g
     // A face on a wall has one neighbour, and takes the step of that cell.
     const NodeId ofFaces = graph.stencil(Term::Kind::Difference, centres.node, z);
     return {graph.apply(Op::Where, {ofFaces, ofFaces, graph.place(ofCells, grid)}), centres.origin};
+}
+
+NodeId cellArea(KnownGrid& known, const Grid& grid, const Variable* field)
+{
+    Graph& graph = known.graph();
+    if (const auto stated = known.on(Area, grid, field))
+        return stated.node;
+    const Dimension* x = requireAxis(grid, Role::X);
+    const Dimension* y = requireAxis(grid, Role::Y);
+    if (x->metric != Metric::Longitude || y->metric != Metric::Latitude || x->edges.empty() || y->edges.empty()
+        || statedLength(known, Role::X, grid, field))
+        return times(graph, cellLength(known, Role::Y, grid, field), cellLength(known, Role::X, grid, field));
+    known.warnOfAssumptions(Area, field);
+    const auto band = [&](Index i) { return y->radius * bandArea(y->edges[i], y->edges[i + 1]); };
+    const auto sector = [&](Index i) { return x->radius * radiansPerDegree * x->width(i); };
+    return times(graph, widthsOf(graph, y, band, Units("m")), widthsOf(graph, x, sector, Units("m")));
+}
+
+NodeId openThickness(KnownGrid& known, const Grid& grid, const Variable* field)
+{
+    const NodeId thickness = cellLength(known, Role::Z, grid, field);
+    const auto open = known.nearest(OpenFraction, grid, field, requireAxis(grid, Role::Z)->location);
+    return open ? times(known.graph(), known.graph().place(open.node, grid), thickness) : thickness;
+}
+
+NodeId cellVolume(KnownGrid& known, const Grid& grid, const Variable* field)
+{
+    if (const auto stated = known.on(Volume, grid, field))
+        return stated.node;
+    return times(known.graph(), openThickness(known, grid, field), cellArea(known, grid, field));
 }
 
 NodeId gridQuantity(KnownGrid& known, const std::string& name)

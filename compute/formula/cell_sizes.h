@@ -10,6 +10,12 @@ namespace halocline {
 /// Throws UsageError if the axis holds no lengths.
 NodeId cellLength(KnownGrid& known, Role role, const Grid& grid, const Variable* field);
 
+NodeId cellArea(KnownGrid& known, const Grid& grid, const Variable* field);
+
+/// Of the part of each cell that holds fluid.
+NodeId openThickness(KnownGrid& known, const Grid& grid, const Variable* field);
+NodeId cellVolume(KnownGrid& known, const Grid& grid, const Variable* field);
+
 /// The length that the grid's facts give along x or y, if they do.
 KnownGrid::Found statedLength(KnownGrid& known, Role role, const Grid& grid, const Variable* field);
 

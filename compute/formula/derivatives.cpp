@@ -79,6 +79,20 @@ NodeId verticalSlope(KnownGrid& known, NodeId difference, const Dimension* to, V
     return perWidth(graph, difference, to, upward * metres.value_or(1), Units(metres ? "m" : to->units));
 }
 
+/// In the units that the model's own levels would give.
+NodeId slopeOnNewLevels(KnownGrid& known, NodeId operand, const Dimension* to, Vertical vertical)
+{
+    if (to->role != Role::Z)
+        throw UsageError("Values along a path have no derivative along x or y. Take it inside the prime or the mean.");
+    Graph& graph = known.graph();
+    const bool inMetres = vertical == Vertical::MetresUpward || known.mentions(GridQuantity::Height, nullptr);
+    const NodeId own = inMetres ? gridQuantity(known, "height") : graph.coordinate(known.usualGrid({Role::Z}, {})[0]);
+    const NodeId coordinate = graph.place(own, graph[operand].grid);
+    const NodeId step = graph.stencil(Term::Kind::Difference, coordinate, to);
+    const NodeId difference = graph.stencil(Term::Kind::Difference, operand, to);
+    return graph.apply(Op::Divide, {difference, step});
+}
+
 NodeId alongAxis(KnownGrid& known, NodeId operand, Role role)
 {
     return derivative(known, operand, role, Vertical::AsStored);
@@ -132,12 +146,66 @@ NodeId derivative(KnownGrid& known, NodeId operand, Role role, Vertical vertical
     if (!from->ordered)
         throw UsageError("The coordinates of axis {} are in no order, so it has no derivative.", key);
     const Dimension* to = known.dualOf(*from);
+    if (to->isResampled())
+        return slopeOnNewLevels(known, operand, to, vertical);
     const NodeId difference = graph.stencil(Term::Kind::Difference, operand, to);
     if (role == Role::Z)
         return verticalSlope(known, difference, to, vertical);
     if (axisOf(grid, "z") && known.mentions(GridQuantity::Height, anchorOf(graph[operand])))
         known.note("Horizontal derivatives follow the model levels, which slope.");
     return horizontalSlope(known, difference, to);
+}
+
+Values secondsOf(const Dimension& time, Values coordinates)
+{
+    const auto dates = TimeUnits::parse(time.nodeUnits(), time.calendar);
+    const auto unit = secondsIn(intervalUnits(time.nodeUnits()));
+    const double first = coordinates.front();
+    for (double& value : coordinates)
+        value = dates && !unit ? dates->secondsSince1970(value) - dates->secondsSince1970(first)
+                               : (value - first) * unit.value_or(1);
+    return coordinates;
+}
+
+Units unitsOfSeconds(KnownGrid& known, const Dimension& time)
+{
+    if (TimeUnits::parse(time.nodeUnits(), time.calendar) || secondsIn(intervalUnits(time.nodeUnits())))
+        return Units("s");
+    if (time.isNamed)
+        known.warn(time.hasCoordinates()
+                       ? "The file does not say how long a unit of its time is, so that unit stands for a second."
+                       : "The file has no times, so its records are taken to be a second apart.");
+    return Units(time.nodeUnits());
+}
+
+/// The slopes before and after a record, each weighted by the other's length, which is exact for a parabola.
+NodeId timeDerivative(KnownGrid& known, NodeId operand)
+{
+    Graph& graph = known.graph();
+    const Dimension* records = axisOf(graph[operand].grid, "time");
+    if (!records || records->size < 2 || !records->ordered)
+        throw UsageError("ddt needs at least two times, in order, and the operand has {}.",
+                         !records || records->size < 2 ? "one" : "times that repeat or step back");
+    const Values seconds = secondsOf(*records, records->allNodes());
+    const Index last = records->size - 1;
+    Values ofMean(records->size);
+    Values ofChange(records->size);
+    for (Index i = 0; i <= last; ++i) {
+        const double before = i > 0 ? seconds[i] - seconds[i - 1] : HUGE_VAL;
+        const double after = i < last ? seconds[i + 1] - seconds[i] : HUGE_VAL;
+        const double earlier = i == 0 ? 0 : 1 / (before * (1 + before / after));
+        const double later = i == last ? 0 : 1 / (after * (1 + after / before));
+        ofMean[i] = earlier + later;
+        ofChange[i] = (later - earlier) / 2;
+    }
+    const Dimension between{
+        .name = "time", .role = Role::Time, .location = Location::Face, .size = last + 2, .first = records->first};
+    const NodeId steps = graph.stencil(Term::Kind::Difference, operand, graph.intern(between));
+    const Units rate = unitsOfSeconds(known, *records).power(-1);
+    const auto term = [&](Term::Kind kind, const Values& factors) {
+        return graph.apply(Op::Multiply, {graph.stencil(kind, steps, records), graph.table(records, factors, rate)});
+    };
+    return graph.apply(Op::Add, {term(Term::Kind::Move, ofMean), term(Term::Kind::Difference, ofChange)});
 }
 
 NodeId curl(KnownGrid& known, NodeId u, NodeId v)

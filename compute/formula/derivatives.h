@@ -18,4 +18,13 @@ NodeId divergence(KnownGrid& known, NodeId u, NodeId v);
 /// tan(latitude) / radius, by which meridians converge. Throws UsageError on a grid with no latitude axis.
 NodeId curvature(KnownGrid& known);
 
+/// Per second, at the records, as NumPy's gradient.
+NodeId timeDerivative(KnownGrid& known, NodeId operand);
+
+/// Coordinates of a time axis as seconds after the first of them, if its units tell how.
+Values secondsOf(const Dimension& time, Values coordinates);
+
+/// The units of those. Warns if they are not seconds.
+Units unitsOfSeconds(KnownGrid& known, const Dimension& time);
+
 } // namespace halocline

@@ -19,7 +19,7 @@ bool sameAxis(const Dimension& a, const Dimension& b)
         return x == y || std::abs(x - y) <= tolerance;
     };
     return a.key() == b.key() && a.location == b.location && a.size == b.size && a.first == b.first
-           && std::ranges::equal(a.nodes, b.nodes, near);
+           && a.resampled == b.resampled && std::ranges::equal(a.nodes, b.nodes, near);
 }
 
 } // namespace
@@ -59,6 +59,8 @@ NodeId Graph::derived(Term term, const Units& units)
         node.floating = node.floating && operand.floating;
         node.hasPrime = node.hasPrime || operand.hasPrime;
         node.depth = std::max(node.depth, operand.depth + 1);
+        for (const std::string& key : operand.consumed)
+            addOnce(node.consumed, key);
         const bool isMask = arg != node.args[0] && (node.op == Op::Keep || node.kind == Term::Kind::Prime);
         for (const Variable* field : operand.fields)
             if (!isMask && std::ranges::find(node.fields, field) == node.fields.end())
@@ -84,6 +86,13 @@ NodeId Graph::field(const Variable& variable, int component)
 
 NodeId Graph::table(const Dimension* dim, std::vector<double> values, const Units& units)
 {
+    const std::string bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
+    NodeId& id = m_knownTables.try_emplace({dim, units.text() + "\n" + bytes}, noNode).first->second;
+    return id = id == noNode ? newTable(dim, std::move(values), units) : id;
+}
+
+NodeId Graph::newTable(const Dimension* dim, std::vector<double> values, const Units& units)
+{
     const Variable& variable = m_tables.emplace_back(makeVariable("", memorySource(std::move(values), {dim->size})));
     return add({{.kind = Term::Kind::Array, .grid = {dim}, .variable = &variable}, units});
 }
@@ -96,7 +105,7 @@ NodeId Graph::coordinate(const Dimension* dim)
     for (Index i = 0; i < dim->size; ++i)
         values[i] = dim->node(i);
     const NodeId id
-        = table(dim, std::move(values), dim->nodes.empty() ? Units::one() : Units(intervalUnits(dim->units)));
+        = newTable(dim, std::move(values), dim->nodes.empty() ? Units::one() : Units(intervalUnits(dim->units)));
     m_nodes[id].floating = true;
     return m_coordinates[dim] = id;
 }
@@ -174,6 +183,11 @@ NodeId Graph::inUnits(NodeId id, const Units& units)
 
 NodeId Graph::place(NodeId id, const Grid& grid)
 {
+    if (std::ranges::any_of(grid, &Dimension::isResampled)) {
+        Grid ofModel = grid;
+        std::erase_if(ofModel, [](const Dimension* dim) { return dim->isResampled(); });
+        id = m_resample(m_nodes[id].floating ? refloat(id, ofModel) : id, grid);
+    }
     if (m_nodes[id].floating)
         return refloat(id, grid);
     for (const Dimension* from : m_nodes[id].grid)
@@ -267,6 +281,31 @@ NodeId Graph::prime(Term term)
 {
     const NodeId operand = term.args[0];
     return derived(std::move(term), m_nodes[operand].units);
+}
+
+NodeId Graph::staged(Stage stage, const Units& units)
+{
+    for (NodeId& arg : stage.args)
+        arg = &arg == stage.args.data() ? broadcast(arg, stage.from) : place(arg, stage.from);
+    const auto form
+        = static_cast<unsigned>(stage.kind) << 8 | static_cast<unsigned>(stage.op) << 1 | (stage.backward ? 1 : 0);
+    Term term{.kind = Term::Kind::Staged, .args = stage.args, .grid = stage.to, .bits = form};
+    for (const auto& [key, indices] : stage.taken)
+        term.axes.push_back(key);
+    NodeId& id = m_stages.try_emplace(term, noNode).first->second;
+    if (id != noNode)
+        return id;
+    Variable& variable = m_tables.emplace_back();
+    term.variable = &variable;
+    id = derived(std::move(term), units);
+    Node& node = m_nodes[id];
+    for (const std::string& key : node.axes)
+        addOnce(node.consumed, key);
+    for (const Dimension* dim : node.grid)
+        variable.dims.push_back(*dim);
+    variable.columnMajor = !node.fields.empty() && node.fields.front()->columnMajor;
+    variable.source = std::make_shared<StagedSource>(std::move(stage), node.fields, variable.columnMajor);
+    return id;
 }
 
 NodeId Graph::meanOf(NodeId prime)

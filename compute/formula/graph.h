@@ -3,16 +3,12 @@
 #include "compute/device/operations.h"
 #include "compute/field/dataset.h"
 #include "compute/field/units.h"
-#include "compute/formula/grid.h"
+#include "compute/formula/stage.h"
 
 #include <deque>
 #include <map>
 
 namespace halocline {
-
-/// Operands always have lower ids than their users.
-using NodeId = int;
-constexpr NodeId noNode = -1;
 
 /// What a node computes. Equal terms are one node.
 struct Term {
@@ -24,6 +20,7 @@ struct Term {
         Difference, ///< The high neighbour less the low one.
         Prime, ///< `args[0]` less its mean over `axes`, where the optional mask `args[1]` holds.
         Mean, ///< The mean that the Prime `args[0]` is about.
+        Staged, ///< Loaded from `variable`, whose source is a StagedSource.
     };
 
     Kind kind = Kind::Constant;
@@ -44,7 +41,14 @@ struct Node : Term {
     std::vector<const Variable*> fields; ///< Those it is made of, in order of appearance.
     bool floating = false; ///< Made of constants and the grid alone, so it can be evaluated at any location.
     bool hasPrime = false;
+    Names consumed; ///< The axes that stages under it have worked along.
     int depth = 0;
+
+    /// Null unless it is Staged.
+    [[nodiscard]] const Stage* stage() const
+    {
+        return kind == Kind::Staged ? &StagedSource::of(*variable)->stage() : nullptr;
+    }
 };
 
 /// The located expressions of one request, with common subexpressions shared.
@@ -99,8 +103,15 @@ public:
     NodeId prime(Term term);
     NodeId meanOf(NodeId prime);
 
+    /// Puts the stage's operands onto its grid `from`.
+    NodeId staged(Stage stage, const Units& units);
+
+    /// `resample` takes a node onto those axes of a grid that a request has made.
+    void resampleBy(std::function<NodeId(NodeId, const Grid&)> resample) { m_resample = std::move(resample); }
+
 private:
     NodeId add(Node node);
+    NodeId newTable(const Dimension* dim, std::vector<double> values, const Units& units);
     NodeId derived(Term term, const Units& units);
     NodeId refloat(NodeId id, const Grid& grid);
     NodeId plainStencil(Term::Kind kind, NodeId id, const Dimension* to);
@@ -112,10 +123,13 @@ private:
     std::map<Term, NodeId> m_known;
     std::deque<Dimension> m_dimensions;
     std::deque<Variable> m_tables;
+    std::map<std::pair<const Dimension*, std::string>, NodeId> m_knownTables;
     std::map<const Dimension*, NodeId> m_coordinates;
     std::map<std::pair<NodeId, Grid>, NodeId> m_refloated;
     std::map<NodeId, std::function<NodeId(const Grid&)>> m_floaters;
     std::map<NodeId, NodeId> m_water;
+    std::map<Term, NodeId> m_stages;
+    std::function<NodeId(NodeId, const Grid&)> m_resample;
 };
 
 } // namespace halocline

@@ -32,10 +32,14 @@ Grid mergeGrids(const Grid& first, const Grid& second)
     for (const Dimension* dim : second) {
         const int axis = findAxis(merged, dim->key());
         const auto place = axis < 0 ? merged.insert(insertAt, dim) : merged.begin() + axis;
-        if ((*place)->size == 1 && dim->size > 1)
+        const bool isLonger = (*place)->size == 1 && dim->size > 1;
+        if (dim->isResampled() == (*place)->isResampled() ? isLonger : dim->isResampled())
             *place = dim;
         insertAt = place + 1;
     }
+    // A path stands for both horizontal axes.
+    if (std::ranges::count(merged, Resampled::Path, &Dimension::resampled) > 0)
+        std::erase_if(merged, [](const Dimension* dim) { return dim->role == Role::Y; });
     return merged;
 }
 
@@ -43,6 +47,10 @@ bool needsMove(const Dimension& from, const Dimension& to)
 {
     if (&from == &to || from.size == 1)
         return false;
+    if (from.isResampled() && !to.isResampled())
+        throw UsageError("Values on the new axis {} cannot be moved back onto the model's own.", from.name);
+    if (to.isResampled() && !from.isResampled())
+        return true;
     const bool sameCells = from.size == to.size && from.first == to.first && from.location == to.location;
     if (sameCells && (from.nodes.empty() || to.nodes.empty()))
         return false;
@@ -66,7 +74,8 @@ std::string describe(const Grid& grid)
 {
     Names parts;
     for (const Role role : {Role::X, Role::Y, Role::Z})
-        if (const int axis = findAxis(grid, nameOf(role)); axis >= 0 && grid[axis]->size > 1)
+        if (const int axis = findAxis(grid, nameOf(role));
+            axis >= 0 && grid[axis]->size > 1 && !grid[axis]->isResampled())
             parts.push_back(fmt::format("{} {}s", nameOf(role), nameOf(grid[axis]->location)));
     return join(parts);
 }

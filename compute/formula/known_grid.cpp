@@ -105,6 +105,8 @@ KnownGrid::Found KnownGrid::on(GridQuantity what, const Grid& grid, const Variab
 
 const Dimension* KnownGrid::dualOf(const Dimension& dim)
 {
+    if (dim.isResampled())
+        return m_graph.intern(dim.dual());
     for (const Variable& variable : m_dataset.variables)
         for (const Dimension& other : variable.dims)
             if (other.key() == dim.key() && other.location != dim.location && other.interiorSize() > 1
@@ -143,6 +145,15 @@ bool KnownGrid::warnOfAssumptions(GridQuantity what, const Variable* field)
     if (assumed != facts.end())
         warn((*assumed)->remark);
     return assumed != facts.end();
+}
+
+bool KnownGrid::dropWarningsAfter(std::size_t count)
+{
+    if (m_warnings.size() == count)
+        return false;
+    m_warnings.resize(count);
+    m_checkedForLand.clear();
+    return true;
 }
 
 void KnownGrid::warnOfLand(const Variable& field)

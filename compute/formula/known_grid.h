@@ -48,6 +48,9 @@ public:
     void warnOfLand(const Variable& field);
 
     void warn(const std::string& warning) { addOnce(m_warnings, warning); }
+    /// For a formula that was only tried. Returns whether there were any.
+    bool dropWarningsAfter(std::size_t count);
+
     void note(const std::string& note) { addOnce(m_notes, note); }
     [[nodiscard]] const Names& warnings() const { return m_warnings; }
     [[nodiscard]] const Names& notes() const { return m_notes; }

@@ -19,11 +19,16 @@ public:
 
     Formula parse()
     {
-        if (atName() && m_tokens[1].kind == Token::Kind::Operator && m_tokens[1].text == "=") {
+        const bool hasUnits = atName() && m_tokens[1].kind == Token::Kind::Units;
+        if (atName() && isOperator(m_tokens[hasUnits ? 2 : 1], {"="})) {
             m_formula.name = m_tokens[0].text;
-            m_next = 2;
+            m_formula.units = hasUnits ? m_tokens[1].text : "";
+            m_next = hasUnits ? 3 : 2;
         }
         disjunction();
+        if (peek().kind == Token::Kind::Units)
+            fail("Square brackets hold the units of a name, as in h [m] = PH/9.81. For a part of a field, use "
+                 "--select.");
         if (peek().kind != Token::Kind::End)
             fail(peek().text == "=" ? "Use == to compare."
                                     : fmt::format("An operator is missing before '{}'.", peek().text));

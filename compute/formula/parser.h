@@ -20,6 +20,7 @@ struct Syntax {
 
 struct Formula {
     std::string name; ///< Set by `name = ...`.
+    std::string units; ///< Set by `name [units] = ...`.
     std::vector<Syntax> nodes; ///< Operands first; the last is the whole.
 };
 

@@ -3,6 +3,7 @@
 
 #include "compute/core/scoped_value.h"
 #include "compute/formula/cell_sizes.h"
+#include "compute/formula/seawater.h"
 
 #include <boost/scope/defer.hpp>
 
@@ -25,6 +26,29 @@ bool takesComplex(const Syntax& syntax)
            && contains({"real", "imag", "abs"}, syntax.text);
 }
 
+/// Marks the parts of a formula that name axes, and so have no values.
+std::vector<bool> axisArgumentsOf(const Formula& formula)
+{
+    std::vector<bool> isAxis(formula.nodes.size());
+    for (std::size_t i = isAxis.size(); i-- > 0;) {
+        const Syntax& syntax = formula.nodes[i];
+        for (std::size_t position = 0; position < syntax.args.size(); ++position)
+            isAxis[syntax.args[position]]
+                = isAxis[i]
+                  || (syntax.kind == Syntax::Kind::Call && ColumnFunctions::takesAxisAt(syntax.text, position));
+    }
+    return isAxis;
+}
+
+AxisArgument axisArgument(const Formula& formula, const Syntax& syntax)
+{
+    const bool isReversed = syntax.kind == Syntax::Kind::Operator && syntax.text == "-" && syntax.args.size() == 1;
+    const Syntax& name = isReversed ? formula.nodes[syntax.args[0]] : syntax;
+    if (name.kind != Syntax::Kind::Name)
+        throw UsageError("One of its arguments must name an axis, such as z or -z.");
+    return {name.text, isReversed};
+}
+
 } // namespace
 
 Quantities::Quantities(const Dataset& dataset, Scope scope)
@@ -32,13 +56,20 @@ Quantities::Quantities(const Dataset& dataset, Scope scope)
     , m_scope(std::move(scope))
     , m_grid(dataset, m_graph, [this](const std::string& formula) { return ofGrid(formula); })
     , m_cellWeights(m_grid, m_scope.halfWalls)
+    , m_resampling(m_grid, m_scope, [this](const std::string& text) { return verticalCoordinate(text); })
+    , m_columns(*this)
 {
+    for (Definition& definition : parseDefinitions(dataset.quantities, dataset.name)) {
+        definition.isReadyMade = true;
+        m_scope.library.push_back(std::move(definition));
+    }
     std::ranges::copy(readyMadeQuantities(), std::back_inserter(m_scope.library));
 }
 
 Names Quantities::functionNames()
 {
-    Names names{"ddx", "ddy", "ddz", "curl", "div", "mean", "real", "imag"};
+    Names names{"ddx", "ddy", "ddz", "ddt", "curl", "div", "content", "seawater_density", "real", "imag"};
+    std::ranges::copy(ColumnFunctions::names(), std::back_inserter(names));
     for (const Operation& entry : operations())
         if (!entry.name.empty())
             names.emplace_back(entry.name);
@@ -69,12 +100,13 @@ NodeId Quantities::buildFormula(const std::string& text)
     if (m_expanding.size() > maxDefinitionNesting)
         throw UsageError("Definitions build on each other more than {} deep.", maxDefinitionNesting);
     std::vector<NodeId> built;
+    const std::vector<bool> isAxis = axisArgumentsOf(formula);
     for (const Syntax& syntax : formula.nodes) {
         std::vector<NodeId> args;
         for (const std::size_t arg : syntax.args)
             args.push_back(built[arg]);
         try {
-            built.push_back(buildNode(formula, syntax, args));
+            built.push_back(isAxis[built.size()] ? noNode : buildNode(formula, syntax, args));
         } catch (const FormulaError&) {
             throw;
         } catch (const UsageError& error) {
@@ -83,7 +115,7 @@ NodeId Quantities::buildFormula(const std::string& text)
             throw FormulaError(text, syntax.offset, error.what());
         }
     }
-    return built.back();
+    return formula.units.empty() ? built.back() : m_graph.inUnits(built.back(), Units(formula.units));
 }
 
 NodeId Quantities::buildNode(const Formula& formula, const Syntax& syntax, const std::vector<NodeId>& args)
@@ -103,8 +135,36 @@ NodeId Quantities::buildNode(const Formula& formula, const Syntax& syntax, const
     }
     case Syntax::Kind::Call: break;
     }
+    if (contains(ColumnFunctions::names(), syntax.text) && (syntax.text != "mean" || args.size() > 1))
+        return calledAlongAxes(formula, syntax, args);
     return args[0] == noNode ? complexPart(syntax.text, *complexField(formula.nodes[syntax.args[0]]))
                              : called(syntax.text, args);
+}
+
+NodeId Quantities::calledAlongAxes(const Formula& formula, const Syntax& call, const std::vector<NodeId>& args)
+{
+    std::vector<NodeId> values;
+    std::vector<AxisArgument> axes;
+    for (std::size_t position = 0; position < args.size(); ++position) {
+        if (ColumnFunctions::takesAxisAt(call.text, position))
+            axes.push_back(axisArgument(formula, formula.nodes[call.args[position]]));
+        else
+            values.push_back(args[position]);
+    }
+    try {
+        return m_columns.call(call.text, values, axes);
+    } catch (const UsageError& error) {
+        m_obstacle = m_insideReadyMade ? error.what() : m_obstacle;
+        throw;
+    }
+}
+
+NodeId Quantities::verticalCoordinate(const std::string& text)
+{
+    const Variable* field = m_dataset.find(text);
+    const bool isDefined = std::ranges::count(m_scope.definitions, text, &Definition::name) > 0;
+    const NodeId ofGrid = isDefined || (field && field->spans(Role::Z)) ? noNode : namedBesideFields(text);
+    return ofGrid == noNode ? build(text) : ofGrid;
 }
 
 NodeId Quantities::ofGrid(const std::string& formula)
@@ -116,6 +176,8 @@ NodeId Quantities::ofGrid(const std::string& formula)
 NodeId Quantities::named(const std::string& name)
 {
     NodeId id = m_insideGrid ? noNode : defined(m_scope.definitions, name, false);
+    if (id == noNode && m_insideReadyMade && (name == "height" || name == "depth"))
+        id = namedBesideFields(name);
     if (id == noNode)
         id = namedInFile(name);
     if (id == noNode && !m_insideGrid)
@@ -142,6 +204,8 @@ NodeId Quantities::namedInFile(const std::string& name)
 
 NodeId Quantities::namedBesideFields(const std::string& name)
 {
+    if (const Dimension* along = name == "distance" ? m_resampling.distance() : nullptr)
+        return m_graph.table(along, along->nodes, Units(along->units));
     if (name == "curvature")
         return curvature(m_grid);
     if (constants.contains(name))
@@ -179,6 +243,7 @@ NodeId Quantities::defined(const std::vector<Definition>& definitions, const std
         if (definition.name != name || contains(m_expanding, name) || (mayFail && m_unfit.contains(definition.text)))
             continue;
         const std::string key = (m_insideMask ? "mask " : "") + definition.text;
+        const std::size_t warnings = m_grid.warnings().size();
         try {
             const ScopedValue inside(m_insideReadyMade, definition.isReadyMade);
             if (!m_built.contains(key))
@@ -188,6 +253,12 @@ NodeId Quantities::defined(const std::vector<Definition>& definitions, const std
             if (!mayFail)
                 throw;
             m_unfit.insert(definition.text);
+            // What it was built of may serve again, and must then warn again.
+            if (m_grid.dropWarningsAfter(warnings)) {
+                m_built.clear();
+                m_derivatives.clear();
+                m_gridQuantities.clear();
+            }
         }
     }
     return noNode;
@@ -199,7 +270,8 @@ std::vector<Definition> Quantities::offered()
     for (const Definition& definition : m_scope.library) {
         const bool taken
             = m_dataset.find(definition.name) || std::ranges::count(fitting, definition.name, &Definition::name) > 0;
-        if (!taken && definition.name.size() > 1 && defined({definition}, definition.name, true) != noNode)
+        if (!taken && definition.name.size() > 1 && !definition.name.starts_with('_')
+            && defined({definition}, definition.name, true) != noNode)
             fitting.push_back(definition);
     }
     return fitting;
@@ -228,7 +300,7 @@ NodeId Quantities::called(const std::string& function, const std::vector<NodeId>
                          suggestion(function, functionNames()), join(functionNames()));
     const Op op = functionNamed(function);
     const bool takesFlow = function == "curl" || function == "div";
-    const int arity = op != Op::Constant ? operation(op).arity : takesFlow ? 2 : 1;
+    const int arity = op != Op::Constant ? operation(op).arity : takesFlow ? 2 : function == "seawater_density" ? 3 : 1;
     if (std::ssize(args) != arity)
         throw UsageError("{} takes {} argument{}, not {}.", function, arity, arity == 1 ? "" : "s", args.size());
     if (function == "pow")
@@ -237,11 +309,35 @@ NodeId Quantities::called(const std::string& function, const std::vector<NodeId>
         return m_graph.apply(op, args);
     if (function == "mean")
         return m_graph.meanOf(prime(args[0], m_scope.primeAxes));
+    if (function == "ddt")
+        return timeDerivative(m_grid, args[0]);
+    if (function == "content")
+        return m_resampling.content(args[0]);
+    if (function == "seawater_density")
+        return densityOf(args);
     if (takesFlow)
         return (function == "curl" ? curl : divergence)(m_grid, args[0], args[1]);
     if (derivativeRoles.contains(function))
         return differentiated(args[0], derivativeRoles.at(function));
     return function == "real" ? args[0] : m_graph.apply(Op::Multiply, {args[0], m_graph.constant(0)});
+}
+
+NodeId Quantities::densityOf(const std::vector<NodeId>& args)
+{
+    const auto says = [&](NodeId id, std::string_view kind) {
+        const Variable* field = anchorOf(m_graph[id]);
+        return field
+               && lowerCase(field->description + field->attributes.text("standard_name")).find(kind)
+                      != std::string::npos;
+    };
+    if (m_insideReadyMade && !(says(args[0], "absolute") && says(args[1], "conservative")))
+        m_grid.warn(
+            "Density takes the file's salinity as Absolute Salinity in g/kg, and its temperature as Conservative "
+            "Temperature in °C. If they are others, convert them in seawater_density(S, T, p).");
+    const bool inKelvin = m_insideReadyMade && m_graph[args[1]].units == Units("K");
+    return seawaterDensity(m_graph, args[0],
+                           inKelvin ? m_graph.apply(Op::Subtract, {args[1], m_graph.constant(273.15)}) : args[1],
+                           args[2]);
 }
 
 NodeId Quantities::differentiated(NodeId operand, Role role)

@@ -1,23 +1,14 @@
 #pragma once
 
 #include "compute/formula/cell_weights.h"
-#include "compute/formula/definitions.h"
+#include "compute/formula/column_functions.h"
 #include "compute/formula/derivatives.h"
 #include "compute/formula/parser.h"
+#include "compute/formula/resampling.h"
 
 #include <set>
 
 namespace halocline {
-
-/// The settings that give a formula its meaning.
-struct Scope {
-    Names primeAxes;
-    std::string mask;
-    std::string weights = "auto"; ///< "auto", "none" or a formula.
-    bool halfWalls = false;
-    std::vector<Definition> definitions; ///< They hide fields of the same name.
-    std::vector<Definition> library; ///< The user's own ready-made quantities, which come before the built-in ones.
-};
 
 /// Turns the formulas of one request into one graph. Throws UsageError.
 class Quantities {
@@ -31,8 +22,22 @@ public:
     [[nodiscard]] const KnownGrid& grid() const { return m_grid; }
     [[nodiscard]] const Scope& scope() const { return m_scope; }
 
+    [[nodiscard]] Resampling& resampling() { return m_resampling; }
+
     /// A field's name or path as it is, or else a formula.
     NodeId build(const std::string& text);
+
+    /// A node on the request's new levels and path, if it has any.
+    NodeId resampled(NodeId id) { return m_graph.place(id, m_resampling.withBoth(m_graph[id].grid)); }
+
+    /// Builds a formula of the file's own fields, with no masks.
+    NodeId ofGrid(const std::string& formula);
+
+    /// As `build`, but height, depth and pressure are hidden only by a field that has levels.
+    NodeId verticalCoordinate(const std::string& text);
+
+    /// Of the layers, or around the heights or pressures, that a node lies on.
+    NodeId thicknessOfNewLevels(NodeId id);
 
     /// The name of `name = formula`, or else the text.
     [[nodiscard]] std::string heading(const std::string& text) const;
@@ -41,8 +46,8 @@ public:
     /// must be non-zero on both sides of a face.
     NodeId condition(const std::string& text, const Grid& grid);
 
-    /// The scope's mask on `grid`, or noNode.
-    NodeId mask(const Grid& grid);
+    /// The scope's mask on `grid`, or noNode. It has done its work already if it needs axes that stages have consumed.
+    NodeId mask(const Grid& grid, const Names& consumed = {});
 
     /// Moves a node onto `grid`. Throws UsageError, naming `what`, if it spans an axis that the grid lacks.
     NodeId placedWithin(NodeId id, const Grid& grid, std::string_view what);
@@ -69,7 +74,8 @@ private:
     NodeId namedBesideFields(const std::string& name);
     [[noreturn]] void refuseName(const std::string& name) const;
     NodeId differentiated(NodeId operand, Role role);
-    NodeId ofGrid(const std::string& formula);
+    NodeId calledAlongAxes(const Formula& formula, const Syntax& call, const std::vector<NodeId>& args);
+    NodeId densityOf(const std::vector<NodeId>& args);
     NodeId defined(const std::vector<Definition>& definitions, const std::string& name, bool mayFail);
     NodeId called(const std::string& function, const std::vector<NodeId>& args);
     NodeId complexPart(const std::string& function, const Variable& variable);
@@ -88,6 +94,8 @@ private:
     Graph m_graph;
     KnownGrid m_grid;
     CellWeights m_cellWeights;
+    Resampling m_resampling;
+    ColumnFunctions m_columns;
     std::map<std::string, NodeId> m_built; ///< Definitions, by their text.
     std::map<std::string, NodeId> m_gridQuantities;
     std::map<std::tuple<NodeId, Role, Vertical>, NodeId> m_derivatives;

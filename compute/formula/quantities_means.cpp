@@ -1,5 +1,6 @@
 // The part of Quantities that decides which points a mean is over, and how much each counts.
 #include "compute/core/scoped_value.h"
+#include "compute/formula/cell_sizes.h"
 #include "compute/formula/quantities.h"
 
 #include <algorithm>
@@ -75,11 +76,14 @@ NodeId Quantities::unmasked(const std::string& text)
     return build(text);
 }
 
-NodeId Quantities::mask(const Grid& grid)
+NodeId Quantities::mask(const Grid& grid, const Names& consumed)
 {
     if (m_scope.mask.empty() || m_insideMask)
         return noNode;
-    return placedWithin(truthOn(unmasked(m_scope.mask), grid), grid, m_scope.mask);
+    const NodeId truth = truthOn(unmasked(m_scope.mask), grid);
+    const auto isGone
+        = [&](const Dimension* dim) { return !axisOf(grid, dim->key()) && contains(consumed, dim->key()); };
+    return std::ranges::any_of(m_graph[truth].grid, isGone) ? noNode : placedWithin(truth, grid, m_scope.mask);
 }
 
 NodeId Quantities::condition(const std::string& text, const Grid& grid)
@@ -89,6 +93,8 @@ NodeId Quantities::condition(const std::string& text, const Grid& grid)
 
 NodeId Quantities::placedWithin(NodeId id, const Grid& grid, std::string_view what)
 {
+    if (std::ranges::any_of(grid, &Dimension::isResampled))
+        id = m_graph.place(id, grid);
     if (!spansNoMoreThan(m_graph[id].grid, grid))
         throw UsageError("'{}' varies along an axis that the quantity lacks, so it cannot be applied to it.", what);
     return m_graph.place(id, grid);
@@ -118,13 +124,14 @@ NodeId Quantities::prime(NodeId operand, const Names& axes)
     if (axes.empty())
         throw UsageError("A prime is a departure from a mean, and no axis is averaged. Name the axes of that mean "
                          "with --primes-about, such as --primes-about x,y.");
+    operand = resampled(operand);
     return primeOn(m_graph[operand].grid, operand, axes, {});
 }
 
 NodeId Quantities::primeOn(const Grid& grid, NodeId operand, const Names& axes, const std::vector<NodeId>& others)
 {
     Term term{.kind = Term::Kind::Prime, .args = {m_graph.place(operand, grid)}, .grid = grid, .axes = axes};
-    if (const NodeId kept = mask(grid); kept != noNode)
+    if (const NodeId kept = mask(grid, m_graph[operand].consumed); kept != noNode)
         term.args.push_back(kept);
     for (const NodeId other : others)
         if (other != operand && spansNoMoreThan(m_graph[other].grid, grid))
@@ -179,13 +186,48 @@ NodeId Quantities::weight(NodeId value, const Names& over)
             include(unmasked(m_scope.weights), m_scope.weights);
         return total;
     }
-    for (const auto& [factor, reason] : m_cellWeights.of(node, over))
+    Names ofModel;
+    bool isInSpace = false;
+    for (const Dimension* dim : node.grid) {
+        isInSpace = isInSpace || (contains(over, dim->key()) && (dim->isSpatial() || dim->isMesh));
+        if (contains(over, dim->key()) && !dim->isResampled())
+            ofModel.push_back(dim->key());
+    }
+    for (const auto& [factor, reason] : m_cellWeights.of(node, ofModel))
         include(factor, reason);
+    const Dimension* z = axisOf(node.grid, "z");
+    if (z && z->isResampled()
+        && (m_resampling.thicknessUnder(value) != noNode
+                ? isInSpace
+                : z->size > 1 && z->resampled == Resampled::Levels && contains(over, "z")))
+        include(thicknessOfNewLevels(value), "layer thickness");
+    // A rule of the model's own cells does not hold for what a stage has made of them.
+    const auto isConsumed = [&](const Dimension* dim) { return contains(node.consumed, dim->key()); };
     if (const Variable* anchor = anchorOf(node))
         for (const WeightRule& rule : anchor->weights)
-            if (std::ranges::any_of(rule.axes, [&](Role role) { return contains(over, nameOf(role)); }))
+            if (std::ranges::any_of(rule.axes, [&](Role role) { return contains(over, nameOf(role)); })
+                && std::ranges::none_of(m_graph[ofGrid(rule.formula)].grid, isConsumed))
                 include(ofGrid(rule.formula), rule.reason);
     return total;
+}
+
+NodeId Quantities::thicknessOfNewLevels(NodeId id)
+{
+    const Grid& grid = m_graph[id].grid;
+    const Dimension* z = axisOf(grid, "z");
+    if (z->resampled == Resampled::Layers) {
+        const NodeId thickness = m_resampling.thicknessUnder(id);
+        if (thickness == noNode)
+            throw UsageError(
+                "The operand is no mean over layers. Integrate along z first, and along other axes after that.");
+        return m_graph.place(thickness, grid);
+    }
+    if (z->edges.empty() || (!Units(z->units).inMetres() && !Units(z->units).inPascals()))
+        throw UsageError("Levels of {} have no thickness. Give --layers for that.", z->name);
+    Values widths;
+    for (Index i = 0; i < z->size; ++i)
+        widths.push_back(std::abs(z->width(i)));
+    return m_graph.table(z, std::move(widths), Units(z->units));
 }
 
 } // namespace halocline

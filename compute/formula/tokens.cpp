@@ -1,5 +1,7 @@
 #include "compute/formula/tokens.h"
 
+#include "compute/core/text.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -92,6 +94,10 @@ Token nextToken(std::string_view formula, std::size_t& offset)
         if (close == std::string_view::npos)
             throw FormulaError(formula, offset, "This back quote is never closed.");
         token = {Token::Kind::QuotedName, std::string(rest.substr(1, close - 1)), 0, offset};
+        offset += close + 1;
+    } else if (const auto close = rest[0] == '[' ? rest.find(']') : std::string_view::npos;
+               close != std::string_view::npos) {
+        token = {Token::Kind::Units, trimmed(rest.substr(1, close - 1)), 0, offset};
         offset += close + 1;
     } else if (const std::size_t length = wordLength(rest); length > 0) {
         token.text = rest.substr(0, length);

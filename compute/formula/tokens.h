@@ -20,7 +20,7 @@ private:
 };
 
 struct Token {
-    enum class Kind { Number, Name, QuotedName, Operator, End };
+    enum class Kind { Number, Name, QuotedName, Operator, Units, End };
 
     Kind kind = Kind::End;
     std::string text; ///< An operator has one spelling here, however it was typed.

@@ -2,6 +2,7 @@
 
 #include "compute/cpu/cpu_device.h"
 #include "compute/gpu/cuda_bin.h"
+#include "compute/gpu/cuda_columns.h"
 #include "compute/gpu/cuda_reduce.h"
 #include "compute/gpu/cuda_samples.h"
 #include "compute/gpu/cuda_transform.h"
@@ -111,6 +112,18 @@ public:
 
     ScanResult scan(const ScanTask& task, Job& job) override { return scanOnGpu(m_gpu, task, job); }
     std::vector<std::int64_t> bin(const BinTask& task, Job& job) override { return binOnGpu(m_gpu, task, job); }
+
+    void columns(const ColumnTask& task, Job& job) override { columnsOnGpu(m_gpu, task, job); }
+
+    MatrixFactor factor(const MatrixTask& task, Factoring how, Job& job) override
+    {
+        return factorOnGpu(m_gpu, task, how, job);
+    }
+
+    void download(const void* device, void* host, Index bytes, Job& job) override
+    {
+        m_gpu.api().download(host, device, bytes, job.timings);
+    }
 
     double measureBandwidth(Job& job) override
     {

@@ -92,20 +92,23 @@ private:
                         positions.dims().back().name);
     }
 
-    /// Whether the axes are the longitudes and latitudes, if only of a rotated sphere.
-    [[nodiscard]] bool axesSuffice(const Positions& positions) const
+    /// Whether the axes are the longitudes and latitudes, if only of a rotated sphere. A rotation keeps distances, and
+    /// the nominal axes of a tripolar grid do not.
+    [[nodiscard]] static bool axesSuffice(const Positions& positions)
     {
+        const Dimension& x = *positions.latitude.axis(Role::X);
         const Dimension& y = *positions.latitude.axis(Role::Y);
-        if (y.metric != Metric::Latitude || positions.latitude.axis(Role::X)->metric != Metric::Longitude)
+        if (y.metric != Metric::Latitude || x.metric != Metric::Longitude)
             return false;
-        const Attributes* mapping = gridMappingOf(m_dataset);
-        if (y.name == "rlat" || y.name == "grid_latitude" || (mapping && mapping->contains("grid_north_pole_latitude"))
-            || (m_dataset.axisAttributes.contains(y.name)
-                && m_dataset.axisAttributes.at(y.name).text("standard_name") == "grid_latitude"))
-            return true;
         return std::ranges::all_of(std::array{Index{0}, y.size - 1}, [&](Index row) {
-            return std::ranges::none_of(degreesOf(positions.latitude, stripOf(positions, Role::Y, row, 1)),
-                                        [&](double latitude) { return std::abs(latitude - y.node(row)) > 1e-3; });
+            const Values east = degreesOf(positions.longitude, stripOf(positions, Role::Y, row, 1));
+            const Values north = degreesOf(positions.latitude, stripOf(positions, Role::Y, row, 1));
+            for (Index i = 1; i < x.size; ++i) {
+                const double nominal = arcBetween(x.node(0), y.node(row), x.node(i), y.node(row));
+                if (std::abs(arcBetween(east[0], north[0], east[i], north[i]) - nominal) > 0.01 * nominal + 1e-4)
+                    return false;
+            }
+            return true;
         });
     }
 

@@ -3,6 +3,7 @@
 #include "compute/engine/selection.h"
 #include "compute/field/dimension.h"
 #include "compute/field/statistic.h"
+#include "compute/formula/scope.h"
 #include "compute/io/arrays/element_type.h"
 #include "compute/request/setting.h"
 
@@ -75,6 +76,24 @@ struct FieldPlacement : Kind<Placement> {
 
 struct AxisChoices : Kind<std::vector<AxisChoice>> {
     static Value parse(const std::string& text) { return parseAxisChoices(text); }
+};
+
+/// `height=100:5000:100`, `depth=5,20`, or a quantity alone.
+struct LevelList : Kind<NewLevels> {
+    static Value parse(const std::string& text);
+};
+
+struct PathCorners : Kind<std::vector<PathCorner>> {
+    static Value parse(const std::string& text);
+};
+
+struct NamedFiles {
+    std::string name;
+    std::string path; ///< A file, a folder or a pattern.
+};
+
+struct RunFiles : Kind<NamedFiles> {
+    static Value parse(const std::string& text);
 };
 
 struct RawShape : Kind<Shape> {

@@ -112,6 +112,11 @@ Dataset withOverrides(Dataset dataset, const Request& request)
         overrideLocation(dataset, entry);
     if (request.periodic.isGiven())
         overrideTopology(dataset, *request.periodic);
+    for (const Setting<LevelList>* levels : {&request.levels, &request.layers})
+        if (levels->isGiven())
+            dataset.axisAliases[(*levels)->quantity] = dataset.axisKey("z");
+    if (request.path.isGiven())
+        dataset.axisAliases["distance"] = "x";
     return dataset;
 }
 

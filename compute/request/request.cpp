@@ -45,6 +45,12 @@ void checkOptions(const Request& request)
         requireUnderstood(option, request);
     if (request.overlap.isGiven() && !request.segment.isGiven())
         throw UsageError("--overlap {} needs --segment.", request.overlap.text());
+    if (request.levels.isGiven() && request.layers.isGiven())
+        throw UsageError("--levels and --layers each replace the vertical axis, so give one of them.");
+    if (request.layers->values.size() == 1)
+        throw UsageError("--layers {} needs at least two edges.", request.layers.text());
+    if (!request.minus.empty() && request.runs.empty())
+        throw UsageError("--minus {} needs runs, which --run names.", request.minus);
     if (request.analysis == Analysis::Fmap)
         checkFmapOptions(request);
 }

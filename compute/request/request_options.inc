@@ -7,6 +7,24 @@ OPTION((Names), quantities, .name = "variable", .letter = 'v', .valueName = "QUA
 OPTION((Names), definitions, .name = "define", .valueName = "NAME=FORMULA",
        .help = "Names a formula for the others to use", .place = Custom)
 
+// Several runs.
+OPTION((Repeated<RunFiles>), runs, .name = "run", .valueName = "NAME=FILE",
+       .help = "A named run to analyse beside the others: a file, a folder or a quoted pattern", .label = "Other runs",
+       .hint = "such as windy=b.nc; calm=c.nc", .analyses = ~only(Field), .place = Reading)
+OPTION((std::string), minus, .name = "minus", .valueName = "NAME", .help = "Subtracts this run's result from each other's",
+       .label = "Minus run", .hint = "the name of a run", .analyses = ~only(Field), .place = Reading)
+
+// New axes.
+OPTION((Setting<LevelList>), levels, .name = "levels", .valueName = "QUANTITY=VALUES",
+       .help = "Interpolates to height=100:5000:100, depth=5,20 or any quantity; without values, to round ones",
+       .label = "Levels", .suggestions = "the model's|height|depth|pressure|sigma0", .place = Common)
+OPTION((Setting<LevelList>), layers, .name = "layers", .valueName = "QUANTITY=EDGES",
+       .help = "Averages within layers, such as sigma0=24:28:0.5, so that integrals add up exactly", .label = "Layers",
+       .hint = "such as sigma0=24:28:0.5", .place = Common)
+OPTION((Setting<PathCorners>), path, .name = "path", .valueName = "X,Y:X,Y",
+       .help = "A section along this line, in longitude and latitude where the grid has them", .label = "Path",
+       .hint = "such as -70,26:-15,26", .place = Common)
+
 // How to read the files.
 OPTION((Setting<AxisRoles>), axes, .name = "axes", .valueName = "ROLES",
        .help = "Roles of the dimensions in the order of 'info', such as time,z,y,x", .label = "Axis roles",
@@ -33,7 +51,7 @@ OPTION((Repeated<AxisChoices>), select, .name = "select", .valueName = "AXIS=PAR
        .place = Custom)
 OPTION((Setting<AxisList>), over, .name = "over", .valueName = "AXES",
        .help = "The axes to average, or none (default: the horizontal ones that are not transformed)",
-       .analyses = ~only(Fft, Fmap), .place = Custom)
+       .analyses = ~only(Fft, Fmap, Modes), .place = Custom)
 OPTION((Setting<AxisList>), primesAbout, .name = "primes-about", .valueName = "AXES",
        .help = "The axes of the mean that a prime departs from", .label = "Primes about", .hint = "the averaged axes",
        .place = Common)
@@ -60,6 +78,8 @@ OPTION((bool), radial, .name = "radial", .help = "Sums over rings of equal waven
 OPTION((Setting<Choice<PerLength, "axis|m|km">>), per, .name = "per", .valueName = "LENGTH",
        .help = "Wavenumbers per unit of the axis, or per length by the grid's metrics", .label = "Wavenumbers per",
        .analyses = only(Spectrum))
+OPTION((bool), energy, .name = "energy", .help = "Adds half the sum of the quantities' spectra",
+       .label = "Energy: half the sum", .analyses = only(Spectrum))
 OPTION((std::string), cross, .name = "cross", .valueName = "QUANTITY",
        .help = "Adds the cospectrum, quadrature, coherence and phase with this", .label = "Cross with",
        .hint = "a second quantity", .analyses = only(Spectrum))
@@ -89,7 +109,7 @@ OPTION((Names), columns, .name = "column", .valueName = "NAME",
        .label = "Column", .suggestions = "auto", .analyses = only(Fmap))
 OPTION((std::string), samples, .name = "samples", .valueName = "AXIS",
        .help = "The axis of the samples (default: the files, else time, else the slowest)", .label = "Sample axis",
-       .hint = "the files, time, or the slowest", .analyses = only(Fmap))
+       .hint = "the files, time, or the slowest", .analyses = only(Fmap, Modes))
 OPTION((Names), covariates, .name = "covariate", .valueName = "NAME",
        .help = "A column to allow for: numbers, or labels", .label = "Covariates", .hint = "such as age, sex",
        .analyses = only(Fmap))
@@ -114,6 +134,10 @@ OPTION((std::string), underlay, .name = "underlay", .valueName = "FILE",
        .help = "An image to draw under the map, or FILE:FIELD (default: the mean)", .label = "Underlay",
        .hint = "the mean image",
        .analyses = only(Fmap), .isPath = true)
+
+// Modes.
+OPTION((Setting<WholeNumber<1, 1000, 10>>), modes, .name = "modes", .valueName = "N",
+       .help = "How many modes to find (default: 10)", .label = "Modes", .hint = "10", .analyses = only(Modes))
 
 // Histograms.
 OPTION((Setting<BinCounts>), bins, .name = "bins", .valueName = "N[,N]",

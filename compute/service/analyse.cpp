@@ -1,5 +1,6 @@
 #include "compute/service/analyse.h"
 
+#include "compute/analysis/new_axes.h"
 #include "compute/analysis/study.h"
 #include "compute/request/overrides.h"
 #include "compute/service/recipe.h"
@@ -61,6 +62,7 @@ Result runOn(const std::string& device, const Dataset& dataset, const Request& r
         result = runWithinMemory(withOverrides(dataset, request), request, engine);
     }
     warnOfValidRanges(dataset, engine, result.warnings);
+    finishNewAxes(result);
     result.report.device = engine.device().info().id;
     result.report.timings = job.timings;
     return result;

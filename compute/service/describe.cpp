@@ -49,6 +49,13 @@ TimeChoice chosenTimes(const Dataset& dataset, const Request& request)
     }
 }
 
+bool followsTerrain(const Dataset& dataset)
+{
+    Quantities formulas(dataset, {.weights = "none"});
+    const Grid centres = formulas.grid().usualGrid({Role::Z}, {GridQuantity::Height});
+    return std::ranges::any_of(centres, [](const Dimension* dim) { return dim->isHorizontal() && dim->size > 1; });
+}
+
 Names groupColumnsIn(const std::string& table)
 {
     const SampleTable read = readSampleTable(table, -1);

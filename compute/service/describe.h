@@ -32,6 +32,9 @@ struct TimeChoice {
 /// All times count as chosen where the selection does not fit.
 TimeChoice chosenTimes(const Dataset& dataset, const Request& request);
 
+/// Whether the heights of its levels vary from column to column, as in WRF and ROMS.
+bool followsTerrain(const Dataset& dataset);
+
 /// The columns of a table that could hold groups.
 Names groupColumnsIn(const std::string& table);
 

@@ -4,6 +4,7 @@
 #include "compute/io/write/array_writers.h"
 #include "compute/io/write/csv_writer.h"
 #include "compute/io/write/netcdf_writer.h"
+#include "compute/service/run_results.h"
 
 #include <algorithm>
 #include <list>
@@ -51,10 +52,22 @@ std::optional<Threshold> thresholdOf(const Recipe& recipe)
 Variable chosenArray(const Result& result, const Recipe& recipe)
 {
     const Statistic map = *recipe.request.map;
+    if (!result.runs.empty()) {
+        Result each = result;
+        for (Result::Run& run : each.runs) {
+            Result one{{.variables = {chosenArray(*run.result, recipe)}}};
+            each.variables = one.variables;
+            run.result = std::make_shared<const Result>(std::move(one));
+        }
+        if (each = stackedRuns(each); each.variables.size() > 1)
+            throw UsageError("The runs' axes differ, so they cannot be one array. Write CSV or NetCDF.");
+        return each.variables[0];
+    }
     switch (result.report.analysis) {
     case Analysis::Fmap:
         return map == Statistic::Thresholded ? thresholdOf(recipe).value().passing(result) : result.at(map);
     case Analysis::Fft: return result.at(Statistic::Value);
+    case Analysis::Modes: return result.at(Statistic::Pattern);
     default: return result.variables.front();
     }
 }
@@ -75,13 +88,25 @@ void checkPath(const std::string& path, const Request& request)
     const OutputFile trial(path);
 }
 
+void writePeaks(const Result& result, std::ostream& out)
+{
+    std::vector<std::pair<std::string, const Dataset*>> tables;
+    for (const auto& [name, run] : result.runs)
+        if (run->report.peaks)
+            tables.emplace_back(name, &*run->report.peaks);
+    if (!tables.empty())
+        writeCsv(tables, out);
+    else if (result.report.peaks)
+        writeCsv(*result.report.peaks, out);
+}
+
 void writeOne(const Result& result, const Recipe& recipe, const std::function<void(OutputFile&)>& drawFigure,
               OutputFile& file)
 {
     switch (extensionOf(file.target().string()).format) {
-    case FileFormat::Csv: return file.stream([&](std::ostream& out) { writeCsv(result, out); });
+    case FileFormat::Csv: return file.stream([&](std::ostream& out) { writeTable(result, out); });
     case FileFormat::Netcdf:
-        return writeNetcdf(result, {result.name, result.report.caption(), recipeText(recipe, {})}, file);
+        return writeNetcdf(stackedRuns(result), {result.name, result.report.caption(), recipeText(recipe, {})}, file);
     case FileFormat::Npy: return writeNpy(result, chosenArray(result, recipe), file);
     case FileFormat::Nifti: return writeNifti(result, chosenArray(result, recipe), file);
     case FileFormat::Picture: return drawFigure(file);
@@ -152,7 +177,7 @@ void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& re
 {
     std::list<OutputFile> files;
     if (!outputs.peaks.empty() && result.report.peaks)
-        files.emplace_back(outputs.peaks).stream([&](std::ostream& out) { writeCsv(*result.report.peaks, out); });
+        files.emplace_back(outputs.peaks).stream([&](std::ostream& out) { writePeaks(result, out); });
     for (const std::string& path : outputs.paths)
         writeOne(result, recipe, drawFigure, files.emplace_back(path));
     for (OutputFile& file : files)
@@ -162,6 +187,14 @@ void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& re
 void writeTable(const Dataset& table, std::ostream& out)
 {
     writeCsv(table, out);
+}
+
+void writeTable(const Result& result, std::ostream& out)
+{
+    std::vector<std::pair<std::string, const Dataset*>> tables;
+    for (const auto& [name, run] : result.runs)
+        tables.emplace_back(name, run.get());
+    return tables.empty() ? writeCsv(result, out) : writeCsv(tables, out);
 }
 
 void writeDemo(const std::string& path)

@@ -43,6 +43,9 @@ void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& re
 
 void writeTable(const Dataset& table, std::ostream& out);
 
+/// With every run that it has.
+void writeTable(const Result& result, std::ostream& out);
+
 /// As NetCDF, with its halos.
 void writeDemo(const std::string& path);
 

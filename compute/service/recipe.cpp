@@ -4,6 +4,7 @@
 #include "compute/core/files.h"
 #include "compute/core/json.h"
 #include "compute/request/field_in_file.h"
+#include "compute/request/runs.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
@@ -97,6 +98,9 @@ void changePaths(Request& request, const std::function<fs::path(const std::strin
         if (!paths.empty())
             option.assign(request, paths);
     }
+    for (Setting<RunFiles>& run : request.runs)
+        if (run.fault().empty() && run.isGiven())
+            run = run->name + "=" + changed(run->path);
     // These are formulas, unless they name a file from here or from there. A field's name after it stays as it is.
     for (std::string* text : {&request.mask, &request.weights})
         if (text->find_first_of("./") != std::string::npos
@@ -149,6 +153,8 @@ Recipe readRecipe(const fs::path& path)
 Names inputPaths(Request request)
 {
     Names paths;
+    for (const Setting<RunFiles>& run : std::exchange(request.runs, {}))
+        std::ranges::copy(filesOfRun(run->path), std::back_inserter(paths));
     changePaths(request, [&](const std::string& file) { return fs::path(paths.emplace_back(file)); });
     return paths;
 }
@@ -158,7 +164,7 @@ std::string commandLine(const Recipe& recipe)
     Names words{"halocline", nameOf(recipe.request.analysis)};
     for (const std::string& file : recipe.request.files)
         words.push_back(shellWord(file.starts_with('-') ? "./" + file : file));
-    if (recipe.request.files.empty())
+    if (recipe.request.files.empty() && recipe.request.runs.empty())
         words.emplace_back("--demo");
     for (const OptionOf<Request>& option : requestOptions())
         if (option.serves(recipe.request.analysis))

@@ -2,9 +2,26 @@
 
 #include "compute/demo/demo.h"
 #include "compute/request/open_inputs.h"
+#include "compute/request/runs.h"
 #include "compute/service/analyse.h"
+#include "compute/service/recipe.h"
+#include "compute/service/run_results.h"
 
 namespace halocline {
+namespace {
+
+Request firstRunOf(const Request& request)
+{
+    const auto isWhole = [](const Setting<RunFiles>& run) { return run.isGiven() && run.fault().empty(); };
+    Request first = request;
+    first.minus.clear();
+    std::erase_if(first.runs, std::not_fn(isWhole));
+    first.files = first.files.empty() && !first.runs.empty() ? runsOf(first)[0].request.files : first.files;
+    first.runs.clear();
+    return first;
+}
+
+} // namespace
 
 Service::Service(DevicePool::GpuFinder gpus)
     : m_devices(std::move(gpus))
@@ -19,7 +36,9 @@ void Service::expectManyRequests()
 
 Dataset Service::open(const Request& request)
 {
-    m_dataset = request.files.empty() ? makeDemo() : openFiles(request);
+    const Request first = firstRunOf(request);
+    m_dataset = first.files.empty() ? makeDemo() : openFiles(first);
+    m_otherRuns.clear();
     m_opened = request;
     if (m_expectsMany) {
         m_devices.forgetFields();
@@ -38,7 +57,32 @@ const Dataset& Service::datasetFor(const Request& request)
 
 Result Service::run(const Request& request, const Job& job)
 {
-    return run(datasetFor(request), request, job);
+    return request.runs.empty() ? run(datasetFor(request), request, job) : runEach(request, job);
+}
+
+/// Every run is opened before any is computed, so that a wrong name costs no wait.
+Result Service::runEach(const Request& request, const Job& job)
+{
+    checkOptions(request);
+    const std::vector<RunRequest> runs = runsOf(request);
+    datasetFor(request);
+    std::vector<std::pair<Request, Dataset>> opened{{runs[0].request, m_dataset}};
+    for (const RunRequest& each : std::span(runs).subspan(1)) {
+        const auto kept = std::ranges::find_if(
+            m_otherRuns, [&](const auto& other) { return servesBoth(other.second, other.first, each.request); });
+        opened.emplace_back(each.request, kept == m_otherRuns.end() ? openFiles(each.request) : kept->second);
+    }
+    m_otherRuns = opened;
+    std::vector<Result::Run> results;
+    Job part = job;
+    part.progress = [&](double fraction) {
+        job.report((static_cast<double>(results.size()) + fraction) / static_cast<double>(runs.size()));
+    };
+    for (const auto& [own, dataset] : opened)
+        results.push_back({runs[results.size()].name, std::make_shared<const Result>(run(dataset, own, part))});
+    Result all = combinedRuns(std::move(results), request.minus);
+    all.report.recipe = recipeText({request}, {});
+    return all;
 }
 
 Result Service::run(const Dataset& dataset, const Request& request, const Job& job)
@@ -48,7 +92,10 @@ Result Service::run(const Dataset& dataset, const Request& request, const Job& j
 
 Comparison Service::compare(const Request& request, const Job& job)
 {
-    return compareDevices(datasetFor(request), request, m_devices, job);
+    Comparison comparison = compareDevices(datasetFor(request), request, m_devices, job);
+    if (!request.runs.empty())
+        comparison.result = runEach(request, job);
+    return comparison;
 }
 
 Sweep Service::sweep(const Request& request, const Job& job)
@@ -65,7 +112,9 @@ Names Service::deviceNames()
 
 bool servesBoth(const Dataset& dataset, const Request& opened, const Request& other)
 {
-    return dataset.geometry ? opened.files == other.files && sameSideInputs(opened, other) : sameInputs(opened, other);
+    const Request a = firstRunOf(opened);
+    const Request b = firstRunOf(other);
+    return dataset.geometry ? a.files == b.files && sameSideInputs(a, b) : sameInputs(a, b);
 }
 
 } // namespace halocline

@@ -14,7 +14,8 @@ public:
     /// For many requests on the same fields: what was read stays in memory, and the GPU starts in the background.
     void expectManyRequests();
 
-    /// Reads the description of the request's files afresh, or makes the demo if it names none. Reads no field.
+    /// Reads the description of the request's files afresh, or makes the demo if it names none. Of several runs, it
+    /// gives the first. Reads no field.
     Dataset open(const Request& request);
 
     // These open the request's files, unless they are open.
@@ -36,11 +37,13 @@ public:
 
 private:
     const Dataset& datasetFor(const Request& request);
+    Result runEach(const Request& request, const Job& job);
 
     DevicePool m_devices;
     bool m_expectsMany = false;
     std::optional<Request> m_opened;
     Dataset m_dataset;
+    std::vector<std::pair<Request, Dataset>> m_otherRuns;
 };
 
 /// Whether a dataset that one request opened serves another. Several files are joined for most analyses, and are

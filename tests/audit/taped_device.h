@@ -62,6 +62,27 @@ public:
         tapeMemory(out, 8 * task.voxels() * anovaOutputs);
     }
 
+    Buffer reserve(Index bytes) override
+    {
+        if (m_worker == &m_gpu)
+            return m_gpu.reserve(bytes);
+        const BlockPool::Block block = alignedBlock(bytes);
+        return {block, block.get()};
+    }
+
+    void columns(const ColumnTask& task, Job& job) override { m_worker->columns(task, job); }
+
+    MatrixFactor factor(const MatrixTask& task, Factoring how, Job& job) override
+    {
+        return taped(m_worker->factor(task, how, job));
+    }
+
+    void download(const void* device, void* host, Index bytes, Job& job) override
+    {
+        m_worker->download(device, host, bytes, job);
+        tapeMemory(host, bytes);
+    }
+
     double seconds = 0; ///< Spent on the tape.
 
 private:

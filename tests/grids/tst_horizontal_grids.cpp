@@ -38,6 +38,17 @@ private slots:
         VERIFY_NEAR(total, 2 * std::numbers::pi * earthRadius * earthRadius, 1e-3);
     }
 
+    void nominalAxesGiveWayToTrueCoordinates()
+    {
+        NetcdfSample sample = northernHalf(0);
+        sample.arrays.push_back({"i",
+                                 {"i"},
+                                 tabulated({180}, [](double, double, double i) { return 2 * i; }),
+                                 {{"standard_name", "grid_longitude"}, {"units", "degrees"}}});
+        sample.arrays.push_back({"j", {"j"}, ramp(45), {{"standard_name", "grid_latitude"}, {"units", "degrees"}}});
+        VERIFY_QUIETLY(runOn(sample, {.quantities = {"a"}}), {0.5}, 1e-3);
+    }
+
     void derivativesOfACurvilinearGridArePerMetre()
     {
         const Result slope = runOn(northernHalf(0), {.quantities = {"ddy(a)"}, .select = {"y=30"}});

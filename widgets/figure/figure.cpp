@@ -16,6 +16,7 @@ Figure plainFigureOf(const Result& result, const FigureOptions& options)
     case Analysis::Fft: return transformFigure(result, options);
     case Analysis::Fmap: return fmapFigure(result, options);
     case Analysis::Histogram: return histogramFigure(result, options);
+    case Analysis::Modes: return modesFigure(result, options);
     case Analysis::Field: return fieldFigure(result, options);
     default: return profileFigure(result, options);
     }
@@ -54,7 +55,8 @@ std::string titleOf(const Figure& figure, const Result& result, const FigureOpti
         return {};
     if (!options.title.empty())
         return trimmed(options.title);
-    Names parts{result.report.caption(), std::filesystem::path(result.name).filename().string(), figure.title};
+    Names parts{result.report.caption(),
+                result.runs.empty() ? std::filesystem::path(result.name).filename().string() : "", figure.title};
     std::erase(parts, "");
     return join(parts, " · ");
 }
@@ -63,7 +65,7 @@ std::string titleOf(const Figure& figure, const Result& result, const FigureOpti
 
 Figure figureOf(const Result& result, const FigureOptions& options)
 {
-    Figure figure = plainFigureOf(result, options);
+    Figure figure = result.runs.empty() ? plainFigureOf(result, options) : runsFigure(result, options, plainFigureOf);
     figure.title = titleOf(figure, result, options);
     figure.warnings = warningsAbout(figure, result, options);
     for (std::size_t index = 0; index < figure.panels.size(); ++index)

@@ -24,7 +24,7 @@ struct FigureAxis {
 };
 
 struct Curve {
-    enum class Style { Line, Faint, Points, Steps, Pinned, Bars };
+    enum class Style { Line, Faint, Points, Steps, Pinned, Bars, Ground };
 
     std::string label;
     std::vector<double> x, y;
@@ -32,6 +32,7 @@ struct Curve {
     bool vertical = false; ///< The values run along x, as in a profile.
     int colour = 0;
     Style style = Style::Line;
+    int dashes = 0; ///< Tells apart curves of one colour.
 };
 
 struct HeatMap {

@@ -32,7 +32,7 @@ std::vector<std::size_t> drawingOrder(const Variable& variable)
     return axes;
 }
 
-FigurePanel mapPanel(const Variable& variable, const Slicer& slicer)
+FigurePanel mapPanel(const Dataset& result, const Variable& variable, const Slicer& slicer)
 {
     const std::vector<std::size_t> axes = longAxes(variable);
     std::size_t x = axes.back();
@@ -41,6 +41,13 @@ FigurePanel mapPanel(const Variable& variable, const Slicer& slicer)
         std::swap(x, y);
     FigurePanel panel{.x = figureAxis(variable.dims[x]), .y = figureAxis(variable.dims[y])};
     panel.map = mapOf(variable, slicer.cuts(variable, {x, y}, 1, panel.title)[0].index, x, y);
+    const Variable* bottom = result.find(Statistic::Bottom);
+    if (bottom && variable.dims[y].role == Role::Z && looksAlike(bottom->dims[0], variable.dims[x])) {
+        Curve ground{.x = bottom->dims[0].nodes, .y = bottom->values(), .style = Curve::Style::Ground};
+        ground.x.front() = panel.map->xEdges.front();
+        ground.x.back() = panel.map->xEdges.back();
+        panel.curves.push_back(std::move(ground));
+    }
     return panel;
 }
 
@@ -159,7 +166,7 @@ Figure profileFigure(const Dataset& result, const FigureOptions& options)
         const auto places = std::ranges::count_if(
             axes, [&](std::size_t axis) { return variable.dims[axis].role <= Role::Z && !variable.dims[axis].listed; });
         if (wantsMap(options, places > 1) && axes.size() > 1)
-            panels.push_back(mapPanel(variable, slicer));
+            panels.push_back(mapPanel(result, variable, slicer));
         else
             panels.push_back(axes.empty() ? numberPanel(variable)
                                           : curvePanel(result, variable, slicer, crowded ? 1 : mostCurves));

@@ -36,9 +36,11 @@ bool isOdd(const Variable& variable)
 
 FigureAxis densityAxis(const Variable& variable, const Dimension& k, bool premultiplied)
 {
-    const bool isPower = variable.statistic == Statistic::Value;
-    const std::string what
-        = fmt::format("{} of {}", isPower ? "power density" : nameOf(variable.statistic), typeset(variable.quantity));
+    const bool isPower = variable.statistic == Statistic::Value || variable.statistic == Statistic::Energy;
+    const std::string what = variable.statistic == Statistic::Energy
+                                 ? "energy density"
+                                 : fmt::format("{} of {}", isPower ? "power density" : nameOf(variable.statistic),
+                                               typeset(variable.quantity));
     const Units perDistance = Units(k.units) / Units(k.bins.cycle == 1 ? "cycles" : "rad");
     if (premultiplied && isDensity(variable))
         return {k.name + " × " + what, (Units(variable.units) * perDistance).text()};
@@ -159,7 +161,10 @@ Figure spectrumFigure(const Result& result, const FigureOptions& options)
         const auto transformed
             = std::ranges::count_if(variable.dims, [](const Dimension& axis) { return axis.bins.areSpectral(); });
         const bool cancels = variable.dims.back().bins.of == Bins::Of::Rings && isOdd(variable);
-        if (!cancels)
+        // The energy stands for the spectra that it is made of.
+        if (!cancels
+            && (variable.statistic != Statistic::Value || !result.find(Statistic::Energy)
+                || *options.view == View::Separate))
             figure.panels.push_back(transformed > 1 ? planePanel(variable, options) : linePanel(variable, options));
     }
     if (const Dimension& k = result.variables[0].dims.back(); k.nodes.back() > k.bins.completeUpTo * (1 + 1e-9))

@@ -29,6 +29,7 @@ std::vector<AnalysisPage*> makePages()
             new FmapPage,
             curvesPage(Analysis::Histogram, "Histogram",
                        "Tick one quantity, or two for a joint histogram, and click Histogram."),
+            new AnalysisPage(Analysis::Modes, "Modes", "Tick the quantities whose modes you want, and click Modes."),
             new FieldPage};
 }
 

@@ -90,7 +90,7 @@ void AxesTable::addRow(const Dimension& axis)
     connect(row.periodic, &QCheckBox::toggled, this, &AxesTable::gridChanged);
     row.use->setObjectName(qt("use " + axis.key()));
     row.use->addItems({"keep", "average", "FFT"});
-    row.use->setCurrentIndex(axis.role == Role::X || axis.role == Role::Y ? Average : Keep);
+    row.use->setCurrentIndex(axis.isHorizontal() ? Average : Keep);
     row.select->setObjectName(qt("select " + axis.key()));
     row.select->setPlaceholderText("all");
     connect(row.select, &QLineEdit::editingFinished, this, &AxesTable::changed);
@@ -161,6 +161,13 @@ void AxesTable::select(const std::string& axis, const std::string& part)
         if (row.axis.key() == axis)
             row.select->setText(qt(part));
     emit changed();
+}
+
+void AxesTable::averageHorizontally(bool average)
+{
+    for (const Row& row : m_rows)
+        if (row.axis.isHorizontal())
+            row.use->setCurrentIndex(average ? Average : Keep);
 }
 
 void AxesTable::keepOnly(const Names& axes)

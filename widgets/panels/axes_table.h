@@ -32,6 +32,7 @@ public:
     void select(const std::string& axis, const std::string& part);
     /// Averages every other axis.
     void keepOnly(const Names& axes);
+    void averageHorizontally(bool average);
 
     /// An analysis that neither averages nor transforms has no use for that column.
     void showUses(bool shown);

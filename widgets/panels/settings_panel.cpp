@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/request/overrides.h"
+#include "compute/service/describe.h"
 #include "widgets/figure/figure.h"
 
 #include <QComboBox>
@@ -43,7 +44,7 @@ SettingsPanel::SettingsPanel(const std::vector<OptionForm*>& pageOptions)
     layout->addWidget(scroller);
     layout->addWidget(m_run);
     connect(m_axes, &AxesTable::changed, this, &SettingsPanel::changed);
-    connect(m_common, &OptionForm::changed, this, &SettingsPanel::changed);
+    connect(m_common, &OptionForm::changed, this, &SettingsPanel::applyCommon);
     connect(m_roles, &OptionForm::changed, this, &SettingsPanel::applyRoles);
 }
 
@@ -53,7 +54,9 @@ void SettingsPanel::setDataset(const Dataset& dataset, const QStringList& device
     m_applied.clear();
     m_roles->setSettings({});
     m_common->setChoices("device", devices);
-    m_common->setSettings({{"device", setting(m_common->settings(), "device")}});
+    m_common->setSettings(
+        {{"device", setting(m_common->settings(), "device")}, {"levels", followsTerrain(dataset) ? "height" : ""}});
+    m_hasPath = false;
     m_axes->setDataset(dataset);
 }
 
@@ -69,8 +72,18 @@ void SettingsPanel::showRequest(const Request& request)
     m_roles->show(request);
     m_common->show(request);
     m_applied = m_roles->settings();
+    m_hasPath = request.path.isGiven();
     m_axes->setDataset(withOverrides(m_dataset, {.axes = request.axes}));
     m_axes->showRequest(request, m_dataset);
+}
+
+/// A new path is meant as a section, and not as a mean along it.
+void SettingsPanel::applyCommon()
+{
+    const bool hasPath = m_common->settings().contains("path");
+    if (std::exchange(m_hasPath, hasPath) != hasPath)
+        m_axes->averageHorizontally(!hasPath);
+    emit changed();
 }
 
 void SettingsPanel::applyRoles()

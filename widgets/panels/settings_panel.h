@@ -30,9 +30,11 @@ signals:
     void libraryChanged();
 
 private:
+    void applyCommon();
     void applyRoles();
 
     Dataset m_dataset;
+    bool m_hasPath = false;
     AxesTable* m_axes;
     OptionForm* m_roles;
     OptionForm* m_common;

@@ -128,6 +128,9 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
                       : dashed ? Qt::DashLine
                                : Qt::SolidLine,
                       Qt::RoundCap, Qt::RoundJoin));
+    if (curve.dashes > 0 && !faint)
+        line->setPen(colour, line->pen().widthF(),
+                     std::array{Qt::DashLine, Qt::DotLine, Qt::DashDotLine}[(curve.dashes - 1) % 3]);
     if (curve.style == Curve::Style::Bars)
         line->setPen(QPen(colour, 12, Qt::SolidLine, Qt::FlatCap));
     line->setStyle(curve.style == Curve::Style::Points ? QwtPlotCurve::NoCurve : QwtPlotCurve::Lines);
@@ -139,6 +142,21 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
     line->setLegendAttribute(QwtPlotCurve::LegendShowLine);
     line->setLegendIconSize({22, 8});
     line->attach(&plot);
+}
+
+void attachGround(QwtPlot& plot, const FigurePanel& panel, const Curve& curve, Span y)
+{
+    QVector<QPointF> outline;
+    for (std::size_t i = 0; i < curve.x.size(); ++i)
+        outline.emplaceBack(curve.x[i], std::isnan(curve.y[i]) ? (panel.y.inverted ? y.low : y.high) : curve.y[i]);
+    auto* ground = new QwtPlotCurve;
+    ground->setSamples(outline);
+    ground->setBaseline(panel.y.inverted ? y.high : y.low);
+    ground->setBrush(QColor(0x8a8378));
+    ground->setPen(QColor(0x4a453e), 1);
+    ground->setRenderHint(QwtPlotItem::RenderAntialiased);
+    ground->setItemAttribute(QwtPlotItem::Legend, false);
+    ground->attach(&plot);
 }
 
 /// With rows as high as their text. Qwt's own would wrap it to no width, and allow for that.
@@ -187,6 +205,10 @@ QColor curveColour(int index)
 void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
 {
     for (const Curve& curve : panel.curves) {
+        if (curve.style == Curve::Style::Ground) {
+            attachGround(plot, panel, curve, y);
+            continue;
+        }
         bool inLegend = !curve.label.empty();
         for (const Range run : stretches(panel, curve)) {
             if (!curve.spread.empty())

@@ -69,7 +69,9 @@ Samplings samplingsOf(const Node& node)
         all[i] = {axis < 0 ? Dimension{.role = drawnRoles[i]} : *node.grid[axis]};
         all[i].stride = ceilDiv(all[i].dim.size, mostDrawnAlongAxis);
         for (const Dimension& stored : node.fields.empty() ? std::vector<Dimension>() : node.fields[0]->dims)
-            all[i].halo = stored.role == drawnRoles[i] && all[i].dim.size > 1 ? stored.halo : all[i].halo;
+            all[i].halo = stored.role == drawnRoles[i] && all[i].dim.size > 1 && !all[i].dim.isResampled()
+                              ? stored.halo
+                              : all[i].halo;
     }
     while (all[0].interiorCount() * all[1].interiorCount() * all[2].interiorCount() > mostDrawnPoints)
         ++std::ranges::max_element(all, {}, &Sampling::interiorCount)->stride;
@@ -80,6 +82,8 @@ std::pair<Dimension, DrawnAxis> drawnAxisOf(const Sampling& sampling, const Sele
 {
     const Dimension& dim = sampling.dim;
     Dimension axis = resultAxis(dim, Range{0, 0});
+    axis.name = dim.key();
+    axis.caption = dim.isResampled() ? dim.name : dim.caption;
     axis.numbered = dim.edges.empty() && dim.spacing == 1 && (dim.size > 1 || dim.nodes.empty());
     Values nodes;
     DrawnAxis drawn{.cells = sampling.cells(), .stride = sampling.stride};

@@ -28,7 +28,8 @@ void addCells(RegionPower& total, PowerSums part, const Shape& cells)
 
 } // namespace
 
-LinePower::LinePower(Study& study, const Request& request, const Study::Quantity& quantity, Names along, Names over)
+LinePower::LinePower(Study& study, const Request& request, const Study::Quantity& quantity, Names along, Names over,
+                     const LinePower* like)
     : m_study(study)
     , m_request(request)
     , m_node(quantity.patch.node)
@@ -39,6 +40,9 @@ LinePower::LinePower(Study& study, const Request& request, const Study::Quantity
     , m_axes(fourierAxes(study.graph(), quantity, m_along))
 {
     measureSteps(study, request, quantity.patch, m_axes);
+    for (std::size_t i = 0; like && i < m_axes.size(); ++i)
+        if (const double step = like->axes()[i].step; std::abs(m_axes[i].step / step - 1) < 0.02)
+            m_axes[i].step = step;
     m_consumed.insert(m_consumed.end(), m_over.begin(), m_over.end());
     if (!m_over.empty())
         m_weight = study.formulas().weight(m_node, m_consumed);

@@ -15,8 +15,10 @@ struct RegionPower {
 /// The windowed power of the lines of one quantity, and of any that it is crossed with.
 class LinePower {
 public:
-    /// Reads nothing. Throws UsageError.
-    LinePower(Study& study, const Request& request, const Study::Quantity& quantity, Names along, Names over);
+    /// Reads no field. With `like`, it takes the wavenumbers of that where its own are nearly the same. Throws
+    /// UsageError.
+    LinePower(Study& study, const Request& request, const Study::Quantity& quantity, Names along, Names over,
+              const LinePower* like = nullptr);
 
     /// The quantity, and then any other.
     [[nodiscard]] const std::vector<NodeId>& signals() const { return m_signals; }

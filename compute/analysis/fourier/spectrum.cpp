@@ -1,4 +1,5 @@
 #include "compute/analysis/analyses.h"
+#include "compute/analysis/fourier/energy.h"
 #include "compute/analysis/fourier/line_power.h"
 #include "compute/engine/blocks.h"
 
@@ -24,12 +25,12 @@ double parsevalRatio(double integral, double product)
 class Spectrum {
 public:
     Spectrum(Study& study, const Request& request, const Study::Quantity& quantity, const Names& along,
-             const Names& over)
+             const Names& over, const LinePower* like)
         : m_study(study)
         , m_request(request)
         , m_quantity(quantity)
         , m_along(along)
-        , m_power(study, request, quantity, along, over)
+        , m_power(study, request, quantity, along, over, like)
     {
     }
 
@@ -163,18 +164,50 @@ private:
     LinePower m_power;
 };
 
+/// The first variable of each quantity's spectra is at `places` in the result.
+void addEnergy(Study& study, const Request& request, const std::vector<Study::Quantity>& quantities,
+               const LinePower& first, const Shape& places, Result& result)
+{
+    const Names along = transformedAxes(study.formulas().grid().dataset(), request);
+    const Names over = averagedAxes(study.formulas().grid().dataset(), request);
+    std::vector<std::vector<Variable>> spectra;
+    for (const Study::Quantity& quantity : quantities) {
+        const std::vector<Region> regions = regionsAround(study, quantity.patch, quantities[0].patch, first.consumed());
+        spectra.push_back(regions.size() == 1 ? std::vector{result.variables[places[spectra.size()]]}
+                                              : std::vector<Variable>());
+        for (std::size_t i = 0; regions.size() > 1 && i < regions.size(); ++i) {
+            const Study::Quantity side{quantity.heading, {quantity.patch.node, regions[i]}};
+            Result part;
+            Spectrum(study, request, side, along, over, &first).addTo(part);
+            spectra.back().push_back(part.variables[0]);
+            addOnce(result.notes,
+                    fmt::format("In the energy, the spectra of {} on either side of each point of {} are averaged.",
+                                quantity.heading, quantities[0].heading));
+        }
+    }
+    result.variables.push_back(energyOf(spectra));
+}
+
 /// One-sided power densities, and cross-spectra if the request asks, each with its Parseval ratio.
 Result spectrum(const Dataset& dataset, const Request& request, Engine& engine)
 {
     const Names along = transformedAxes(dataset, request);
     const Names over = averagedAxes(dataset, request);
     Study study(dataset, request, engine);
-    const std::vector<Study::Quantity> quantities = study.quantities();
+    std::vector<Study::Quantity> quantities = study.quantities();
+    const Names trimming = request.energy ? trimToOneSize(study.graph(), quantities, along) : Names();
     std::deque<Spectrum> spectra;
     std::vector<Patch> roots;
-    for (const Study::Quantity& quantity : quantities)
-        for (const NodeId signal : spectra.emplace_back(study, request, quantity, along, over).power().signals())
-            roots.push_back({signal, quantity.patch.region});
+    for (const Study::Quantity& quantity : quantities) {
+        const LinePower* like = request.energy && !spectra.empty() ? &spectra[0].power() : nullptr;
+        const LinePower& power = spectra.emplace_back(study, request, quantity, along, over, like).power();
+        std::vector<Region> regions = like ? regionsAround(study, quantity.patch, quantities[0].patch, like->consumed())
+                                           : std::vector<Region>();
+        regions.push_back(quantity.patch.region);
+        for (const NodeId signal : power.signals())
+            for (const Region& region : regions)
+                roots.push_back({signal, region});
+    }
     study.means().resolve(roots);
 
     Result result = study.result(quantities);
@@ -182,8 +215,20 @@ Result spectrum(const Dataset& dataset, const Request& request, Engine& engine)
                                        request.cross.empty() ? "" : ", crossed with " + request.cross,
                                        over.empty() ? "" : ", mean over ", join(over));
     std::ranges::copy(spectra[0].power().windowNotes(), std::back_inserter(result.notes));
-    for (Spectrum& each : spectra)
+    std::ranges::copy(trimming, std::back_inserter(result.notes));
+    Shape places;
+    for (Spectrum& each : spectra) {
+        places.push_back(std::ssize(result.variables));
         each.addTo(result);
+    }
+    if (request.energy)
+        addEnergy(study, request, quantities, spectra[0].power(), places, result);
+    for (const char* name : {"ke", "tke"})
+        if (contains(request.quantities, name))
+            result.warnings.push_back(
+                fmt::format("This is the spectrum of the scalar {}, and so of fourth powers of the velocity. For "
+                            "the energy at each wavenumber, name u, v and w, and give --energy.",
+                            name));
     return result;
 }
 

@@ -1,20 +1,11 @@
 #include "compute/analysis/linear_model/grouped_samples.h"
 
+#include "compute/analysis/study.h"
+
 #include <algorithm>
 
 namespace halocline {
 namespace {
-
-const Dimension& sampleDimension(const Dataset& dataset, const Request& request, const Grid& grid)
-{
-    const std::string key = !request.samples.empty()       ? dataset.axisKey(request.samples)
-                            : !dataset.sampleFiles.empty() ? "sample"
-                                                           : "time";
-    const int axis = findAxis(grid, key);
-    if (grid.empty() || (axis < 0 && !request.samples.empty()))
-        throw UsageError("The quantity has no axis {} to take samples from.", key);
-    return *grid[std::max(axis, 0)];
-}
 
 /// Without --groups, the fields that run along the samples serve as the columns.
 SampleTable tableOfFields(const Dataset& dataset, const Dimension& samples)
@@ -52,7 +43,7 @@ Names splitAll(const Names& lists)
 GroupedSamples::GroupedSamples(const Dataset& dataset, const Request& request, const Grid& grid,
                                const Selection& selection)
 {
-    const Dimension& dim = sampleDimension(dataset, request, grid);
+    const Dimension& dim = sampleAxisOf(dataset, request, grid);
 
     m_taken = selection.on(dim);
     m_samples = {dim.size, dim.key() == "sample" ? dataset.sampleFiles : Names(), dim.key(), dim.nodes};

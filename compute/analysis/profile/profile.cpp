@@ -1,4 +1,5 @@
 #include "compute/analysis/analyses.h"
+#include "compute/analysis/new_axes.h"
 #include "compute/analysis/study.h"
 #include "compute/engine/blocks.h"
 
@@ -33,11 +34,12 @@ public:
             measureGridByGrid();
 
         Result result = m_study.result(quantities);
-        result.report.method = m_over.empty() ? "" : "mean over " + join(m_over);
+        result.report.method = methodOf(quantities);
         if (!m_request.where.empty())
             result.report.method += fmt::format("{}where {}", m_over.empty() ? "" : " ", m_request.where);
         for (Output& output : m_outputs)
             result.variables.push_back(std::move(output.variable));
+        describeSection(m_study, quantities[0].patch, result);
         return result;
     }
 
@@ -57,6 +59,18 @@ private:
             return values;
         }
     };
+
+    /// It names only the axes that some quantity has.
+    [[nodiscard]] std::string methodOf(const std::vector<Study::Quantity>& quantities)
+    {
+        Names titles;
+        for (const std::string& key : m_over)
+            for (const Study::Quantity& quantity : quantities)
+                if (const Node& node = m_study.graph()[quantity.patch.node];
+                    axisOf(node.grid, key) || !contains(node.consumed, key))
+                    addOnce(titles, axisOf(node.grid, key) ? axisOf(node.grid, key)->title() : key);
+        return titles.empty() ? "" : "mean over " + join(titles);
+    }
 
     [[nodiscard]] double workingBytes()
     {
@@ -126,7 +140,7 @@ private:
         const Measure mean{.patch = patch,
                            .over = m_over,
                            .weight = m_study.formulas().weight(patch.node, m_over),
-                           .keep = m_study.keep(m_study.graph()[patch.node].grid),
+                           .keep = m_study.keep(patch.node),
                            .extremes = wants(Min) || wants(Max),
                            .count = wants(Count)};
         const std::size_t index = add(mean);
@@ -163,7 +177,7 @@ private:
                 .patch = {m_study.graph().broadcast(m_study.formulas().condition(m_request.where, grid), grid), region},
                 .over = m_over,
                 .weight = m_study.formulas().weight(node, m_over),
-                .keep = m_study.formulas().mask(grid),
+                .keep = m_study.formulas().mask(grid, m_study.graph()[node].consumed),
                 .companions = {node}};
             Output output{blank(quantity, Statistic::Fraction, "1"), add(share)};
             if (seen.empty())

@@ -74,6 +74,13 @@ Dataset readFileAlone(const fs::path& path)
     }
 }
 
+bool isOfKnownFormat(const fs::path& path)
+{
+    const std::string head = fs::is_directory(path) ? "" : readFile(path, headBytes);
+    return std::ranges::any_of(std::array{HALOCLINE_FORMATS(HALOCLINE_FORMAT)},
+                               [&](const Format& format) { return format.matches(path, head); });
+}
+
 Dataset openFile(const fs::path& path)
 {
     return withGridDescribed(readFileAlone(path));

@@ -12,4 +12,7 @@ Dataset openFile(const std::filesystem::path& path);
 /// Likewise, but with nothing known of its grid beyond its axes, so that it can be joined to others first.
 Dataset readFileAlone(const std::filesystem::path& path);
 
+/// Whether a reader would take this file or folder.
+bool isOfKnownFormat(const std::filesystem::path& path);
+
 } // namespace halocline

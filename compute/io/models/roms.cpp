@@ -12,7 +12,7 @@ namespace {
 
 void placeRomsAxes(const LabelledFile&, Dataset& dataset)
 {
-    dataset.notes.emplace_back("z is the terrain-following model level, not a depth.");
+    dataset.notes.emplace_back("z is the terrain-following model level, and --levels depth gives true depths.");
     markBounded(dataset, "ROMS");
     for (Variable& variable : dataset.variables) {
         for (Dimension& dim : variable.dims) {

@@ -39,7 +39,8 @@ void readWrfSpacing(const Attributes& attributes, Dimension& dim)
 
 void placeWrfAxes(const LabelledFile& file, Dataset& dataset)
 {
-    dataset.notes.emplace_back("z is the model level, not a height. T is the potential temperature less 300 K.");
+    dataset.notes.emplace_back(
+        "z is the model level, and --levels height gives true heights. T is the potential temperature less 300 K.");
     markBounded(dataset, "WRF");
     std::optional<Dimension> times;
     forEachDimension(dataset, [&](Dimension& dim) {
@@ -57,6 +58,9 @@ void placeWrfAxes(const LabelledFile& file, Dataset& dataset)
 
 void describeWrf(Dataset& dataset)
 {
+    dataset.quantities = "theta [K] = T + 300  # Potential temperature\n"
+                         "pressure [Pa] = P + PB  # Pressure\n"
+                         "temperature [K] = theta*((P + PB)/1e5)^(2/7)  # Temperature\n";
     constexpr double latitudeLongitude = 6;
     // Only on that projection does the scale differ between x and y.
     const bool isConformal = dataset.attributes.number("MAP_PROJ", 0) != latitudeLongitude;

@@ -1,4 +1,5 @@
 #include "compute/io/write/csv_writer.h"
+#include "compute/core/error.h"
 #include "compute/field/values.h"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -89,6 +90,8 @@ std::vector<TableAxis> tableAxes(const Dataset& dataset)
 {
     std::vector<TableAxis> axes;
     for (const Variable& variable : dataset.variables) {
+        if (variable.auxiliary)
+            continue;
         auto insertAt = axes.begin();
         for (const Dimension& axis : variable.dims) {
             auto known = std::ranges::find(axes, axis.key(), &TableAxis::name);
@@ -165,6 +168,50 @@ private:
     std::span<const double> m_values;
 };
 
+class CsvTable {
+public:
+    explicit CsvTable(const Dataset& dataset)
+        : m_axes(tableAxes(dataset))
+    {
+        for (const TableAxis& axis : m_axes) {
+            m_headings.push_back(csvText(axis.name));
+            m_rows.push_back(axis.rows());
+        }
+        for (const Variable& variable : dataset.variables) {
+            if (variable.auxiliary || isComplex(variable.source->type()))
+                continue;
+            m_headings.push_back(csvText(variable.name));
+            m_finders.emplace_back(variable, m_axes);
+        }
+    }
+
+    [[nodiscard]] std::string headings() const { return join(m_headings, ","); }
+
+    void writeRows(const std::string& start, std::ostream& out)
+    {
+        fmt::memory_buffer line;
+        forEachIndex(m_rows, [&](const Shape& row) {
+            if (!out
+                || std::ranges::all_of(m_finders, [&](const CellFinder& finder) { return finder.offset(row) < 0; }))
+                return;
+            line.clear();
+            line.append(start);
+            for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
+                m_axes[axis].appendCoordinate(line, row[axis]);
+            for (CellFinder& finder : m_finders)
+                finder.append(line, row);
+            line[line.size() - 1] = '\n';
+            out.write(line.data(), std::ssize(line));
+        });
+    }
+
+private:
+    std::vector<TableAxis> m_axes;
+    Names m_headings;
+    Shape m_rows;
+    std::vector<CellFinder> m_finders;
+};
+
 } // namespace
 
 std::string csvText(const std::string& text)
@@ -177,33 +224,22 @@ std::string csvText(const std::string& text)
 
 void writeCsv(const Dataset& dataset, std::ostream& out)
 {
-    const std::vector<TableAxis> axes = tableAxes(dataset);
-    Names headings;
-    Shape rows;
-    for (const TableAxis& axis : axes) {
-        headings.push_back(csvText(axis.name));
-        rows.push_back(axis.rows());
-    }
-    std::vector<CellFinder> finders;
-    for (const Variable& variable : dataset.variables) {
-        if (variable.auxiliary || isComplex(variable.source->type()))
-            continue;
-        headings.push_back(csvText(variable.name));
-        finders.emplace_back(variable, axes);
-    }
-    out << join(headings, ",") << '\n';
-    fmt::memory_buffer line;
-    forEachIndex(rows, [&](const Shape& row) {
-        if (!out || std::ranges::all_of(finders, [&](const CellFinder& finder) { return finder.offset(row) < 0; }))
-            return;
-        line.clear();
-        for (std::size_t axis = 0; axis < axes.size(); ++axis)
-            axes[axis].appendCoordinate(line, row[axis]);
-        for (CellFinder& finder : finders)
-            finder.append(line, row);
-        line[line.size() - 1] = '\n';
-        out.write(line.data(), std::ssize(line));
-    });
+    CsvTable table(dataset);
+    out << table.headings() << '\n';
+    table.writeRows("", out);
+}
+
+void writeCsv(const std::vector<std::pair<std::string, const Dataset*>>& runs, std::ostream& out)
+{
+    const std::string headings = CsvTable(*runs[0].second).headings();
+    for (const auto& [name, dataset] : runs)
+        if (const std::string own = CsvTable(*dataset).headings(); own != headings)
+            throw UsageError("The runs cannot share a table, as {} has the columns {} and {} has {}. Select or average "
+                             "the axis that only one has.",
+                             runs[0].first, headings, name, own);
+    out << "run," << headings << '\n';
+    for (const auto& [name, dataset] : runs)
+        CsvTable(*dataset).writeRows(csvText(name) + ",", out);
 }
 
 } // namespace halocline

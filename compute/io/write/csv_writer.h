@@ -11,6 +11,9 @@ namespace halocline {
 /// read back exactly.
 void writeCsv(const Dataset& dataset, std::ostream& out);
 
+/// The tables of named runs, one below the other, with a first column `run`. Throws UsageError if their columns differ.
+void writeCsv(const std::vector<std::pair<std::string, const Dataset*>>& runs, std::ostream& out);
+
 /// A cell that a spreadsheet shows as this text, and never runs as a formula.
 std::string csvText(const std::string& text);
 

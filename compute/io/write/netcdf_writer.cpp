@@ -36,12 +36,16 @@ public:
         int id = 0;
         int coordinate = 0;
         checkNetcdf(nc_def_dim(m_handle.id(), name.c_str(), axis.size, &id));
-        checkNetcdf(nc_def_var(m_handle.id(), name.c_str(), NC_DOUBLE, 1, &id, &coordinate));
+        const bool isText = axis.keepsName && !axis.labels.empty();
+        checkNetcdf(nc_def_var(m_handle.id(), name.c_str(), isText ? NC_STRING : NC_DOUBLE, 1, &id, &coordinate));
         for (const Box& run : runsOf({axis.size}, usualRun)) {
             Values nodes;
-            for (Index i = run[0].begin; i < run[0].end; ++i)
+            std::vector<const char*> texts;
+            for (Index i = run[0].begin; i < run[0].end; ++i) {
                 nodes.push_back(axis.node(i));
-            put(coordinate, run, nodes.data());
+                texts.push_back(isText ? axis.labels[i].c_str() : nullptr);
+            }
+            put(coordinate, run, isText ? static_cast<const void*>(texts.data()) : nodes.data());
         }
         describe(coordinate, axis);
         return m_axes.emplace_back(&axis, id).second;

@@ -1,0 +1,34 @@
+#include "compute/analysis/modes/decomposition.h"
+
+namespace halocline {
+
+void Decomposition::noteExtremes(Index mode, std::span<const double> pattern)
+{
+    extremes.resize(2 * pairs.vectors.cols());
+    double high = extremes[2 * mode];
+    double low = extremes[2 * mode + 1];
+    for (const double value : pattern) {
+        high = std::max(high, value);
+        low = std::max(low, -value);
+    }
+    extremes[2 * mode] = high;
+    extremes[2 * mode + 1] = low;
+}
+
+Eigenpairs leadingPairs(const std::function<Covariance(bool)>& gather)
+{
+    const Eigenpairs pairs = gather(true).leading();
+    if (pairs.vectors.size() == 0)
+        throw Error("The quantities {}, so they have no modes.",
+                    pairs.trace == 0 ? "do not vary between the samples" : "are too large to square");
+    return pairs.isExact ? pairs : gather(false).leading();
+}
+
+double requireWeight(double weight)
+{
+    return weight > 0 ? weight
+                      : throw Error("Every point of a quantity has a gap in some sample, or no weight. Select the "
+                                    "samples that are whole.");
+}
+
+} // namespace halocline

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "compute/cpu/parallel.h"
+#include "compute/cpu/rows/row_evaluator.h"
+
+namespace halocline {
+
+/// Cuts the columns of a kernel into strips of neighbours, which go down their axis together, one in each lane.
+class ColumnStrips {
+public:
+    /// A kernel whose only axis is that of its column gains one of a single point.
+    ColumnStrips(Kernel kernel, std::size_t axis, Index widest)
+        : m_kernel(withSecondAxis(std::move(kernel)))
+        , m_axis(axis)
+        , m_plan(m_kernel, acrossOf(m_kernel, axis),
+                 std::vector(m_kernel.program->outputs.size(), RowPlan::Form::Doubles))
+        , m_rows(m_kernel.extents, [&](std::size_t other) { return other != axis && other != m_plan.axis; })
+        , m_perRow(ceilDiv(m_kernel.extents[m_plan.axis], std::min(widest, m_plan.block)))
+        , m_width(std::min(ceilDiv(m_kernel.extents[m_plan.axis], 8 * m_perRow) * 8, m_plan.block))
+    {
+        m_perRow = ceilDiv(m_kernel.extents[m_plan.axis], m_width);
+    }
+
+    [[nodiscard]] Index count() const { return m_rows.count() * m_perRow; }
+    [[nodiscard]] Index widest() const { return m_width; }
+
+    /// From one column of a strip to the next.
+    [[nodiscard]] Index stride(const Shape& strides) const
+    {
+        return m_plan.axis < strides.size() ? strides[m_plan.axis] : 1;
+    }
+
+    /// Evaluates strips for one thread.
+    class Reader {
+    public:
+        explicit Reader(const ColumnStrips& strips)
+            : m_strips(strips)
+            , m_evaluator(strips.m_plan, strips.m_axis, true)
+            , m_index(strips.m_kernel.extents.size())
+        {
+        }
+
+        void open(Index strip)
+        {
+            m_strips.m_rows.set(m_index, strip / m_strips.m_perRow);
+            m_begin = m_index[m_strips.m_plan.axis] = strip % m_strips.m_perRow * m_strips.m_width;
+            m_width = std::min(m_strips.m_width, m_strips.m_kernel.extents[m_strips.m_plan.axis] - m_begin);
+        }
+
+        [[nodiscard]] Index width() const { return m_width; }
+
+        /// Where the top of the strip's first column lies in an array.
+        [[nodiscard]] Index start(const Shape& strides) const
+        {
+            Index offset = 0;
+            for (std::size_t axis = 0; axis < strides.size(); ++axis)
+                offset += axis == m_strips.m_axis ? 0 : m_index[axis] * strides[axis];
+            return offset;
+        }
+
+        void evaluate(Index level)
+        {
+            m_index[m_strips.m_axis] = level;
+            m_evaluator.seek(m_index);
+            m_evaluator.evaluate(m_begin, m_width);
+        }
+
+        [[nodiscard]] const double* output(std::size_t index) const
+        {
+            return static_cast<const double*>(m_evaluator.output(index));
+        }
+
+    private:
+        const ColumnStrips& m_strips;
+        RowEvaluator m_evaluator;
+        Shape m_index;
+        Index m_begin = 0;
+        Index m_width = 0;
+    };
+
+private:
+    static Kernel withSecondAxis(Kernel kernel)
+    {
+        if (kernel.extents.size() > 1)
+            return kernel;
+        kernel.extents.push_back(1);
+        for (Operand& operand : kernel.operands)
+            operand.walks.emplace_back(1, 0, 0);
+        return kernel;
+    }
+
+    /// The fastest other axis, but a long one before one of a single point.
+    static std::size_t acrossOf(const Kernel& kernel, std::size_t axis)
+    {
+        std::size_t across = axis == 0 ? 1 : 0;
+        for (std::size_t other = 0; other < kernel.extents.size(); ++other)
+            across = other != axis && kernel.extents[other] > 1 ? other : across;
+        return across;
+    }
+
+    Kernel m_kernel;
+    std::size_t m_axis;
+    RowPlan m_plan;
+    AxisCounter m_rows;
+    Index m_perRow;
+    Index m_width;
+};
+
+} // namespace halocline
