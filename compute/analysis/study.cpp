@@ -121,7 +121,7 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
             addOnce(result.warnings, *warning);
     }
     if (const std::string place = describe(node.grid);
-        std::ranges::count(node.fields, false, &Variable::auxiliary) > 1 && !place.empty())
+        std::ranges::count(node.fields, false, &Variable::auxiliary) > 1 && !place.empty() && node.consumed.empty())
         result.notes.push_back(fmt::format("{} sits at {}.", quantity.heading, place));
 }
 

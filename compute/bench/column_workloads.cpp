@@ -134,7 +134,7 @@ Trial leadingModes(Index shrink)
             {.analysis = Analysis::Modes},
             static_cast<double>(field.source->bytes()),
             [field](const Result& result) { return errorOfLastMode(field, result); },
-            1e-9};
+            1e-6};
 }
 
 } // namespace halocline

@@ -54,6 +54,7 @@ struct MatrixTask {
 };
 
 enum class Factoring {
+    SingleGram, ///< As the next, from float32 products that are summed in float64 every few rows.
     Gram, ///< The matrix's transpose times itself.
     Triangle, ///< The R of its QR factorisation, which keeps twice the digits of small singular values.
 };

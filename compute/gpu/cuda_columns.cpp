@@ -10,15 +10,16 @@ namespace {
 
 class GpuFactoring {
 public:
-    GpuFactoring(Gpu& gpu, const MatrixTask& task, Job& job)
+    GpuFactoring(Gpu& gpu, const MatrixTask& task, bool single, Job& job)
         : m_gpu(gpu)
         , m_job(job)
         , m_width(task.width())
         , m_rows(task.rows())
         , m_blocks(ceilDiv(m_rows, 256))
-        , m_matrix(gpu.allocate<double>(m_rows * m_width))
+        , m_matrix(gpu.allocate<double>(ceilDiv(m_rows * m_width, single ? 2 : 1)))
         , m_results(gpu.allocate<double>(m_width * m_width + m_blocks))
     {
+        m_source.precision(single);
         m_source.evaluate(task.kernel, task.axis);
         m_source.constant("batch", batchOf(task.kernel, task.axis));
         m_source.integer("width", m_width);
@@ -125,8 +126,8 @@ void columnsOnGpu(Gpu& gpu, const ColumnTask& task, Job& job)
 
 MatrixFactor factorOnGpu(Gpu& gpu, const MatrixTask& task, Factoring how, Job& job)
 {
-    GpuFactoring factoring(gpu, task, job);
-    if (how == Factoring::Gram)
+    GpuFactoring factoring(gpu, task, how == Factoring::SingleGram, job);
+    if (how != Factoring::Triangle)
         factoring.multiply();
     else
         factoring.triangulate();

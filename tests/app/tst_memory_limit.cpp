@@ -16,7 +16,9 @@ private slots:
     {
         QTest::addColumn<QString>("call");
         for (const char* call : {"fft --along z -o a.npy", "profile --over none -o a.nc -o a.nii",
-                                 "spectrum --along x --over none -o a.nc"})
+                                 "spectrum --along x --over none -o a.nc",
+                                 "profile -v 'cumint(data - mean(data, z), z)' --over none -o a.nc",
+                                 "profile --levels z=0:127:0.5 -o a.nc"})
             QTest::newRow(call) << call;
     }
     void holds()

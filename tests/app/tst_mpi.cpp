@@ -54,6 +54,10 @@ private slots:
               "fmap -v sst --memory 1M", "spectrum -v w --along x --over none --select time=0,z=:3 --memory 512K",
               "fmap -v sst --select x=5,90,7 --permutations 50",
               "histogram -v w --over x,y,z --select time=0 --memory 1M",
+              "profile -v mld -v \"integral(cumint(w'T', z), z)\" --select time=0 --memory 1M",
+              "profile -v \"w'T'\" --levels T=19.5:20:0.1 --select time=0 --memory 1M",
+              "profile -v T --layers depth=0:64:16 --path 10,10:100,80 --select time=0",
+              "modes -v sst --modes 3 --memory 1M", "modes -v T --samples x --select time=0,y=0 --modes 3",
               "fmap -v sst --permutations 200 --select x=30:60,y=60:90 --memory 256K",
               "fmap -v sst --groups two.csv --column a --column b --select x=:20 --memory 256K --peaks peaks.csv"})
             QTest::newRow(call) << call;

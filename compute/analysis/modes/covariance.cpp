@@ -10,8 +10,15 @@ namespace {
 
 using Eigen::MatrixXd;
 
-/// A Gram matrix is rounded by about 10⁻¹⁶ of its trace.
-constexpr double widestGramRange = 1e7;
+/// The least share of the trace that a mode may have. A Gram matrix is rounded by about 10⁻¹⁶ of its trace, which
+/// leaves such a mode right to 10⁻⁹. In float32 it is rounded by 10⁻⁹ over many rows, which leaves 10⁻⁶.
+double leastShareIn(Factoring gram)
+{
+    return gram == Factoring::SingleGram ? 1e-3 : 1e-7;
+}
+
+/// With fewer rows, float32 saves no time that matters, and its errors have less room to cancel.
+constexpr Index fewestSingleRows = 8192;
 
 MatrixXd upperFactor(const MatrixXd& top, const MatrixXd& bottom)
 {
@@ -120,10 +127,10 @@ private:
 
 } // namespace
 
-Covariance::Covariance(Index width, Index modes, bool mayUseGram)
+Covariance::Covariance(Index width, Index modes, Factoring coarsest)
     : m_width(width)
     , m_modes(modes)
-    , m_mayUseGram(mayUseGram)
+    , m_coarsest(coarsest)
 {
 }
 
@@ -141,37 +148,42 @@ void Covariance::addGram(const MatrixXd& gram)
 
 void Covariance::add(Device& device, const MatrixTask& task, Job& job)
 {
-    Covariance slab(m_width, m_modes, false);
-    const auto factored = [&](Factoring how) -> MatrixXd {
+    for (const Factoring how : {Factoring::SingleGram, Factoring::Gram, Factoring::Triangle}) {
+        if (how < m_proven.value_or(m_coarsest) || (how == Factoring::SingleGram && task.rows() < fewestSingleRows))
+            continue;
         const MatrixFactor factor = device.factor(task, how, job);
+        Covariance slab(m_width, m_modes, how);
         slab.m_weight = factor.weight;
-        return Eigen::Map<const MatrixXd>(factor.square.data(), m_width, m_width);
-    };
-    if (m_mayUseGram) {
-        slab.m_gram = factored(Factoring::Gram);
+        (how == Factoring::Triangle ? slab.m_triangle : slab.m_gram)
+            = Eigen::Map<const MatrixXd>(factor.square.data(), m_width, m_width);
         const double trace = slab.m_gram.trace();
-        // Later slabs raise the trace, so the first must pass by a margin.
-        if (trace == 0
-            || (m_gram.size() == 0 && 10 * trace > widestGramRange * slab.search(3 * m_modes).values[m_modes - 1]))
-            slab.m_gram = {};
-        if (trace == 0 || slab.m_gram.size() > 0)
-            return add(slab);
+        // Squares near the ends of float32's range are lost.
+        if (how == Factoring::SingleGram && factor.weight > 0
+            && !(trace > 1e-25 * static_cast<double>(task.rows() * m_width) && trace < HUGE_VAL))
+            continue;
+        slab.m_leastValue = leastShareIn(how) * trace;
+        // Other slabs may be less even, so the first must pass by a margin.
+        if (trace > 0 && !m_proven && 3 * slab.m_leastValue > slab.search(3 * m_modes).values[m_modes - 1])
+            continue;
+        m_proven = trace > 0 ? m_proven.value_or(how) : m_proven;
+        return add(slab);
     }
-    slab.m_triangle = factored(Factoring::Triangle);
-    add(slab);
 }
 
 void Covariance::add(const Covariance& other)
 {
     m_weight += other.m_weight;
+    m_leastValue += other.m_leastValue;
     addGram(other.m_gram);
     addTriangle(other.m_triangle);
 }
 
 void Covariance::scaleColumns(const Eigen::VectorXd& scales)
 {
-    if (m_gram.size() > 0)
+    if (const double before = m_gram.trace(); before > 0) {
         m_gram = scales.asDiagonal() * m_gram * scales.asDiagonal();
+        m_leastValue *= m_gram.trace() / before;
+    }
     if (m_triangle.size() > 0)
         m_triangle *= scales.asDiagonal();
 }
@@ -179,7 +191,7 @@ void Covariance::scaleColumns(const Eigen::VectorXd& scales)
 Merge Covariance::overTeam()
 {
     const auto takeOwn = [this] {
-        Values own{std::exchange(m_weight, 0), static_cast<double>(m_gram.size())};
+        Values own{std::exchange(m_weight, 0), std::exchange(m_leastValue, 0), static_cast<double>(m_gram.size())};
         for (MatrixXd* part : {&m_gram, &m_triangle}) {
             own.insert(own.end(), part->data(), part->data() + part->size());
             *part = {};
@@ -187,13 +199,14 @@ Merge Covariance::overTeam()
         return own;
     };
     return byAdding(takeOwn, [this](const Values& other) {
-        const auto inGram = static_cast<Index>(other[1]);
+        const auto inGram = static_cast<Index>(other[2]);
         const auto square = [&](Index start, Index size) -> MatrixXd {
             return Eigen::Map<const MatrixXd>(other.data() + start, m_width, size / m_width);
         };
         m_weight += other[0];
-        addGram(square(2, inGram));
-        addTriangle(square(2 + inGram, std::ssize(other) - 2 - inGram));
+        m_leastValue += other[1];
+        addGram(square(3, inGram));
+        addTriangle(square(3 + inGram, std::ssize(other) - 3 - inGram));
     });
 }
 
@@ -201,7 +214,7 @@ Eigenpairs Covariance::search(Index largest) const
 {
     const double trace = m_gram.trace() + m_triangle.squaredNorm();
     if (!(trace > 0) || std::isinf(trace))
-        return {.trace = trace};
+        return {.values = Eigen::VectorXd::Zero(m_modes), .trace = trace};
     const Index block = m_modes + 2;
     KrylovSpace space(m_gram, m_triangle, m_width, block);
     Eigenpairs found;
@@ -215,7 +228,7 @@ Eigenpairs Covariance::search(Index largest) const
     found = isDone ? found : allPairs(m_gram, m_triangle);
     found.vectors = found.vectors.leftCols(m_modes).eval();
     found.trace = trace;
-    found.isExact = m_gram.trace() <= widestGramRange * found.values[m_modes - 1];
+    found.roundingMatters = found.values[m_modes - 1] < m_leastValue;
     return found;
 }
 

@@ -12,14 +12,14 @@ struct Eigenpairs {
     Eigen::VectorXd values; ///< Descending. Those after the vectors' own are only lower bounds.
     Eigen::MatrixXd vectors;
     double trace = 0;
-    bool isExact = true; ///< The rounding of any Gram matrix leaves the smallest value right to 1 part in 10⁹.
+    bool roundingMatters = false; ///< That of a Gram matrix, to the smallest value that has a vector.
 };
 
 /// The transpose of a tall matrix times itself, gathered slab by slab. A slab is taken as a Gram matrix if the modes
 /// that are wanted stand well above that matrix's rounding. Until then it is taken as the triangle of its QR factors.
 class Covariance {
 public:
-    Covariance(Index width, Index modes, bool mayUseGram);
+    Covariance(Index width, Index modes, Factoring coarsest);
 
     void add(Device& device, const MatrixTask& task, Job& job);
     void add(const Covariance& other);
@@ -39,7 +39,9 @@ private:
 
     Index m_width;
     Index m_modes;
-    bool m_mayUseGram;
+    Factoring m_coarsest;
+    std::optional<Factoring> m_proven; ///< The Gram matrix that an earlier slab has shown to serve.
+    double m_leastValue = 0; ///< Below this, the rounding of `m_gram` matters.
     double m_weight = 0;
     Eigen::MatrixXd m_gram; ///< Each is empty until it has a slab.
     Eigen::MatrixXd m_triangle;

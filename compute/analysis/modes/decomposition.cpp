@@ -1,5 +1,7 @@
 #include "compute/analysis/modes/decomposition.h"
 
+#include "compute/analysis/fourier/fourier_axes.h"
+
 namespace halocline {
 
 void Decomposition::noteExtremes(Index mode, std::span<const double> pattern)
@@ -15,13 +17,18 @@ void Decomposition::noteExtremes(Index mode, std::span<const double> pattern)
     extremes[2 * mode + 1] = low;
 }
 
-Eigenpairs leadingPairs(const std::function<Covariance(bool)>& gather)
+Eigenpairs leadingPairs(const ModeProblem& problem, const std::function<Covariance(Factoring)>& gather)
 {
-    const Eigenpairs pairs = gather(true).leading();
+    const auto isSingle
+        = [&](const ModeProblem::Part& part) { return isSinglePrecision(problem.study.graph()[part.patch.node]); };
+    const bool startsSingle = std::ranges::all_of(problem.parts, isSingle);
+    Eigenpairs pairs = gather(startsSingle ? Factoring::SingleGram : Factoring::Gram).leading();
+    if (pairs.roundingMatters && startsSingle)
+        pairs = gather(Factoring::Gram).leading();
     if (pairs.vectors.size() == 0)
         throw Error("The quantities {}, so they have no modes.",
                     pairs.trace == 0 ? "do not vary between the samples" : "are too large to square");
-    return pairs.isExact ? pairs : gather(false).leading();
+    return pairs.roundingMatters ? gather(Factoring::Triangle).leading() : pairs;
 }
 
 double requireWeight(double weight)

@@ -30,8 +30,9 @@ struct Decomposition {
     void noteExtremes(Index mode, std::span<const double> pattern);
 };
 
-/// Calls `gather(mayUseGram)`, and once more if a Gram matrix turns out too coarse. Throws Error if nothing varies.
-Eigenpairs leadingPairs(const std::function<Covariance(bool)>& gather);
+/// Calls `gather` with the coarsest factoring that it may use, and again if the whole shows that too coarse. Throws
+/// Error if nothing varies.
+Eigenpairs leadingPairs(const ModeProblem& problem, const std::function<Covariance(Factoring)>& gather);
 
 /// Throws Error unless it is above 0.
 double requireWeight(double weight);

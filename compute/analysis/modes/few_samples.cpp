@@ -15,11 +15,11 @@ Pass passOver(const ModeProblem& problem, const ModeProblem::Part& part)
             columnDomain(study.graph(), part.patch, problem.sampleAxis)};
 }
 
-Covariance covarianceOfSamples(const ModeProblem& problem, bool mayUseGram)
+Covariance covarianceOfSamples(const ModeProblem& problem, Factoring coarsest)
 {
-    Covariance total(problem.samples, problem.modes, mayUseGram);
+    Covariance total(problem.samples, problem.modes, coarsest);
     for (const ModeProblem::Part& part : problem.parts) {
-        Covariance own(problem.samples, problem.modes, mayUseGram);
+        Covariance own(problem.samples, problem.modes, coarsest);
         Pass pass = passOver(problem, part);
         const Program program = pass.program(part.patch, {part.patch.node, part.weight});
         const auto axis = static_cast<std::size_t>(pass.domain().find(problem.sampleAxis));
@@ -77,7 +77,8 @@ std::vector<SourcePtr> patternsOf(const ModeProblem& problem, const ModeProblem:
 
 Decomposition decomposeFewSamples(const ModeProblem& problem)
 {
-    Decomposition found{leadingPairs([&](bool mayUseGram) { return covarianceOfSamples(problem, mayUseGram); })};
+    Decomposition found{
+        leadingPairs(problem, [&](Factoring coarsest) { return covarianceOfSamples(problem, coarsest); })};
     // Vectors that sum to 0 take the mean out of the samples as they project them.
     const Eigen::MatrixXd vectors = found.pairs.vectors.rowwise() - found.pairs.vectors.colwise().mean();
     const Eigen::VectorXd norms = found.pairs.values.head(problem.modes).cwiseSqrt();

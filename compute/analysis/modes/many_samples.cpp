@@ -23,9 +23,9 @@ public:
     }
 
     /// Each block is factored about its own mean, and then those means about theirs.
-    Covariance gather(bool mayUseGram)
+    Covariance gather(Factoring coarsest)
     {
-        Covariance covariance(m_width, m_problem.modes, mayUseGram);
+        Covariance covariance(m_width, m_problem.modes, coarsest);
         Values means(m_blocks.size() * m_width);
         Values weights(m_width);
         Eigen::Map<Eigen::MatrixXd> meanOf(means.data(), std::ssize(m_blocks), m_width);
@@ -150,7 +150,7 @@ private:
 Decomposition decomposeManySamples(const ModeProblem& problem)
 {
     SampleBlocks blocks(problem);
-    Decomposition found{leadingPairs([&](bool mayUseGram) { return blocks.gather(mayUseGram); })};
+    Decomposition found{leadingPairs(problem, [&](Factoring coarsest) { return blocks.gather(coarsest); })};
     blocks.finish(found);
     return found;
 }

@@ -76,7 +76,7 @@ private:
         Names others;
         for (const Dimension* dim : gridOf(quantity)) {
             m_study.selection().requireDistinct(*dim);
-            if (dim->key() != key)
+            if (dim->key() != key && !m_study.selection().drops(dim->key()))
                 others.push_back(dim->key());
         }
         const NodeId weight = m_study.formulas().weight(quantity.patch.node, others);

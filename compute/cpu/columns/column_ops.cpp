@@ -21,30 +21,37 @@ using Wide = hn::ScalableTag<double>;
 constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Wide()));
 
 template <class Visit>
-HWY_INLINE void forEachVector(Index width, Visit visit)
+HWY_INLINE void forEachVector(const ColumnStep& step, Visit visit)
 {
+    const Index width = step.width;
+    const std::array ahead{step.calls[0].ahead, step.calls[1].ahead};
+    const std::array bytes{step.calls[0].aheadBytes, step.calls[1].aheadBytes};
     Index i = 0;
-    for (; i + lanes <= width; i += lanes)
+    for (; i + lanes <= width; i += lanes) {
+        __builtin_prefetch(ahead[0] + (i >> 3) * bytes[0], 0, 2);
+        __builtin_prefetch(ahead[1] + (i >> 3) * bytes[1], 0, 2);
         visit(Wide(), i);
+    }
     for (; i < width; ++i)
         visit(hn::CappedTag<double, 1>(), i);
 }
 
-void accumulate(const ColumnStep& step)
+void accumulate(ColumnStep& step)
 {
-    forEachVector(step.width, [step](auto tag, Index i) HWY_ATTR {
+    forEachVector(step, [step](auto tag, Index i) HWY_ATTR {
         const auto value = hn::LoadU(tag, step.a + i);
         const auto isGap = hn::IsNaN(value);
         const auto sum = hn::Add(hn::LoadU(tag, step.lastA + i), hn::IfThenZeroElse(isGap, value));
         hn::StoreU(sum, tag, step.lastA + i);
         hn::StoreU(hn::IfThenElseZero(isGap, hn::LoadU(tag, step.lastB + i)), tag, step.lastB + i);
         hn::StoreU(sum, tag, step.out + i);
+        __builtin_prefetch(step.out + step.outStride + i, 1);
     });
 }
 
-void peak(const ColumnStep& step)
+void peak(ColumnStep& step)
 {
-    forEachVector(step.width, [step](auto tag, Index i) HWY_ATTR {
+    forEachVector(step, [step](auto tag, Index i) HWY_ATTR {
         const auto value = hn::LoadU(tag, step.a + i);
         const auto best = hn::LoadU(tag, step.lastA + i);
         const auto wins = hn::Or(hn::Gt(value, best), hn::AndNot(hn::IsNaN(value), hn::IsNaN(best)));
@@ -53,9 +60,9 @@ void peak(const ColumnStep& step)
     });
 }
 
-void cross(const ColumnStep& step)
+void cross(ColumnStep& step)
 {
-    forEachVector(step.width, [step](auto tag, Index i) HWY_ATTR {
+    forEachVector(step, [step](auto tag, Index i) HWY_ATTR {
         const auto zero = hn::Zero(tag);
         const auto a = hn::LoadU(tag, step.a + i);
         const auto r = hn::LoadU(tag, step.b + i);
@@ -72,36 +79,47 @@ void cross(const ColumnStep& step)
 }
 
 /// The targets that any column of the strip passes between the last level and this one.
-Range targetsPassed(const ColumnStep& step)
+Range targetsPassed(ColumnStep& step)
 {
+    // Two of each, since each waits for the one before.
     auto low = hn::Set(Wide(), HUGE_VAL);
     auto high = hn::Set(Wide(), -HUGE_VAL);
-    double least = HUGE_VAL;
-    double most = -HUGE_VAL;
-    for (const double* row : {step.b, static_cast<const double*>(step.lastB)}) {
-        Index i = 0;
-        for (; i + lanes <= step.width; i += lanes) {
-            const auto value = hn::LoadU(Wide(), row + i);
-            low = hn::IfThenElse(hn::Lt(value, low), value, low);
-            high = hn::IfThenElse(hn::Gt(value, high), value, high);
-        }
-        for (; i < step.width; ++i) {
-            least = std::min(least, row[i]);
-            most = std::max(most, row[i]);
-        }
+    auto otherLow = low;
+    auto otherHigh = high;
+    Index i = 0;
+    for (; i + 2 * lanes <= step.width; i += 2 * lanes) {
+        const auto value = hn::LoadU(Wide(), step.b + i);
+        const auto other = hn::LoadU(Wide(), step.b + i + lanes);
+        low = hn::IfThenElse(hn::Lt(value, low), value, low);
+        high = hn::IfThenElse(hn::Gt(value, high), value, high);
+        otherLow = hn::IfThenElse(hn::Lt(other, otherLow), other, otherLow);
+        otherHigh = hn::IfThenElse(hn::Gt(other, otherHigh), other, otherHigh);
     }
-    least = std::min(least, hn::ReduceMin(Wide(), low));
-    most = std::max(most, hn::ReduceMax(Wide(), high));
+    std::pair own{hn::ReduceMin(Wide(), hn::Min(low, otherLow)), hn::ReduceMax(Wide(), hn::Max(high, otherHigh))};
+    for (; i < step.width; ++i)
+        own = {std::min(own.first, step.b[i]), std::max(own.second, step.b[i])};
+    const auto last = std::exchange(step.lastRange, own);
+    const double least = std::min(own.first, last.first);
+    const double most = std::max(own.second, last.second);
     const double slack = least <= most ? ColumnTask::slack * std::max(-least, most) : 0;
     return {std::ranges::lower_bound(step.table, least - slack) - step.table.begin(),
             std::ranges::upper_bound(step.table, most + slack) - step.table.begin()};
 }
 
 /// Every lane tries the few targets that any passes, which is faster than a search in each column.
-void interpolate(const ColumnStep& step)
+void interpolate(ColumnStep& step)
 {
     const Range passed = targetsPassed(step);
-    forEachVector(step.width, [step, passed](auto tag, Index i) HWY_ATTR {
+    const Range reached = passed.size() > 0 ? hull(step.filled, passed) : step.filled;
+    for (Index k = reached.begin; k < reached.end; ++k)
+        if (k < step.filled.begin || k >= step.filled.end)
+            std::fill_n(step.out + k * step.outStride, step.width, gap);
+    const double* const nextRow
+        = step.out
+          + (reached.begin < std::exchange(step.filled, reached).begin ? reached.begin - 1 : reached.end)
+                * step.outStride;
+    forEachVector(step, [step, passed, nextRow](auto tag, Index i) HWY_ATTR {
+        __builtin_prefetch(nextRow + i, 1);
         const auto a = hn::LoadU(tag, step.a + i);
         const auto c = hn::IfThenElse(hn::IsNaN(a), a, hn::LoadU(tag, step.b + i));
         // After a gap the stretch has no length, so that a lone value is still found at its own level.
@@ -123,9 +141,9 @@ void interpolate(const ColumnStep& step)
     });
 }
 
-void project(const ColumnStep& step)
+void project(ColumnStep& step)
 {
-    forEachVector(step.width, [step](auto tag, Index i) HWY_ATTR {
+    forEachVector(step, [step](auto tag, Index i) HWY_ATTR {
         const auto shifted = hn::Sub(hn::LoadU(tag, step.a + i), hn::LoadU(tag, step.lastA + i));
         double* sum = step.out + i;
         for (const double factor : step.table) {
@@ -135,38 +153,52 @@ void project(const ColumnStep& step)
     });
 }
 
-void shift(const ColumnStep& step)
+template <class Real>
+void shift(const ColumnStep& step, Real* shifted)
 {
-    forEachVector(step.width, [step](auto tag, Index i) HWY_ATTR {
-        const auto shifted = hn::Sub(hn::LoadU(tag, step.a + i), hn::LoadU(tag, step.lastA + i));
-        double* const weights = step.out + step.outStride + i;
-        hn::StoreU(shifted, tag, step.out + i);
-        hn::StoreU(hn::Add(hn::LoadU(tag, step.lastB + i), shifted), tag, step.lastB + i);
-        hn::StoreU(hn::Add(hn::LoadU(tag, weights), hn::LoadU(tag, step.b + i)), tag, weights);
+    forEachVector(step, [step, shifted](auto tag, Index i) HWY_ATTR {
+        const auto value = hn::Sub(hn::LoadU(tag, step.a + i), hn::LoadU(tag, step.lastA + i));
+        hn::StoreU(hn::Add(hn::LoadU(tag, step.lastB + i), value), tag, step.lastB + i);
+        if constexpr (const hn::Rebind<Real, decltype(tag)> narrow; std::is_same_v<Real, float>)
+            hn::StoreU(hn::DemoteTo(narrow, value), narrow, shifted + i);
+        else
+            hn::StoreU(value, narrow, shifted + i);
+        if (step.b)
+            hn::StoreU(hn::Add(hn::LoadU(tag, step.out + i), hn::LoadU(tag, step.b + i)), tag, step.out + i);
     });
 }
 
-/// As many sums as the registers hold: `tall` rows of three vectors.
-void multiplyPanels(const double* left, const double* right, Index rows, double* square)
+template <class Real>
+void centre(Real* values, const Real* means, const Real* scales, Index count)
 {
-    constexpr Index tall = lanes >= 8 ? 8 : 4;
-    for (Index column = 0; column < panelWidth; column += 3 * lanes) {
-        for (Index top = 0; top < panelWidth; top += tall) {
-            hn::Vec<Wide> sums[3 * tall];
-            double* const corner = square + top * panelWidth + column;
+    const hn::ScalableTag<Real> tag;
+    for (Index i = 0; i < count; i += static_cast<Index>(hn::Lanes(tag))) {
+        const auto scale = hn::LoadU(tag, scales + i);
+        const auto centred = hn::Mul(hn::Sub(hn::LoadU(tag, values + i), hn::LoadU(tag, means + i)), scale);
+        hn::StoreU(hn::IfThenZeroElse(hn::Eq(scale, hn::Zero(tag)), centred), tag, values + i);
+    }
+}
+
+/// With 16 registers, half of the rows are taken at a time.
+template <class Real>
+void multiply(const Real* left, const Real* right, Index stride, Index length, double* sums, Index sumStride)
+{
+    const hn::ScalableTag<Real> tag;
+    constexpr Index rows = lanes >= 8 ? productRows : productRows / 2;
+    for (Index top = 0; top < productRows; top += rows) {
+        hn::Vec<decltype(tag)> products[rows * productColumns];
 #pragma GCC unroll 24
-            for (Index k = 0; k < 3 * tall; ++k)
-                sums[k] = hn::LoadU(Wide(), corner + k / 3 * panelWidth + k % 3 * lanes);
-            for (Index at = 0; at < rows * panelWidth; at += panelWidth) {
+        for (auto& product : products)
+            product = hn::Zero(tag);
+        for (Index i = 0; i < length; i += static_cast<Index>(hn::Lanes(tag))) {
 #pragma GCC unroll 24
-                for (Index k = 0; k < 3 * tall; ++k)
-                    sums[k] = hn::MulAdd(hn::Set(Wide(), left[at + top + k / 3]),
-                                         hn::LoadU(Wide(), right + at + column + k % 3 * lanes), sums[k]);
-            }
-#pragma GCC unroll 24
-            for (Index k = 0; k < 3 * tall; ++k)
-                hn::StoreU(sums[k], Wide(), corner + k / 3 * panelWidth + k % 3 * lanes);
+            for (Index k = 0; k < rows * productColumns; ++k)
+                products[k] = hn::MulAdd(hn::Load(tag, left + (top + k / productColumns) * stride + i),
+                                         hn::Load(tag, right + k % productColumns * stride + i), products[k]);
         }
+#pragma GCC unroll 24
+        for (Index k = 0; k < rows * productColumns; ++k)
+            sums[(top + k / productColumns) * sumStride + k % productColumns] += hn::ReduceSum(tag, products[k]);
     }
 }
 
@@ -174,7 +206,12 @@ void multiplyPanels(const double* left, const double* right, Index rows, double*
 
 ColumnOps columnOps()
 {
-    return {accumulate, peak, cross, interpolate, project, shift, multiplyPanels};
+    return {accumulate,
+            peak,
+            cross,
+            interpolate,
+            project,
+            {{shift<float>, centre<float>, multiply<float>}, {shift<double>, centre<double>, multiply<double>}}};
 }
 
 } // namespace halocline::HWY_NAMESPACE

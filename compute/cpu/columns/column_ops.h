@@ -1,8 +1,10 @@
 #pragma once
 
-#include "compute/field/box.h"
+#include "compute/cpu/rows/row_ops.h"
 
+#include <cmath>
 #include <span>
+#include <tuple>
 
 namespace halocline {
 
@@ -16,24 +18,43 @@ struct ColumnStep {
     double* out = nullptr; ///< Rows of `width`.
     Index outStride = 0;
     std::span<const double> table;
+    std::array<RowCall, 2> calls; ///< Each output's share of fetching the levels ahead.
+
+    // Only for interpolation, which fills a row with gaps when it first comes near.
+    std::pair<double, double> lastRange{HUGE_VAL, -HUGE_VAL}; ///< Of `lastB`.
+    Range filled;
 };
 
-/// The columns of a matrix that are packed side by side, for each of its rows in turn.
-constexpr Index panelWidth = 24;
+/// The dot products of this many vectors with this many others fill the registers.
+constexpr Index productRows = 6;
+constexpr Index productColumns = 4;
+
+/// Their length is a multiple of this.
+constexpr Index productStep = 16;
+
+/// The loops that make a matrix of one precision, and multiply it.
+template <class Real>
+struct MatrixOps {
+    /// Stores `a` less `lastA`, and adds it to `lastB`. Adds `b`, unless that is null, to `out`.
+    void (*shift)(const ColumnStep& step, Real* shifted);
+
+    /// Subtracts `means` from the values, and multiplies them by `scales`. A scale of 0 gives 0.
+    void (*centre)(Real* values, const Real* means, const Real* scales, Index count);
+
+    /// Adds the dot products of `productRows` vectors with `productColumns` others to `sums`, row by row.
+    void (*multiply)(const Real* left, const Real* right, Index stride, Index length, double* sums, Index sumStride);
+};
 
 /// The vector loops of column work, for the best instructions that this processor has.
 struct ColumnOps {
-    using Step = void (*)(const ColumnStep&);
+    using Step = void (*)(ColumnStep&);
 
     Step accumulate; ///< Adds `a` to the sums in `lastA` and stores them. `lastB` stops being a gap once `a` is none.
     Step peak;
     Step cross;
     Step interpolate;
     Step project; ///< Adds `a` less `lastA`, times each entry of the table, to a row of its own.
-    Step shift; ///< Stores `a` less `lastA`. Adds that to `lastB`, and `b` to the row at `outStride`.
-
-    /// Adds the product of two panels to a square of their width, which is stored by rows.
-    void (*multiplyPanels)(const double* left, const double* right, Index rows, double* square);
+    std::tuple<MatrixOps<float>, MatrixOps<double>> matrix;
 
     static ColumnOps best();
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/cpu/columns/column_ops.h"
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/rows/row_evaluator.h"
 
@@ -58,11 +59,16 @@ public:
             return offset;
         }
 
-        void evaluate(Index level)
+        /// Puts the first two outputs into `step`.
+        void evaluate(Index level, ColumnStep& step)
         {
             m_index[m_strips.m_axis] = level;
             m_evaluator.seek(m_index);
             m_evaluator.evaluate(m_begin, m_width);
+            const std::size_t second = std::min<std::size_t>(m_strips.m_plan.outputs.size() - 1, 1);
+            step.calls = {m_evaluator.call(0, step.out), m_evaluator.call(second, step.out)};
+            step.a = output(0);
+            step.b = output(second);
         }
 
         [[nodiscard]] const double* output(std::size_t index) const

@@ -18,7 +18,7 @@ public:
         , m_reader(strips)
         , m_across(strips.stride(task.out.strides))
         , m_rows(3 * strips.widest())
-        , m_tile(m_across == 1 ? 0 : task.count * strips.widest())
+        , m_tile(m_across == 1 && task.op != ColumnOp::Project ? 0 : task.count * (strips.widest() + 8))
     {
     }
 
@@ -31,11 +31,11 @@ public:
         m_step = {.width = m_reader.width(),
                   .lastA = m_rows.data(),
                   .lastB = m_rows.data() + m_strips.widest(),
-                  .out = m_across == 1 ? target : m_tile.data(),
-                  .outStride = m_across == 1 ? down : m_strips.widest(),
+                  .out = m_tile.empty() ? target : m_tile.data(),
+                  .outStride = m_tile.empty() ? down : m_strips.widest() + 8,
                   .table = m_task.table};
         compute();
-        for (Index i = 0; i < m_step.width && m_across != 1; ++i)
+        for (Index i = 0; i < m_step.width && !m_tile.empty(); ++i)
             for (Index k = 0; k < m_task.count; ++k)
                 target[i * m_across + k * down] = result(k)[i];
     }
@@ -47,7 +47,7 @@ private:
         case ColumnOp::RunningSum: return runningSum();
         case ColumnOp::Peak: return stepThrough(m_ops.peak);
         case ColumnOp::Crossing: return stepThrough(m_ops.cross);
-        case ColumnOp::Interpolate: return stepThrough(m_ops.interpolate);
+        case ColumnOp::Interpolate: return interpolate();
         case ColumnOp::Sample: return sample();
         case ColumnOp::Layers: return layers();
         case ColumnOp::Project: return project();
@@ -66,9 +66,7 @@ private:
     Index advance(Index steps)
     {
         const Index level = m_task.backward ? m_task.length() - 1 - steps : steps;
-        m_reader.evaluate(level);
-        m_step.a = m_reader.output(0);
-        m_step.b = m_task.kernel.program->outputs.size() > 1 ? m_reader.output(1) : nullptr;
+        m_reader.evaluate(level, m_step);
         return level;
     }
 
@@ -79,6 +77,17 @@ private:
             advance(steps);
             step(m_step);
         }
+    }
+
+    void interpolate()
+    {
+        for (Index steps = 0; steps < m_task.length(); ++steps) {
+            advance(steps);
+            m_ops.interpolate(m_step);
+        }
+        for (Index k = 0; k < m_task.count; ++k)
+            if (k < m_step.filled.begin || k >= m_step.filled.end)
+                std::fill_n(result(k), m_step.width, gap);
     }
 
     void runningSum()
@@ -96,6 +105,7 @@ private:
             const Index level = advance(steps);
             ColumnStep step = m_step;
             step.out = face(m_task.backward ? level : level + 1);
+            step.outStride *= m_task.backward ? -1 : 1;
             m_ops.accumulate(step);
         }
         for (Index i = 0; i < m_step.width; ++i)
@@ -169,8 +179,8 @@ private:
     ColumnStrips::Reader m_reader;
     ColumnOps m_ops = ColumnOps::best();
     Index m_across;
-    std::vector<double> m_rows;
-    std::vector<double> m_tile; ///< Takes the results if neighbouring columns are not neighbours there.
+    hwy::AlignedVector<double> m_rows;
+    hwy::AlignedVector<double> m_tile; ///< Takes results that would not be side by side, or would share cache sets.
     std::vector<double> m_column;
     ColumnStep m_step;
 };

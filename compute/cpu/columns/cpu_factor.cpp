@@ -10,144 +10,128 @@
 namespace halocline {
 namespace {
 
-/// Two panels of this many rows fill the L1 cache.
-constexpr Index stripRows = 128;
-
 /// Evaluates the rows of a tall matrix, a strip at a time.
+template <class Real>
 class RowMaker {
 public:
     RowMaker(const MatrixTask& task, const ColumnStrips& strips)
         : m_task(task)
         , m_reader(strips)
-        // An odd number of cache lines keeps a transposition out of a few cache sets.
-        , m_stride(strips.widest() / 8 % 2 == 0 ? strips.widest() + 8 : strips.widest())
-        , m_values((task.width() + 3) * m_stride)
+        , m_room(roomFor(strips))
+        , m_weightsVary(task.kernel.variesAlong(task.axis)[task.kernel.program->outputs[1]])
     {
     }
 
-    /// Returns the weight of its rows.
-    double make(Index strip)
+    /// The rows that a strip takes. Those beyond its own are zeros.
+    static Index roomFor(const ColumnStrips& strips) { return ceilDiv(strips.widest(), productStep) * productStep; }
+
+    /// Stores them column by column. Returns their weight.
+    double make(Index strip, Real* out, Index stride)
     {
         m_reader.open(strip);
-        std::fill(line(m_task.width()), line(m_task.width() + 3), 0);
+        std::ranges::fill(m_sums, 0);
+        ColumnStep step{
+            .width = m_reader.width(), .lastA = m_sums.data(), .lastB = &m_sums[m_room], .out = &m_sums[2 * m_room]};
         for (Index column = 0; column < m_task.width(); ++column) {
-            m_reader.evaluate(column);
+            m_reader.evaluate(column, step);
+            step.b = column == 0 || m_weightsVary ? step.b : nullptr;
             if (column == 0 && m_task.centred)
-                std::copy_n(m_reader.output(0), rows(), firsts());
-            m_ops.shift({rows(), m_reader.output(0), m_reader.output(1), firsts(), means(), line(column),
-                         scales() - line(column)});
+                std::copy_n(step.a, step.width, step.lastA);
+            m_ops.shift(step, out + column * stride);
         }
+        const auto samples = static_cast<double>(m_task.width());
         double total = 0;
-        for (Index i = 0; i < rows(); ++i) {
-            const double weight = scales()[i] / static_cast<double>(m_task.width());
-            const bool counts = std::isfinite(means()[i]) && weight > 0;
-            for (Index column = 0; !counts && column < m_task.width(); ++column)
-                line(column)[i] = 0;
-            means()[i] = counts && m_task.centred ? means()[i] / static_cast<double>(m_task.width()) : 0;
-            scales()[i] = counts ? std::sqrt(weight) : 0;
+        for (Index i = 0; i < m_room; ++i) {
+            const double weight = step.out[i] / (m_weightsVary ? samples : 1);
+            const bool counts = std::isfinite(step.lastB[i]) && weight > 0;
+            m_means[i] = static_cast<Real>(m_task.centred ? step.lastB[i] / samples : 0);
+            m_scales[i] = static_cast<Real>(counts ? std::sqrt(weight) : 0);
             total += counts ? weight : 0;
         }
+        for (Index column = 0; column < m_task.width(); ++column)
+            m_ops.centre(out + column * stride, m_means.data(), m_scales.data(), m_room);
         return total;
     }
 
-    [[nodiscard]] Index rows() const { return m_reader.width(); }
-
-    /// Copies some columns, with those of a row side by side.
-    void copy(Range columns, double* out, Index rowStride)
-    {
-        for (Index i = 0; i < rows(); ++i) {
-            const double mean = means()[i];
-            const double scale = scales()[i];
-            const double* const row = line(columns.begin) + i;
-            for (Index k = 0; k < columns.size(); ++k)
-                out[i * rowStride + k] = (row[k * m_stride] - mean) * scale;
-        }
-    }
-
 private:
-    double* line(Index index) { return m_values.data() + index * m_stride; }
-    double* firsts() { return line(m_task.width()); }
-    double* means() { return line(m_task.width() + 1); }
-    double* scales() { return line(m_task.width() + 2); }
-
     const MatrixTask& m_task;
     ColumnStrips::Reader m_reader;
-    ColumnOps m_ops = ColumnOps::best();
-    Index m_stride;
-    std::vector<double> m_values;
+    MatrixOps<Real> m_ops = std::get<MatrixOps<Real>>(ColumnOps::best().matrix);
+    Index m_room;
+    bool m_weightsVary;
+    hwy::AlignedVector<double> m_sums = hwy::AlignedVector<double>(3 * m_room); ///< First values, sums and weights.
+    std::vector<Real> m_means = std::vector<Real>(m_room);
+    std::vector<Real> m_scales = std::vector<Real>(m_room);
 };
 
-/// Threads share out the squares of the result, and not the rows, so their number changes no sum.
+/// Threads share out the entries of the result, and not the rows, so their number changes no sum.
+template <class Real>
 class GramMatrix {
 public:
     GramMatrix(const MatrixTask& task, const ColumnStrips& strips)
         : m_task(task)
         , m_strips(strips)
-        , m_panels(ceilDiv(task.width(), panelWidth))
-        , m_panelSize(strips.widest() * panelWidth)
-        , m_batch(std::min(std::max<Index>(batchValues / (m_panels * m_panelSize), 2), strips.count()))
-        , m_packed(hwy::AllocateAligned<double>(m_batch * m_panels * m_panelSize))
-        , m_squares(m_panels * (m_panels + 1) / 2 * panelWidth * panelWidth)
-        , m_rows(m_batch)
+        , m_side(ceilDiv(task.width(), productRows * productColumns / 2) * productRows * productColumns / 2)
+        , m_room(RowMaker<Real>::roomFor(strips))
+        , m_batch(std::min(ceilDiv(std::max(batchBytes / (m_side * Index{sizeof(Real)}), runLength), runLength)
+                               * runLength / m_room,
+                           strips.count()))
+        // An odd number of cache lines keeps the columns out of each other's cache sets.
+        , m_stride(m_batch * m_room / (2 * productStep) * 2 * productStep + 2 * productStep + 64 / Index{sizeof(Real)})
+        , m_packed(m_side * m_stride)
+        , m_sums(m_side * m_side)
         , m_weights(strips.count())
     {
-        std::fill_n(m_packed.get(), m_batch * m_panels * m_panelSize, 0);
-        for (const Box& block : tiles({{0, m_panels}, {0, m_panels}}, {3, 3}))
+        for (const Box& block : tiles({{0, m_side}, {0, m_side}}, {blockSide, blockSide}))
             if (block[1].begin <= block[0].begin)
                 m_blocks.push_back(block);
     }
 
     MatrixFactor compute(const Job& job)
     {
-        tbb::enumerable_thread_specific<RowMaker> makers(std::cref(m_task), std::cref(m_strips));
+        tbb::enumerable_thread_specific<RowMaker<Real>> makers(std::cref(m_task), std::cref(m_strips));
         for (Index first = 0; first < m_strips.count(); first += m_batch) {
             job.throwIfStopped();
             const Index count = std::min(m_batch, m_strips.count() - first);
-            tbb::parallel_for(Index{0}, count, [&](Index i) { pack(makers.local(), first + i, i); });
-            tbb::parallel_for(std::size_t{0}, m_blocks.size(), [&](std::size_t i) { multiply(m_blocks[i], count); });
+            tbb::parallel_for(Index{0}, count, [&](Index i) {
+                m_weights[first + i] = makers.local().make(first + i, &m_packed[i * m_room], m_stride);
+            });
+            tbb::parallel_for(std::size_t{0}, m_blocks.size(),
+                              [&](std::size_t i) { multiply(m_blocks[i], count * m_room); });
         }
         const Index width = m_task.width();
         MatrixFactor gram{std::vector<double>(width * width), std::accumulate(m_weights.begin(), m_weights.end(), 0.0)};
         for (Index i = 0; i < width; ++i)
             for (Index j = 0; j <= i; ++j)
-                gram.square[i * width + j] = gram.square[j * width + i]
-                    = square(i / panelWidth, j / panelWidth)[i % panelWidth * panelWidth + j % panelWidth];
+                gram.square[i * width + j] = gram.square[j * width + i] = m_sums[i * m_side + j];
         return gram;
     }
 
 private:
-    /// A batch stays in the last-level cache.
-    static constexpr Index batchValues = Index{1} << 19;
+    /// Runs of `productRows` columns stay in the L1 cache, those of a block in the L2 cache, and a batch in the last.
+    static constexpr Index runLength = 4096 / sizeof(Real);
+    static constexpr Index blockSide = 36;
+    static constexpr Index batchBytes = Index{4} << 20;
 
-    double* panel(Index slot, Index index) { return m_packed.get() + (slot * m_panels + index) * m_panelSize; }
-    double* square(Index i, Index j) { return &m_squares[(i * (i + 1) / 2 + j) * panelWidth * panelWidth]; }
-
-    void pack(RowMaker& maker, Index strip, Index slot)
+    void multiply(const Box& block, Index rows)
     {
-        m_weights[strip] = maker.make(strip);
-        m_rows[slot] = maker.rows();
-        for (Index i = 0; i < m_panels; ++i)
-            maker.copy({i * panelWidth, std::min((i + 1) * panelWidth, m_task.width())}, panel(slot, i), panelWidth);
-    }
-
-    void multiply(const Box& block, Index slots)
-    {
-        for (Index slot = 0; slot < slots; ++slot)
-            for (Index i = block[0].begin; i < block[0].end; ++i)
-                for (Index j = block[1].begin; j < std::min(block[1].end, i + 1); ++j)
-                    m_ops.multiplyPanels(panel(slot, i), panel(slot, j), m_rows[slot], square(i, j));
+        for (Index first = 0; first < rows; first += runLength)
+            for (Index i = block[0].begin; i < block[0].end; i += productRows)
+                for (Index j = block[1].begin; j < std::min(block[1].end, i + productRows); j += productColumns)
+                    m_ops.multiply(&m_packed[i * m_stride + first], &m_packed[j * m_stride + first], m_stride,
+                                   std::min(runLength, rows - first), &m_sums[i * m_side + j], m_side);
     }
 
     const MatrixTask& m_task;
     const ColumnStrips& m_strips;
-    ColumnOps m_ops = ColumnOps::best();
-    Index m_panels;
-    Index m_panelSize;
+    MatrixOps<Real> m_ops = std::get<MatrixOps<Real>>(ColumnOps::best().matrix);
+    Index m_side; ///< With the columns of zeros that fill the last products.
+    Index m_room;
     Index m_batch;
-    hwy::AlignedFreeUniquePtr<double[]> m_packed;
-    std::vector<double> m_squares;
+    Index m_stride;
+    hwy::AlignedVector<Real> m_packed;
+    std::vector<double> m_sums;
     std::vector<Box> m_blocks;
-    Shape m_rows;
     std::vector<double> m_weights;
 };
 
@@ -169,16 +153,15 @@ MatrixFactor triangleOf(const MatrixTask& task, const ColumnStrips& strips, cons
         = tiles({{0, strips.count()}}, {ceilDiv(std::max<Index>(12 * width, 2048), strips.widest())});
     std::vector<Eigen::MatrixXd> triangles(blocks.size());
     std::vector<double> weights(blocks.size());
+    const Index room = RowMaker<double>::roomFor(strips);
     forEachItem(
-        std::ssize(blocks), job, [&] { return RowMaker(task, strips); },
-        [&](RowMaker& maker, Index block) {
-            Eigen::MatrixXd transposed(width, blocks[block][0].size() * strips.widest());
-            Index rows = 0;
-            for (const Index strip : indicesIn(blocks[block][0])) {
-                weights[block] += maker.make(strip);
-                maker.copy({0, width}, &transposed(0, std::exchange(rows, rows + maker.rows())), width);
-            }
-            triangles[block] = triangleOf(transposed.leftCols(rows).transpose());
+        std::ssize(blocks), job, [&] { return RowMaker<double>(task, strips); },
+        [&](RowMaker<double>& maker, Index block) {
+            const Range own = blocks[block][0];
+            Eigen::MatrixXd tall(own.size() * room, width);
+            for (Index i = 0; i < own.size(); ++i)
+                weights[block] += maker.make(own.begin + i, &tall(i * room, 0), tall.rows());
+            triangles[block] = triangleOf(std::move(tall));
         });
     for (std::size_t apart = 1; apart < triangles.size(); apart *= 2) {
         job.throwIfStopped();
@@ -195,8 +178,12 @@ MatrixFactor triangleOf(const MatrixTask& task, const ColumnStrips& strips, cons
 
 MatrixFactor factorOnCpu(const MatrixTask& task, Factoring how, const Job& job)
 {
-    const ColumnStrips strips(task.kernel, task.axis, stripRows);
-    return how == Factoring::Gram ? GramMatrix(task, strips).compute(job) : triangleOf(task, strips, job);
+    const ColumnStrips strips(task.kernel, task.axis, 256);
+    switch (how) {
+    case Factoring::SingleGram: return GramMatrix<float>(task, strips).compute(job);
+    case Factoring::Gram: return GramMatrix<double>(task, strips).compute(job);
+    default: return triangleOf(task, strips, job);
+    }
 }
 
 } // namespace halocline

@@ -1,4 +1,5 @@
-// Factors a tall matrix, which `makeRows` stores column by column in `p.matrix`, with `p.rows` rows.
+// Factors a tall matrix, which `makeRows` stores column by column in `p.matrix`, with `p.rows` rows. `Real` is
+// the precision of that and of its products; only `triangulate` needs it to be double.
 
 /// The sum over a block of 256 threads, given to each.
 __device__ __forceinline__ double sumOverBlock(double value, double* shared)
@@ -48,7 +49,7 @@ KERNEL(makeRows, 256, 1)
         weight = fabs(sum) < infinity && weight > 0 ? weight / p.width : 0;
         const double mean = p.centred ? sum / p.width : 0, scale = sqrt(weight);
         alongRow(p, line, [&](int column, const double* values) {
-            p.matrix[column * p.rows + row] = weight > 0 ? (values[0] - reference - mean) * scale : 0;
+            ((Real*)p.matrix)[column * p.rows + row] = (Real)(weight > 0 ? (values[0] - reference - mean) * scale : 0);
         });
     }
     weight = sumOverBlock(weight, (double*)shared);
@@ -63,18 +64,20 @@ constexpr int tileSide = 64, tileDepth = 16;
 KERNEL(multiplyTiles, 256, 2)
 {
     SHARED_MEMORY(shared);
-    auto& staged = *(double (*)[2][tileDepth][tileSide + 1]) shared;
+    auto& staged = *(Real(*)[2][tileDepth][tileSide + 1]) shared;
     const int width = p.width, low = threadIdx.x % 16, high = threadIdx.x / 16;
     int corner[2] = {0, (int)(blockIdx.x % (unsigned)p.tiles)};
     while (corner[1] > corner[0])
         corner[1] -= ++corner[0];
     const long long run = blockIdx.x / (unsigned)p.tiles, end = lesser((run + 1) * p.rowsEach, p.rows);
-    double next[8], sums[16] = {};
+    Real next[8], recent[16] = {};
+    double sums[16] = {};
     const auto load = [&](long long first) {
 #pragma unroll
         for (int k = 0; k < 8; ++k)
-            next[k] = __ldg(p.matrix + lesser(corner[k / 4] * tileSide + k % 4 * 16 + high, width - 1) * p.rows
-                            + lesser(first + low, end - 1));
+            next[k]
+                = __ldg((const Real*)p.matrix + lesser(corner[k / 4] * tileSide + k % 4 * 16 + high, width - 1) * p.rows
+                        + lesser(first + low, end - 1));
     };
     load(run * p.rowsEach);
     for (long long first = run * p.rowsEach; first < end; first += tileDepth) {
@@ -88,14 +91,21 @@ KERNEL(multiplyTiles, 256, 2)
         for (int depth = 0; depth < tileDepth; ++depth) {
 #pragma unroll
             for (int k = 0; k < 16; ++k)
-                sums[k] += staged[0][depth][k / 4 * 16 + high] * staged[1][depth][k % 4 * 16 + low];
+                recent[k] += staged[0][depth][k / 4 * 16 + high] * staged[1][depth][k % 4 * 16 + low];
+        }
+        if (sizeof(Real) == 4 && first / tileDepth % 8 == 7) {
+#pragma unroll
+            for (int k = 0; k < 16; ++k) {
+                sums[k] += recent[k];
+                recent[k] = 0;
+            }
         }
     }
 #pragma unroll
     for (int k = 0; k < 16; ++k) {
         const int i = corner[0] * tileSide + k / 4 * 16 + high, j = corner[1] * tileSide + k % 4 * 16 + low;
         if (i < width && j < width)
-            p.next[(run * width + i) * width + j] = sums[k];
+            p.next[(run * width + i) * width + j] = sums[k] + recent[k];
     }
 }
 
