@@ -144,11 +144,12 @@ void describeSection(Study& study, const Patch& patch, Result& result)
     add("bottom", "m", std::move(bottom)).statistic = Statistic::Bottom;
 }
 
-void finishNewAxes(Result& result)
+void finishNewAxes(Result& result, bool holdsValues)
 {
     if (result.report.analysis == Analysis::Field)
         return;
-    warnOfEmptyLevels(result.variables[0], result.warnings);
+    if (holdsValues)
+        warnOfEmptyLevels(result.variables[0], result.warnings);
     for (Variable& variable : result.variables)
         for (Dimension& dim : variable.dims)
             dim.keepsName = std::exchange(dim.resampled, Resampled::No) != Resampled::No || dim.keepsName;

@@ -28,7 +28,8 @@ private:
 /// Adds where the points of a section lie, and the bottom under them.
 void describeSection(Study& study, const Patch& patch, Result& result);
 
-/// Gives the new axes of a result their own names, and warns of levels that no column reaches.
-void finishNewAxes(Result& result);
+/// Gives the new axes of a result their own names, and warns of levels that no column reaches. In a team, only the
+/// first process holds the values.
+void finishNewAxes(Result& result, bool holdsValues);
 
 } // namespace halocline

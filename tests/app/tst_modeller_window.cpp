@@ -15,7 +15,7 @@ private slots:
         driver.tickOnly({"temp"});
         driver.click("run");
         QCOMPARE(driver.plot(0).panel().y.name, "height");
-        driver.type("path", "5.662,59.0268:5.6745,59.0402");
+        driver.type("path", "5.662,59.0268:5.6718,59.0397");
         driver.click("run");
         QCOMPARE(driver.plot(0).panel().x.name, "distance");
         QVERIFY(driver.plot(0).panel().map && driver.plot(0).panel().curves.at(0).style == Curve::Style::Ground);

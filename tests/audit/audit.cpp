@@ -56,7 +56,8 @@ public:
                 .uploadedBytes = m_recorder->uploadedBytes,
                 .downloadedBytes = m_recorder->downloadedBytes,
                 .pageableBytes = m_recorder->pageableBytes,
-                .hostSeconds = timings.total - m_recorder->seconds - m_device.seconds};
+                .hostSeconds = timings.total - m_recorder->seconds - m_device.seconds,
+                .reads = m_trial.floorBytes > 0 ? timings.bytes / m_trial.floorBytes : 0};
     }
 
     [[nodiscard]] std::map<std::string, KernelFacts> lastKernels() const

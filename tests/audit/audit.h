@@ -15,6 +15,7 @@ struct AuditRow {
     Index downloadedBytes = 0;
     Index pageableBytes = 0;
     double hostSeconds = 0;
+    double reads = 0; ///< How many times its passes go over the bytes that must move.
     std::map<std::string, KernelFacts> kernels; ///< Those that it launches, but for cuFFT's.
 
     [[nodiscard]] Index most(Index KernelFacts::* fact) const;

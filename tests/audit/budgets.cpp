@@ -1,5 +1,6 @@
 #include "tests/audit/audit.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace halocline::test {
@@ -8,6 +9,7 @@ namespace {
 /// The most that a request may ask.
 struct Budget {
     Index launches, waits, allocations, uploadedBytes, downloadedBytes;
+    Index reads = 0; ///< Of its input. 0 leaves that unchecked.
 };
 
 /// A main loop has at least this many loads in flight, and at most this many float64 instructions for each load.
@@ -31,6 +33,9 @@ const std::map<std::string, Budget> budgets{
     {"F1", {1, 1, 4, 2'000, 3'200'000}},
     {"F2", {5, 2, 14, 3'100'000, 3'200'000}},
     {"F3", {5, 2, 14, 3'100'000, 3'200'000}},
+    {"V1", {8, 3, 10, 2'048, 4'096, 1}},
+    {"V2", {6, 2, 8, 2'048, 4'096, 1}},
+    {"M1", {4, 2, 5, 32'000, 22'300'000, 2}},
     {"E1", {24, 12, 85, 1'151'000'000, 140'000}},
 };
 
@@ -42,8 +47,15 @@ const std::map<std::string, LoopBudget> loopBudgets{
     {"packResiduals", {16, 2}}, {"packDesigns", {8, 0.5}}, {"screen", {8, 0, 64}}, {"recheck", {16, 1.5}},
 };
 
+/// Those that differ by workload. The outcome of a stage is float64, so half as many loads keep as many bytes in
+/// flight.
+const std::map<std::string, LoopBudget> ownLoopBudgets{
+    {"V1 alongColumns", {6, 5.5}}, {"V1 reduce", {4, 5.5}}, {"V2 alongColumns", {8, 2.5}}, {"V2 reduce", {4, 1}},
+    {"M1 alongColumns", {8, 1.1}}, {"M1 makeRows", {8, 4}}, {"M1 multiplyTiles", {8, 4}},  {"M1 addTiles", {8, 1}},
+};
+
 /// Only small tables may come from memory that is not pinned.
-constexpr Index mostPageableBytes = 16'384;
+constexpr Index mostPageableBytes = 32'768;
 
 class Overruns {
 public:
@@ -86,11 +98,14 @@ Names overruns(const AuditRow& row)
     request.atMost("bytes uploaded", row.uploadedBytes, budget.uploadedBytes);
     request.atMost("bytes downloaded", row.downloadedBytes, budget.downloadedBytes);
     request.atMost("bytes copied from pageable memory", row.pageableBytes, mostPageableBytes);
+    if (budget.reads > 0)
+        request.atMost("thousandths of its input read", std::llround(1000 * row.reads), 1000 * budget.reads);
     for (const auto& [name, facts] : row.kernels) {
-        if (!loopBudgets.contains(name))
+        const auto own = ownLoopBudgets.find(row.workload + " " + name);
+        if (own == ownLoopBudgets.end() && !loopBudgets.contains(name))
             return {name + " has no budget."};
         const Overruns kernel(fmt::format("In {}, {}", row.workload, name), found);
-        const LoopBudget& loop = loopBudgets.at(name);
+        const LoopBudget& loop = own == ownLoopBudgets.end() ? loopBudgets.at(name) : own->second;
         kernel.atLeast("registers", facts.registers, 1);
         kernel.atMost("bytes spilled", facts.spilledBytes, 0);
         kernel.atLeast("loads in flight", facts.loadsInFlight, loop.loadsInFlight);

@@ -34,6 +34,7 @@ Json jsonOf(const AuditRow& row)
             {"pageable_bytes", row.pageableBytes},
             {"registers", row.most(&KernelFacts::registers)},
             {"spilled_bytes", row.most(&KernelFacts::spilledBytes)},
+            {"reads", row.reads},
             {"host_ms", 1e3 * row.hostSeconds},
             {"kernels", kernels}};
 }

@@ -78,7 +78,8 @@ Code mainLoopOf(Code code)
     Code main;
     for (const Code loop : loops) {
         const auto isWithin = [&](Code other) {
-            return other.size() < loop.size() && holds(loop, other.back()) && weight(other).second > 0;
+            // A search of a small table, one entry at a time, is no main loop.
+            return other.size() < loop.size() && holds(loop, other.back()) && weight(other).second > 1;
         };
         if (std::ranges::none_of(loops, isWithin) && weight(loop) > weight(main))
             main = loop;

@@ -1,3 +1,4 @@
+#include "compute/io/arrays/sink.h"
 #include "tests/grids/grid_suite.h"
 #include "tests/support/noise.h"
 
@@ -143,5 +144,4 @@ private slots:
 };
 
 HALOCLINE_SUITE(Columns)
-#include "compute/io/arrays/sink.h"
 #include "tst_columns.moc"

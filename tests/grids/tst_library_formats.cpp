@@ -1,6 +1,8 @@
 #include "compute/core/files.h"
 #include "tests/grids/grid_suite.h"
 
+#include <hdf5.h>
+
 using namespace halocline;
 using namespace halocline::test;
 
@@ -30,8 +32,9 @@ private slots:
         // Its own library wrote these: tests/peers/write_samples.py. p is x + 10y + 100z on the points.
         VERIFY_QUIETLY(runOnFiles({.files = {written("image.vti")}, .quantities = {"p"}}), {23, 323}, 1e-7);
         VERIFY_QUIETLY(
-            runOnFiles({.files = {written("image.vti")}, .quantities = {"divergence"}, .select = {"x=0,y=0,z=0"}}), {6},
-            1e-7);
+            runOnFiles(
+                {.files = {written("image.vti")}, .quantities = {"horizontal_divergence"}, .select = {"x=1,y=1,z=0"}}),
+            {3}, 1e-7);
         // Its cells are 1 and 3 wide, and hold 4 and 8.
         VERIFY_QUIETLY(runOnFiles({.files = {written("stretched.vtr")}, .quantities = {"c"}}), {7}, 1e-14);
         const Result sheared = runOnFiles({.files = {written("sheared.vts")}, .quantities = {"c"}});
@@ -58,6 +61,12 @@ private slots:
                 firstOf(runOnFiles({.files = {written("filters.h5")}, .quantities = {filter}, .over = "none"})),
                 tabulated({600}, [](double, double, double i) { return std::fmod(i, 7); }), 0);
         VERIFY_ERROR(runOnFiles({.files = {written("filters.h5")}, .quantities = {"lz4"}}), "filter");
+    }
+
+    void aNewerFormIsNotCalledMerelyDamaged()
+    {
+        if (H5_VERS_MAJOR < 2)
+            VERIFY_ERROR(runOnFiles({.files = {written("version_2.h5")}}), "a newer form of HDF5");
     }
 
     void aFileThatIsStillOpenForWritingIsRead()

@@ -159,11 +159,11 @@ class Roms:
 
         lon, lat = self.read("lon_rho"), self.read("lat_rho")
         sphere = pyproj.Geod(a=6371e3, b=6371e3)
-        start, end = (5.662, 59.0268), (5.6745, 59.0402)
+        start, end = (5.662, 59.0268), (5.6718, 59.0397)
         cell = np.median(sphere.inv(lon[:, 1:], lat[:, 1:], lon[:, :-1], lat[:, :-1])[2])
         indices = [index_of(place) for place in np.linspace(start, end, round(sphere.inv(*start, *end)[2] / cell) + 1)]
         temp, depths = ([[sampled(level, i) for i in indices] for level in a[-1]] for a in (self.temp, self.depths))
-        add("section", "temp", transformed(np.array(temp), np.array(depths), np.arange(0.5, 55.1, 0.5)).T, 1e-5)
+        add("section", "temp", transformed(np.array(temp), np.array(depths), np.arange(0.5, 43.1, 0.5)).T, 1e-5)
 
     def modes(self):
         areas = self.dx * self.dy * self.read("mask_rho")
@@ -190,7 +190,7 @@ def nemo():
     add("in_depth", "overturning", np.insert(transport.sum(-1).cumsum(0), 0, 0, 0) * has_water)
     sigma = gsw.sigma0(t("soce"), t("toce"))[:, :3]
     at_v = np.nan_to_num(mid(walled((sigma + np.roll(sigma, -1, 2)) / 2), 1)[0])
-    by_class = transformed(transport[:3], at_v, np.linspace(24, 27.2, 17), "conservative")
+    by_class = transformed(transport[:3], at_v, np.linspace(24, 28, 21), "conservative")
     add("in_density", "overturning", np.insert(np.nansum(by_class, 1).T.cumsum(0), 0, 0, 0) * has_water, 1e-8)
 
 

@@ -14,7 +14,7 @@ from vtkmodules import vtkCommonCore, vtkCommonDataModel, vtkIOXML
 from vtkmodules.util.numpy_support import numpy_to_vtk
 
 
-def write_filters(path):
+def write_filters(path, version):
     filters = {
         "zstd": hdf5plugin.Zstd(),
         "blosc": hdf5plugin.Blosc(),
@@ -22,7 +22,7 @@ def write_filters(path):
         "lz4": hdf5plugin.LZ4(),
         "lzf": {"compression": "lzf"},
     }
-    with h5py.File(path, "w", libver="latest") as file:
+    with h5py.File(path, "w", libver=version) as file:
         for name, options in filters.items():
             file.create_dataset(name, data=np.arange(600.0).reshape(20, 30) % 7, chunks=(15, 30), **options)
 
@@ -30,7 +30,7 @@ def write_filters(path):
 def write_unclosed(path, swmr):
     """A copy of a file that its writer has flushed and not closed."""
     live = path.with_suffix(".live")
-    with h5py.File(live, "w", libver="latest") as file:
+    with h5py.File(live, "w", libver="v110") as file:
         file.create_dataset("a", data=[1.0, 2, 3], maxshape=(None,), chunks=(4,))
         if swmr:
             file.swmr_mode = True
@@ -82,7 +82,8 @@ def write_two_cells(folder):
 
 def main():
     folder = Path(sys.argv[1])
-    write_filters(folder / "filters.h5")
+    write_filters(folder / "filters.h5", "v110")
+    write_filters(folder / "version_2.h5", "v200")
     write_unclosed(folder / "open.h5", swmr=False)
     write_unclosed(folder / "swmr.h5", swmr=True)
     write_image(folder / "image.vti")

@@ -36,6 +36,16 @@ HWY_INLINE void forEachVector(const ColumnStep& step, Visit visit)
         visit(hn::CappedTag<double, 1>(), i);
 }
 
+/// A masked store of a single lane may write the lanes beyond it too.
+template <class Tag>
+HWY_INLINE void storeWhere(hn::Vec<Tag> values, hn::Mask<Tag> chosen, Tag tag, double* out)
+{
+    if constexpr (hn::MaxLanes(Tag()) > 1)
+        hn::BlendedStore(values, chosen, tag, out);
+    else
+        hn::StoreU(hn::IfThenElse(chosen, values, hn::LoadU(tag, out)), tag, out);
+}
+
 void accumulate(ColumnStep& step)
 {
     forEachVector(step, [step](auto tag, Index i) HWY_ATTR {
@@ -56,7 +66,7 @@ void peak(ColumnStep& step)
         const auto best = hn::LoadU(tag, step.lastA + i);
         const auto wins = hn::Or(hn::Gt(value, best), hn::AndNot(hn::IsNaN(value), hn::IsNaN(best)));
         hn::StoreU(hn::IfThenElse(wins, value, best), tag, step.lastA + i);
-        hn::BlendedStore(hn::LoadU(tag, step.b + i), wins, tag, step.out + i);
+        storeWhere(hn::LoadU(tag, step.b + i), wins, tag, step.out + i);
     });
 }
 
@@ -72,7 +82,7 @@ void cross(ColumnStep& step)
             = hn::Or(hn::And(hn::Lt(lastA, zero), hn::Gt(a, zero)), hn::And(hn::Gt(lastA, zero), hn::Lt(a, zero)));
         const auto between = hn::MulAdd(hn::Div(lastA, hn::Sub(lastA, a)), hn::Sub(r, lastR), lastR);
         const auto isFirst = hn::And(hn::IsNaN(hn::LoadU(tag, step.out + i)), hn::Or(passes, hn::Eq(a, zero)));
-        hn::BlendedStore(hn::IfThenElse(passes, between, r), isFirst, tag, step.out + i);
+        storeWhere(hn::IfThenElse(passes, between, r), isFirst, tag, step.out + i);
         hn::StoreU(a, tag, step.lastA + i);
         hn::StoreU(r, tag, step.lastB + i);
     });
@@ -134,9 +144,8 @@ void interpolate(ColumnStep& step)
         hn::StoreU(c, tag, step.lastB + i);
         for (Index k = passed.begin; k < passed.end; ++k) {
             const auto target = hn::Set(tag, step.table[k]);
-            hn::BlendedStore(hn::MulAdd(hn::Sub(target, c), slope, a),
-                             hn::And(hn::Le(low, target), hn::Le(target, high)), tag,
-                             step.out + k * step.outStride + i);
+            storeWhere(hn::MulAdd(hn::Sub(target, c), slope, a), hn::And(hn::Le(low, target), hn::Le(target, high)),
+                       tag, step.out + k * step.outStride + i);
         }
     });
 }

@@ -98,6 +98,11 @@ void checkHdf5(std::int64_t status)
         return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keepInnermost, &reason);
+    if (reason.starts_with("bad version number"))
+        throw Error(
+            "It is in a newer form of HDF5 than version {0}.{1}, which Halocline reads, or else it is damaged ({2}). "
+            "Write it for {0}.{1}, as h5py does with libver='v{0}{1}', or convert it with a newer h5repack.",
+            H5_VERS_MAJOR, H5_VERS_MINOR, reason);
     throw Error("{} (HDF5: {}).",
                 reason.starts_with("truncated") ? "It is cut short"
                                                 : "It is damaged, or uses a feature that is missing",
