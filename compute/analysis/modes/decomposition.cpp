@@ -7,14 +7,9 @@ namespace halocline {
 void Decomposition::noteExtremes(Index mode, std::span<const double> pattern)
 {
     extremes.resize(2 * pairs.vectors.cols());
-    double high = extremes[2 * mode];
-    double low = extremes[2 * mode + 1];
-    for (const double value : pattern) {
-        high = std::max(high, value);
-        low = std::max(low, -value);
-    }
-    extremes[2 * mode] = high;
-    extremes[2 * mode + 1] = low;
+    const Eigen::Map<const Eigen::ArrayXd> values(pattern.data(), std::ssize(pattern));
+    extremes[2 * mode] = std::fmax(extremes[2 * mode], values.maxCoeff<Eigen::PropagateNumbers>());
+    extremes[2 * mode + 1] = std::fmax(extremes[2 * mode + 1], -values.minCoeff<Eigen::PropagateNumbers>());
 }
 
 Eigenpairs leadingPairs(const ModeProblem& problem, const std::function<Covariance(Factoring)>& gather)

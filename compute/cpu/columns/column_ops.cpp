@@ -36,6 +36,14 @@ HWY_INLINE void forEachVector(const ColumnStep& step, Visit visit)
         visit(hn::CappedTag<double, 1>(), i);
 }
 
+/// The first output of the kernel, or the second.
+template <std::size_t which, class Tag>
+HWY_INLINE hn::Vec<Tag> outputOf(const ColumnStep& step, Tag tag, Index i)
+{
+    return step.singles[which] ? hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), step.singles[which] + i))
+                               : hn::LoadU(tag, (which == 0 ? step.a : step.b) + i);
+}
+
 /// A masked store of a single lane may write the lanes beyond it too.
 template <class Tag>
 HWY_INLINE void storeWhere(hn::Vec<Tag> values, hn::Mask<Tag> chosen, Tag tag, double* out)
@@ -98,16 +106,18 @@ Range targetsPassed(ColumnStep& step)
     auto otherHigh = high;
     Index i = 0;
     for (; i + 2 * lanes <= step.width; i += 2 * lanes) {
-        const auto value = hn::LoadU(Wide(), step.b + i);
-        const auto other = hn::LoadU(Wide(), step.b + i + lanes);
+        const auto value = outputOf<1>(step, Wide(), i);
+        const auto other = outputOf<1>(step, Wide(), i + lanes);
         low = hn::IfThenElse(hn::Lt(value, low), value, low);
         high = hn::IfThenElse(hn::Gt(value, high), value, high);
         otherLow = hn::IfThenElse(hn::Lt(other, otherLow), other, otherLow);
         otherHigh = hn::IfThenElse(hn::Gt(other, otherHigh), other, otherHigh);
     }
     std::pair own{hn::ReduceMin(Wide(), hn::Min(low, otherLow)), hn::ReduceMax(Wide(), hn::Max(high, otherHigh))};
-    for (; i < step.width; ++i)
-        own = {std::min(own.first, step.b[i]), std::max(own.second, step.b[i])};
+    for (; i < step.width; ++i) {
+        const double value = step.singles[1] ? step.singles[1][i] : step.b[i];
+        own = {std::min(own.first, value), std::max(own.second, value)};
+    }
     const auto last = std::exchange(step.lastRange, own);
     const double least = std::min(own.first, last.first);
     const double most = std::max(own.second, last.second);
@@ -130,8 +140,8 @@ void interpolate(ColumnStep& step)
                 * step.outStride;
     forEachVector(step, [step, passed, nextRow](auto tag, Index i) HWY_ATTR {
         __builtin_prefetch(nextRow + i, 1);
-        const auto a = hn::LoadU(tag, step.a + i);
-        const auto c = hn::IfThenElse(hn::IsNaN(a), a, hn::LoadU(tag, step.b + i));
+        const auto a = outputOf<0>(step, tag, i);
+        const auto c = hn::IfThenElse(hn::IsNaN(a), a, outputOf<1>(step, tag, i));
         // After a gap the stretch has no length, so that a lone value is still found at its own level.
         const auto lastC = hn::LoadU(tag, step.lastB + i);
         const auto from = hn::IfThenElse(hn::Or(hn::IsNaN(lastC), hn::IsNaN(c)), c, lastC);
@@ -153,11 +163,15 @@ void interpolate(ColumnStep& step)
 void project(ColumnStep& step)
 {
     forEachVector(step, [step](auto tag, Index i) HWY_ATTR {
-        const auto shifted = hn::Sub(hn::LoadU(tag, step.a + i), hn::LoadU(tag, step.lastA + i));
-        double* sum = step.out + i;
-        for (const double factor : step.table) {
-            hn::StoreU(hn::MulAdd(shifted, hn::Set(tag, factor), hn::LoadU(tag, sum)), tag, sum);
-            sum += step.outStride;
+        decltype(hn::Zero(tag)) rows[projectedRows];
+        for (Index k = 0; k < projectedRows; ++k)
+            rows[k] = hn::LoadU(tag, step.a + k * step.outStride + i);
+        double* result = step.out + i;
+        for (std::size_t first = 0; first < step.table.size(); first += projectedRows, result += step.outStride) {
+            auto sum = hn::LoadU(tag, result);
+            for (Index k = 0; k < projectedRows; ++k)
+                sum = hn::MulAdd(rows[k], hn::Set(tag, step.table[first + k]), sum);
+            hn::StoreU(sum, tag, result);
         }
     });
 }
@@ -166,14 +180,15 @@ template <class Real>
 void shift(const ColumnStep& step, Real* shifted)
 {
     forEachVector(step, [step, shifted](auto tag, Index i) HWY_ATTR {
-        const auto value = hn::Sub(hn::LoadU(tag, step.a + i), hn::LoadU(tag, step.lastA + i));
-        hn::StoreU(hn::Add(hn::LoadU(tag, step.lastB + i), value), tag, step.lastB + i);
+        const auto value = hn::Sub(outputOf<0>(step, tag, i), hn::LoadU(tag, step.lastA + i));
+        if (step.lastB)
+            hn::StoreU(hn::Add(hn::LoadU(tag, step.lastB + i), value), tag, step.lastB + i);
         if constexpr (const hn::Rebind<Real, decltype(tag)> narrow; std::is_same_v<Real, float>)
             hn::StoreU(hn::DemoteTo(narrow, value), narrow, shifted + i);
         else
             hn::StoreU(value, narrow, shifted + i);
-        if (step.b)
-            hn::StoreU(hn::Add(hn::LoadU(tag, step.out + i), hn::LoadU(tag, step.b + i)), tag, step.out + i);
+        if (step.out)
+            hn::StoreU(hn::Add(hn::LoadU(tag, step.out + i), outputOf<1>(step, tag, i)), tag, step.out + i);
     });
 }
 
@@ -186,6 +201,21 @@ void centre(Real* values, const Real* means, const Real* scales, Index count)
         const auto centred = hn::Mul(hn::Sub(hn::LoadU(tag, values + i), hn::LoadU(tag, means + i)), scale);
         hn::StoreU(hn::IfThenZeroElse(hn::Eq(scale, hn::Zero(tag)), centred), tag, values + i);
     }
+}
+
+/// Adds up the lanes of each vector. Each round halves the vectors, which costs less than taking them one by one.
+template <Index count, Index parts, class Tag>
+HWY_INLINE void sumEach(Tag tag, hn::Vec<Tag>* vectors, hn::TFromD<Tag>* sums)
+{
+#pragma GCC unroll 24
+    for (Index k = 0; k < count; k += parts > 1 ? 2 : 1) {
+        if constexpr (const auto next = vectors[std::min(k + 1, count - 1)]; parts > 1)
+            vectors[k / 2] = hn::Add(hn::ConcatEven(tag, next, vectors[k]), hn::ConcatOdd(tag, next, vectors[k]));
+        else
+            hn::StoreU(vectors[k], tag, sums + k * hn::MaxLanes(tag));
+    }
+    if constexpr (parts > 1)
+        sumEach<(count + 1) / 2, parts / 2>(tag, vectors, sums);
 }
 
 /// With 16 registers, half of the rows are taken at a time.
@@ -205,9 +235,11 @@ void multiply(const Real* left, const Real* right, Index stride, Index length, d
                 products[k] = hn::MulAdd(hn::Load(tag, left + (top + k / productColumns) * stride + i),
                                          hn::Load(tag, right + k % productColumns * stride + i), products[k]);
         }
-#pragma GCC unroll 24
-        for (Index k = 0; k < rows * productColumns; ++k)
-            sums[(top + k / productColumns) * sumStride + k % productColumns] += hn::ReduceSum(tag, products[k]);
+        std::array<Real, 2 * productStep> totals{};
+        sumEach<rows * productColumns, hn::MaxLanes(tag)>(tag, products, totals.data());
+        for (Index row = 0; row < rows; ++row)
+            for (Index column = 0; column < productColumns; ++column)
+                sums[(top + row) * sumStride + column] += totals[row * productColumns + column];
     }
 }
 

@@ -13,6 +13,7 @@ struct ColumnStep {
     Index width = 0;
     const double* a = nullptr; ///< The outputs of the kernel.
     const double* b = nullptr;
+    std::array<const float*, 2> singles{}; ///< In place of either, for `interpolate` and `shift`.
     double* lastA = nullptr; ///< Both start as gaps.
     double* lastB = nullptr;
     double* out = nullptr; ///< Rows of `width`.
@@ -32,10 +33,13 @@ constexpr Index productColumns = 4;
 /// Their length is a multiple of this.
 constexpr Index productStep = 16;
 
+/// Storing a sum costs more than a product, so each takes several at once.
+constexpr Index projectedRows = 8;
+
 /// The loops that make a matrix of one precision, and multiply it.
 template <class Real>
 struct MatrixOps {
-    /// Stores `a` less `lastA`, and adds it to `lastB`. Adds `b`, unless that is null, to `out`.
+    /// Stores `a` less `lastA`. Adds that to `lastB`, and `b` to `out`, unless those are null.
     void (*shift)(const ColumnStep& step, Real* shifted);
 
     /// Subtracts `means` from the values, and multiplies them by `scales`. A scale of 0 gives 0.
@@ -53,7 +57,8 @@ struct ColumnOps {
     Step peak;
     Step cross;
     Step interpolate;
-    Step project; ///< Adds `a` less `lastA`, times each entry of the table, to a row of its own.
+    Step project; ///< Adds `projectedRows` rows of `a`, `outStride` apart, to each result. The table has their factors
+                  ///< for each in turn.
     std::tuple<MatrixOps<float>, MatrixOps<double>> matrix;
 
     static ColumnOps best();

@@ -10,11 +10,10 @@ namespace halocline {
 class ColumnStrips {
 public:
     /// A kernel whose only axis is that of its column gains one of a single point.
-    ColumnStrips(Kernel kernel, std::size_t axis, Index widest)
+    ColumnStrips(Kernel kernel, std::size_t axis, Index widest, bool takesSingles)
         : m_kernel(withSecondAxis(std::move(kernel)))
         , m_axis(axis)
-        , m_plan(m_kernel, acrossOf(m_kernel, axis),
-                 std::vector(m_kernel.program->outputs.size(), RowPlan::Form::Doubles))
+        , m_plan(m_kernel, acrossOf(m_kernel, axis), formsOf(m_kernel, acrossOf(m_kernel, axis), takesSingles))
         , m_rows(m_kernel.extents, [&](std::size_t other) { return other != axis && other != m_plan.axis; })
         , m_perRow(ceilDiv(m_kernel.extents[m_plan.axis], std::min(widest, m_plan.block)))
         , m_width(std::min(ceilDiv(m_kernel.extents[m_plan.axis], 8 * m_perRow) * 8, m_plan.block))
@@ -69,6 +68,7 @@ public:
             step.calls = {m_evaluator.call(0, step.out), m_evaluator.call(second, step.out)};
             step.a = output(0);
             step.b = output(second);
+            step.singles = {singlesOf(0), singlesOf(second)};
         }
 
         [[nodiscard]] const double* output(std::size_t index) const
@@ -76,7 +76,18 @@ public:
             return static_cast<const double*>(m_evaluator.output(index));
         }
 
+        void copyFirstOutput(double* out) const
+        {
+            for (Index i = 0; i < m_width; ++i)
+                out[i] = m_evaluator.value(0, i);
+        }
+
     private:
+        [[nodiscard]] const float* singlesOf(std::size_t index) const
+        {
+            return m_evaluator.holdsFloats(index) ? static_cast<const float*>(m_evaluator.output(index)) : nullptr;
+        }
+
         const ColumnStrips& m_strips;
         RowEvaluator m_evaluator;
         Shape m_index;
@@ -93,6 +104,15 @@ private:
         for (Operand& operand : kernel.operands)
             operand.walks.emplace_back(1, 0, 0);
         return kernel;
+    }
+
+    static std::vector<RowPlan::Form> formsOf(const Kernel& kernel, std::size_t across, bool takesSingles)
+    {
+        const std::vector<bool> varies = kernel.variesAlong(across);
+        std::vector<RowPlan::Form> forms;
+        for (const ValueId output : kernel.program->outputs)
+            forms.push_back(takesSingles && varies[output] ? RowPlan::Form::AnyKind : RowPlan::Form::Doubles);
+        return forms;
     }
 
     /// The fastest other axis, but a long one before one of a single point.

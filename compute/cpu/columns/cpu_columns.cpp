@@ -35,8 +35,8 @@ public:
                   .outStride = m_tile.empty() ? down : m_strips.widest() + 8,
                   .table = m_task.table};
         compute();
-        for (Index i = 0; i < m_step.width && !m_tile.empty(); ++i)
-            for (Index k = 0; k < m_task.count; ++k)
+        for (Index k = 0; k < m_task.count && !m_tile.empty(); ++k)
+            for (Index i = 0; i < m_step.width; ++i)
                 target[i * m_across + k * down] = result(k)[i];
     }
 
@@ -166,11 +166,23 @@ private:
     void project()
     {
         fillResults(0);
-        for (Index steps = 0; steps < m_task.length(); ++steps) {
-            m_step.table = std::span(m_task.table).subspan(advance(steps) * m_task.count, m_task.count);
-            if (steps == 0)
-                std::copy_n(m_step.a, m_step.width, m_step.lastA);
+        m_column.assign(projectedRows * m_step.outStride, 0);
+        std::vector<double> factors(projectedRows * m_task.count);
+        ColumnStep shift{.width = m_step.width, .lastA = m_step.lastA};
+        m_step.a = m_column.data();
+        m_step.table = factors;
+        for (Index level = 0; level < m_task.length(); ++level) {
+            const Index row = level % projectedRows;
+            m_reader.evaluate(level, shift);
+            if (level == 0)
+                m_reader.copyFirstOutput(shift.lastA);
+            std::get<MatrixOps<double>>(m_ops.matrix).shift(shift, &m_column[row * m_step.outStride]);
+            for (Index k = 0; k < m_task.count; ++k)
+                factors[k * projectedRows + row] = m_task.table[level * m_task.count + k];
+            if (row + 1 < projectedRows && level + 1 < m_task.length())
+                continue;
             m_ops.project(m_step);
+            std::ranges::fill(factors, 0);
         }
     }
 
@@ -181,7 +193,7 @@ private:
     Index m_across;
     hwy::AlignedVector<double> m_rows;
     hwy::AlignedVector<double> m_tile; ///< Takes results that would not be side by side, or would share cache sets.
-    std::vector<double> m_column;
+    hwy::AlignedVector<double> m_column;
     ColumnStep m_step;
 };
 
@@ -192,7 +204,8 @@ void columnsOnCpu(const ColumnTask& task, const Job& job)
     // The results that a level touches stay in the L1 cache, and a strip's own in the L2 cache.
     const Index held = task.op == ColumnOp::Sample ? task.count + task.length() : task.count;
     const Index widest = task.op == ColumnOp::Project ? 256 : std::clamp<Index>(65536 / held, 8, 512);
-    const ColumnStrips strips(task.kernel, task.axis, widest);
+    const ColumnStrips strips(task.kernel, task.axis, widest,
+                              task.op == ColumnOp::Interpolate || task.op == ColumnOp::Project);
     forEachItem(
         strips.count(), job, [&] { return StripWorker(task, strips); },
         [](StripWorker& worker, Index strip) { worker.work(strip); });

@@ -30,19 +30,19 @@ public:
     {
         m_reader.open(strip);
         std::ranges::fill(m_sums, 0);
-        ColumnStep step{
-            .width = m_reader.width(), .lastA = m_sums.data(), .lastB = &m_sums[m_room], .out = &m_sums[2 * m_room]};
+        ColumnStep step{.width = m_reader.width(), .lastA = m_sums.data(), .lastB = &m_sums[m_room]};
+        double* const weights = &m_sums[2 * m_room];
         for (Index column = 0; column < m_task.width(); ++column) {
             m_reader.evaluate(column, step);
-            step.b = column == 0 || m_weightsVary ? step.b : nullptr;
+            step.out = column == 0 || m_weightsVary ? weights : nullptr;
             if (column == 0 && m_task.centred)
-                std::copy_n(step.a, step.width, step.lastA);
+                m_reader.copyFirstOutput(step.lastA);
             m_ops.shift(step, out + column * stride);
         }
         const auto samples = static_cast<double>(m_task.width());
         double total = 0;
         for (Index i = 0; i < m_room; ++i) {
-            const double weight = step.out[i] / (m_weightsVary ? samples : 1);
+            const double weight = weights[i] / (m_weightsVary ? samples : 1);
             const bool counts = std::isfinite(step.lastB[i]) && weight > 0;
             m_means[i] = static_cast<Real>(m_task.centred ? step.lastB[i] / samples : 0);
             m_scales[i] = static_cast<Real>(counts ? std::sqrt(weight) : 0);
@@ -178,7 +178,7 @@ MatrixFactor triangleOf(const MatrixTask& task, const ColumnStrips& strips, cons
 
 MatrixFactor factorOnCpu(const MatrixTask& task, Factoring how, const Job& job)
 {
-    const ColumnStrips strips(task.kernel, task.axis, 256);
+    const ColumnStrips strips(task.kernel, task.axis, 256, true);
     switch (how) {
     case Factoring::SingleGram: return GramMatrix<float>(task, strips).compute(job);
     case Factoring::Gram: return GramMatrix<double>(task, strips).compute(job);
