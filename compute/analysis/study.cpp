@@ -173,6 +173,35 @@ void Study::warnOfGuessedRoles(const Quantity& quantity, Result& result) const
                                              join(guesses)));
 }
 
+void Study::warnOfSelectedLevels(const Quantity& quantity, Result& result) const
+{
+    const Node& node = m_formulas.graph()[quantity.patch.node];
+    const std::vector<Dimension> axes = m_dataset.axes();
+    const auto z = std::ranges::find(axes, Role::Z, &Dimension::role);
+    for (const AxisChoice& choice : z == axes.end() ? std::vector<AxisChoice>() : axisChoices(m_request)) {
+        if (m_dataset.axisKey(choice.axis) != z->key())
+            continue;
+        const auto isBeyond = [&](const std::optional<AxisChoice::Bound>& end) {
+            return end && end->isCoordinate
+                   && std::abs(end->value) > std::max(std::abs(z->node(0)), std::abs(z->node(z->size - 1))) + 1;
+        };
+        if (!m_formulas.scope().levels.quantity.empty()) {
+            if (contains(node.consumed, "z") && !axisOf(node.grid, "z") && !node.hasPrime)
+                addOnce(result.warnings,
+                        fmt::format("--select {} chooses among the new levels, and {} covers the model's whole column. "
+                                    "--mask limits that, as in --mask \"depth < 50\".",
+                                    choice.text(), quantity.heading));
+        } else if (m_formulas.grid().mentions(GridQuantity::Height, nullptr) && !Units(z->units).inMetres()
+                   && (isBeyond(choice.from) || isBeyond(choice.to))) {
+            addOnce(
+                result.warnings,
+                fmt::format("--select {} counts model levels, and not metres. For those, give --levels, --layers, or "
+                            "--mask \"depth < 50\".",
+                            choice.text()));
+        }
+    }
+}
+
 Result Study::result(const std::vector<Quantity>& quantities) const
 {
     Result result{{.name = m_dataset.name,
@@ -186,6 +215,7 @@ Result Study::result(const std::vector<Quantity>& quantities) const
         describePlace(quantity, quantitiesAt, result);
         describePrimes(quantity, result);
         warnOfGuessedRoles(quantity, result);
+        warnOfSelectedLevels(quantity, result);
     }
     for (const std::string& place : result.report.selections)
         if (quantitiesAt[place].size() < quantities.size())

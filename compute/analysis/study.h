@@ -46,6 +46,7 @@ private:
     void requireDistinctPoints(const Node& node) const;
     void describePlace(const Quantity& quantity, std::map<std::string, Names>& quantitiesAt, Result& result) const;
     void describePrimes(const Quantity& quantity, Result& result) const;
+    void warnOfSelectedLevels(const Quantity& quantity, Result& result) const;
     void warnOfGuessedRoles(const Quantity& quantity, Result& result) const;
 
     const Dataset& m_dataset;

@@ -19,14 +19,9 @@ struct Case {
     double tolerance = float64Tolerance;
 };
 
-std::vector<Case> cases()
+std::vector<Case> casesOfColumns()
 {
     return {
-        {"profiles and products",
-         {.quantities = {"T", "w'T'", "tke"}, .select = {"time=-1"}, .stats = "std,min,max,count"}},
-        {"weighted means along z and time", {.quantities = {"u", "u'v'"}, .select = {"y=0:8"}, .over = "z,time"}},
-        {"conditional means of formulas",
-         {.quantities = {"sqrt(u^2 + v^2)", "ddz(T)"}, .select = {"time=0"}, .where = "w' > 0"}},
         {"running integrals and searches in columns",
          {.quantities = {"cumint(T, -z)^2", "argmax(w, z)", "crossing(T, 19.9, -z)", "integral(u'^2, z)"},
           .select = {"time=0,y=0:2"}}},
@@ -47,26 +42,12 @@ std::vector<Case> cases()
           .samples = "member",
           .modes = "4"},
          1e-6},
-        {"histograms",
-         {.analysis = Analysis::Histogram, .quantities = {"w"}, .select = {"time=0,z=20:22"}, .meanOf = "T"}},
-        {"F maps and permutations",
-         {.analysis = Analysis::Fmap,
-          .quantities = {"sst"},
-          .select = {"x=40:56,y=70:78"},
-          .columns = {"group"},
-          .permutations = "100"}},
-        {"permutations with a covariate",
-         {.analysis = Analysis::Fmap,
-          .quantities = {"sst"},
-          .select = {"x=40:56,y=70:78"},
-          .columns = {"group"},
-          .covariates = {"age"},
-          .permutations = "100"}},
-        {"the best of many groupings",
-         {.analysis = Analysis::Fmap,
-          .quantities = {"sst"},
-          .select = {"x=40:56,y=70:78"},
-          .columns = {"group", "site"}}},
+    };
+}
+
+std::vector<Case> casesOfTransforms()
+{
+    return {
         {"spectra along x, of length 96",
          {.analysis = Analysis::Spectrum, .quantities = {"u"}, .select = {"time=0,z=-4:,x=:96"}, .along = "x"},
          float32Tolerance},
@@ -98,6 +79,40 @@ std::vector<Case> cases()
          {.analysis = Analysis::Fft, .quantities = {"u"}, .select = {"time=0,z=-4:"}, .along = "y"},
          float32Tolerance},
     };
+}
+
+std::vector<Case> cases()
+{
+    std::vector<Case> all{
+        {"profiles and products",
+         {.quantities = {"T", "w'T'", "tke"}, .select = {"time=-1"}, .stats = "std,min,max,count"}},
+        {"weighted means along z and time", {.quantities = {"u", "u'v'"}, .select = {"y=0:8"}, .over = "z,time"}},
+        {"conditional means of formulas",
+         {.quantities = {"sqrt(u^2 + v^2)", "ddz(T)"}, .select = {"time=0"}, .where = "w' > 0"}},
+        {"histograms",
+         {.analysis = Analysis::Histogram, .quantities = {"w"}, .select = {"time=0,z=20:22"}, .meanOf = "T"}},
+        {"F maps and permutations",
+         {.analysis = Analysis::Fmap,
+          .quantities = {"sst"},
+          .select = {"x=40:56,y=70:78"},
+          .columns = {"group"},
+          .permutations = "100"}},
+        {"permutations with a covariate",
+         {.analysis = Analysis::Fmap,
+          .quantities = {"sst"},
+          .select = {"x=40:56,y=70:78"},
+          .columns = {"group"},
+          .covariates = {"age"},
+          .permutations = "100"}},
+        {"the best of many groupings",
+         {.analysis = Analysis::Fmap,
+          .quantities = {"sst"},
+          .select = {"x=40:56,y=70:78"},
+          .columns = {"group", "site"}}},
+    };
+    std::ranges::copy(casesOfTransforms(), std::back_inserter(all));
+    std::ranges::copy(casesOfColumns(), std::back_inserter(all));
+    return all;
 }
 
 /// Its ensemble gains a second grouping and a covariate.

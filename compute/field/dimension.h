@@ -115,7 +115,9 @@ struct Dimension {
     /// From `node(i)`. A missing coordinate is farther than any other.
     [[nodiscard]] double distance(Index i, double coordinate) const
     {
-        return std::isnan(node(i)) ? HUGE_VAL : std::abs(node(i) - coordinate);
+        const double apart = node(i) - coordinate;
+        return std::isnan(apart) ? HUGE_VAL
+                                 : std::abs(metric == Metric::Longitude ? std::remainder(apart, 360) : apart);
     }
 
     /// A coordinate for people: "-25 m", "1.5 h" or "2024-04-24 12:00".

@@ -34,7 +34,8 @@ NodeId axisLength(KnownGrid& known, const Dimension* dim, const Grid& grid, cons
 {
     Graph& graph = known.graph();
     if (dim->role == Role::Z && holdsLevels(known, *dim, field))
-        throw UsageError("z holds levels or pressures, and the file does not give their thickness in metres.");
+        throw UsageError("z holds levels or pressures, and the file does not give their thickness in metres. "
+                         "integral and cumint can take pressure in place of z.");
     if (!dim->ordered || (dim->size == 1 && dim->hasCoordinates() && dim->edges.empty()))
         throw UsageError("The coordinates of axis {} do not tell the size of its cells.", dim->key());
     warnOfUnitSpacing(known, *dim, field);
@@ -124,17 +125,6 @@ NodeId pressureOf(KnownGrid& known, const Grid& grid, const Variable* field)
     return widthsOf(known.graph(), z, [&](Index i) { return *pascals * z->node(i); }, Units("Pa"));
 }
 
-/// From the centres alone: cells end midway between them, and the outermost are as thick as the step to the next.
-NodeId stepFromCentres(Graph& graph, NodeId centres, const Dimension* z)
-{
-    const Dimension* faces = graph.intern(z->dual());
-    std::vector<double> isInner(faces->size, 1);
-    isInner.front() = isInner.back() = 0;
-    const NodeId steps = graph.stencil(Term::Kind::Move, graph.stencil(Term::Kind::Difference, centres, faces), z);
-    const NodeId share = graph.stencil(Term::Kind::Move, graph.table(faces, std::move(isInner), Units::one()), z);
-    return graph.apply(Op::Divide, {steps, share});
-}
-
 /// A fact at one location along z, moved onto a grid along the other axes.
 KnownGrid::Found atLevel(KnownGrid& known, GridQuantity what, const Grid& grid, const Variable* field, Location level)
 {
@@ -220,6 +210,16 @@ NodeId cellLength(KnownGrid& known, Role role, const Grid& grid, const Variable*
     if (const auto step = role == Role::Z ? verticalStep(known, Height, grid, field) : KnownGrid::Found())
         return known.graph().apply(Op::Abs, {step.node});
     return axisLength(known, dim, grid, field);
+}
+
+NodeId stepFromCentres(Graph& graph, NodeId centres, const Dimension* z)
+{
+    const Dimension* faces = graph.intern(z->dual());
+    std::vector<double> isInner(faces->size, 1);
+    isInner.front() = isInner.back() = 0;
+    const NodeId steps = graph.stencil(Term::Kind::Move, graph.stencil(Term::Kind::Difference, centres, faces), z);
+    const NodeId share = graph.stencil(Term::Kind::Move, graph.table(faces, std::move(isInner), Units::one()), z);
+    return graph.apply(Op::Divide, {steps, share});
 }
 
 KnownGrid::Found verticalStep(KnownGrid& known, GridQuantity what, const Grid& grid, const Variable* field)

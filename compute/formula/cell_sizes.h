@@ -22,6 +22,10 @@ KnownGrid::Found statedLength(KnownGrid& known, Role role, const Grid& grid, con
 /// The signed change of a height or a pressure across each cell along z, if the facts give that coordinate.
 KnownGrid::Found verticalStep(KnownGrid& known, GridQuantity what, const Grid& grid, const Variable* field);
 
+/// Likewise, from values at the centres alone: cells end midway between them, and the outermost are as thick as the
+/// step to the next.
+NodeId stepFromCentres(Graph& graph, NodeId centres, const Dimension* z);
+
 /// Whether z counts model levels or pressures, and not lengths.
 bool holdsLevels(KnownGrid& known, const Dimension& z, const Variable* field);
 

@@ -69,6 +69,8 @@ std::vector<CellWeights::Factor> CellWeights::of(const Node& value, const Names&
     // A field with latitude and no longitude is a zonal mean, whose rows stand for whole bands.
     Mean mean{
         .grid = value.grid, .field = anchorOf(value), .withLongitude = contains(over, "x") || !axisOf(value.grid, "x")};
+    for (const char* key : {"x", "y"})
+        mean.isOfRows = mean.isOfRows || (contains(value.consumed, key) && !axisOf(value.grid, key));
     for (const Dimension* dim : value.grid) {
         if (!contains(over, dim->key()) || dim->size == 1)
             continue;
@@ -112,7 +114,9 @@ void CellWeights::addHorizontal(Mean& mean)
             addWidths(mean, dim);
         }
     }
-    if (!areStated)
+    if (!areStated && mean.isOfRows && !std::ranges::all_of(mean.horizontal, hasOwnLengths))
+        m_known.note(fmt::format("The rows along {} count equally in their mean.", mean.horizontal[0]->key()));
+    else if (!areStated && !mean.isOfRows)
         warnOfEqualAreas(mean);
 }
 

@@ -26,6 +26,7 @@ private:
         Grid horizontal; ///< The averaged ones.
         const Dimension* z = nullptr; ///< Null unless it is averaged.
         bool withLongitude = false;
+        bool isOfRows = false; ///< A stage has used up the other horizontal axis, so no areas can fit.
         std::vector<Factor> factors;
     };
 

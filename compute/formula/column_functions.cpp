@@ -23,6 +23,15 @@ Grid without(Grid grid, const Names& keys)
     return grid;
 }
 
+/// A longitude as the axis counts it.
+NodeId withinTurn(Graph& graph, NodeId value, const Dimension& dim)
+{
+    const auto degrees = graph.constantOf(value);
+    if (!degrees || dim.metric != Metric::Longitude)
+        return value;
+    return graph.constant(*degrees + 360 * std::ceil((std::ranges::min(dim.nodes) - *degrees) / 360));
+}
+
 } // namespace
 
 ColumnFunctions::ColumnFunctions(Quantities& quantities)
@@ -53,12 +62,13 @@ NodeId ColumnFunctions::call(const std::string& function, const std::vector<Node
         || (axes.size() > 1 && !form.ends_with('+')))
         throw UsageError("Write it as {}({}).", function, example);
     if (form.ends_with('+'))
-        return reduced(function, values[0], keysOf(axes));
+        return reduced(function, values[0], axes);
     if (function == "cumint")
         return runningIntegral(values[0], axes[0]);
     const Column column = columnOf(values[0], axes[0], true);
     if (function == "at")
-        return searched(ColumnOp::Crossing, column, m_graph.apply(Op::Subtract, {column.coordinate, values[1]}),
+        return searched(ColumnOp::Crossing, column,
+                        m_graph.apply(Op::Subtract, {column.coordinate, withinTurn(m_graph, values[1], *column.dim)}),
                         column.operand, Range{0, column.dim->size});
     const NodeId test
         = function == "crossing"
@@ -114,7 +124,7 @@ Indices ColumnFunctions::covered(const Dimension& dim, bool hasCells)
     const bool hasEdges = hasCells && !dim.edges.empty();
     if (taken.isList())
         m_quantities.grid().note(fmt::format("Along {}, the formula covers the listed points alone.", dim.title()));
-    else if (taken.size() < dim.size || (hasEdges && dim.role == Role::Time))
+    else if (taken.size() < dim.size || (hasEdges && (dim.role == Role::Time || dim.resampled == Resampled::Levels)))
         m_quantities.grid().note(fmt::format("Along {}, the formula covers {} from {} to {}.", dim.title(),
                                              hasEdges ? "whole cells," : "the points",
                                              dim.format(hasEdges ? dim.edges[begin] : dim.node(begin)),
@@ -153,8 +163,52 @@ NodeId ColumnFunctions::wallShares(const Dimension* dim)
     return m_graph.table(dim, std::move(shares), Units::one());
 }
 
-NodeId ColumnFunctions::sizeAlong(NodeId operand, const Names& keys)
+NodeId ColumnFunctions::pressureSteps(const Grid& grid, const Variable* field)
 {
+    const Dimension* z = axisOf(grid, "z");
+    if (const auto pascals = Units(z->units).inPascals(); pascals && z->size > 1)
+        return m_graph.apply(Op::Multiply, {widthsAlong(z), m_graph.constant(*pascals)}, Units("Pa"));
+    if (z->isResampled() || z->size < 2)
+        throw UsageError("An integral over pressure needs several levels of the model, or of pressure.");
+    if (const auto step = verticalStep(m_quantities.grid(), GridQuantity::Pressure, grid, field))
+        return m_graph.apply(Op::Abs, {step.node});
+    const NodeId pressure = m_quantities.verticalCoordinate("pressure");
+    const NodeId steps = stepFromCentres(m_graph, pressure, axisOf(m_graph[pressure].grid, "z"));
+    return m_graph.place(m_graph.apply(Op::Abs, {steps}), grid);
+}
+
+NodeId ColumnFunctions::thicknessOf(NodeId operand, bool inPressure)
+{
+    KnownGrid& known = m_quantities.grid();
+    const Grid& grid = m_graph[operand].grid;
+    const Dimension* x = axisOf(grid, "x");
+    if (inPressure)
+        return pressureSteps(grid, anchorOf(m_graph[operand]));
+    if (axisOf(grid, "z")->isResampled())
+        return m_quantities.thicknessOfNewLevels(operand);
+    return x && x->isResampled() ? m_graph.place(gridQuantity(known, "dz"), grid)
+                                 : openThickness(known, grid, anchorOf(m_graph[operand]));
+}
+
+/// A column that a level misses would drop out of the sum, with all that it has carried so far.
+void ColumnFunctions::requireWholeTransports(NodeId operand, const Names& keys)
+{
+    const Stage* stage = m_graph[operand].stage();
+    const Scope& scope = m_quantities.scope();
+    if (!stage || stage->op != ColumnOp::RunningSum || stage->kind != Stage::Kind::Column || !stage->taken.contains("z")
+        || contains(keys, "z") || scope.levels.quantity.empty() || scope.levelsAreLayers)
+        return;
+    if (m_quantities.grid().mentions(GridQuantity::Height, nullptr)
+        || !contains(verticalCoordinates, scope.levels.quantity))
+        throw UsageError(
+            "A sum of running integrals on --levels would lose the columns that a level misses. Give the same "
+            "values to --layers, which keeps them.");
+}
+
+NodeId ColumnFunctions::sizeAlong(NodeId operand, const std::vector<AxisArgument>& axes)
+{
+    const Names keys = keysOf(axes);
+    const bool inPressure = std::ranges::count(axes, "pressure", &AxisArgument::name) > 0;
     KnownGrid& known = m_quantities.grid();
     const Grid& grid = m_graph[operand].grid;
     const Variable* field = anchorOf(m_graph[operand]);
@@ -163,7 +217,7 @@ NodeId ColumnFunctions::sizeAlong(NodeId operand, const Names& keys)
     const bool isArea
         = (isSummed(axisOf(grid, "x")) && isSummed(axisOf(grid, "y")))
           || std::ranges::any_of(grid, [&](const Dimension* dim) { return dim->isMesh && isSummed(dim); });
-    const bool isVolume = isArea && isSummed(axisOf(grid, "z"));
+    const bool isVolume = isArea && !inPressure && isSummed(axisOf(grid, "z"));
     NodeId size = isVolume ? cellVolume(known, grid, field)
                   : isArea ? cellArea(known, grid, field)
                            : m_graph.constant(1);
@@ -173,16 +227,11 @@ NodeId ColumnFunctions::sizeAlong(NodeId operand, const Names& keys)
         if (!contains(keys, dim->key()))
             continue;
         include(wallShares(dim));
-        if (dim->isResampled() && dim->role == Role::Z)
-            include(m_quantities.thicknessOfNewLevels(operand));
-        else if (dim->isResampled() || !(dim->isSpatial() || dim->isMesh))
+        if (dim->role == Role::Z)
+            include(isVolume ? noNode : thicknessOf(operand, inPressure));
+        else if (dim->isResampled() || !dim->isHorizontal())
             include(widthsAlong(dim));
-        else if (dim->role == Role::Z && !isVolume)
-            include(m_graph.place(axisOf(grid, "x") && axisOf(grid, "x")->isResampled()
-                                      ? gridQuantity(known, "dz")
-                                      : openThickness(known, grid, field),
-                                  grid));
-        else if (dim->role != Role::Z && !isArea)
+        else if (!isArea)
             include(cellLength(known, dim->role, grid, field));
     }
     for (const WeightRule& rule : field&& isArea ? field->weights : std::vector<WeightRule>())
@@ -191,11 +240,14 @@ NodeId ColumnFunctions::sizeAlong(NodeId operand, const Names& keys)
     return size;
 }
 
-NodeId ColumnFunctions::reduced(const std::string& function, NodeId operand, const Names& keys)
+NodeId ColumnFunctions::reduced(const std::string& function, NodeId operand, const std::vector<AxisArgument>& axes)
 {
     using enum Stage::Kind;
+    const Names keys = keysOf(axes);
+    if (function == "integral" || function == "sum")
+        requireWholeTransports(operand, keys);
     operand = prepared(operand, keys);
-    const NodeId weight = function == "integral" ? sizeAlong(operand, keys)
+    const NodeId weight = function == "integral" ? sizeAlong(operand, axes)
                           : function == "mean"   ? m_quantities.weight(operand, keys)
                                                  : noNode;
     Stage stage{.kind = function == "mean"      ? Mean
@@ -255,7 +307,7 @@ NodeId ColumnFunctions::runningIntegral(NodeId operand, const AxisArgument& axis
     if (const Dimension* dim = axisOf(m_graph[operand].grid, key); dim && dim->location == Location::Face)
         operand = m_graph.place(operand, withAxis(m_graph[operand].grid, m_quantities.grid().dualOf(*dim)));
     const Column column = columnOf(operand, axis, false);
-    const NodeId amount = m_graph.apply(Op::Multiply, {column.operand, sizeAlong(column.operand, {key})});
+    const NodeId amount = m_graph.apply(Op::Multiply, {column.operand, sizeAlong(column.operand, {axis})});
 
     Dimension cells = *column.dim;
     cells.topology = Topology::Bounded;

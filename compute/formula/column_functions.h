@@ -34,12 +34,15 @@ private:
         bool backward = false; ///< The direction that was asked for runs against the index.
     };
 
-    NodeId reduced(const std::string& function, NodeId operand, const Names& keys);
+    NodeId reduced(const std::string& function, NodeId operand, const std::vector<AxisArgument>& axes);
     NodeId runningIntegral(NodeId operand, const AxisArgument& axis);
     NodeId searched(ColumnOp op, const Column& column, NodeId test, NodeId answer, const Indices& taken);
     Column columnOf(NodeId operand, const AxisArgument& axis, bool needsCoordinate);
     NodeId prepared(NodeId operand, const Names& keys);
-    NodeId sizeAlong(NodeId operand, const Names& keys);
+    NodeId sizeAlong(NodeId operand, const std::vector<AxisArgument>& axes);
+    NodeId thicknessOf(NodeId operand, bool inPressure);
+    NodeId pressureSteps(const Grid& grid, const Variable* field);
+    void requireWholeTransports(NodeId operand, const Names& keys);
     NodeId widthsAlong(const Dimension* dim);
     NodeId wallShares(const Dimension* dim);
     Indices covered(const Dimension& dim, bool hasCells);

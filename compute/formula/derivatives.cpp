@@ -79,7 +79,7 @@ NodeId verticalSlope(KnownGrid& known, NodeId difference, const Dimension* to, V
     return perWidth(graph, difference, to, upward * metres.value_or(1), Units(metres ? "m" : to->units));
 }
 
-/// In the units that the model's own levels would give.
+/// At the new levels themselves, from their two neighbours, in the units that the model's own would give.
 NodeId slopeOnNewLevels(KnownGrid& known, NodeId operand, const Dimension* to, Vertical vertical)
 {
     if (to->role != Role::Z)
@@ -88,9 +88,12 @@ NodeId slopeOnNewLevels(KnownGrid& known, NodeId operand, const Dimension* to, V
     const bool inMetres = vertical == Vertical::MetresUpward || known.mentions(GridQuantity::Height, nullptr);
     const NodeId own = inMetres ? gridQuantity(known, "height") : graph.coordinate(known.usualGrid({Role::Z}, {})[0]);
     const NodeId coordinate = graph.place(own, graph[operand].grid);
-    const NodeId step = graph.stencil(Term::Kind::Difference, coordinate, to);
-    const NodeId difference = graph.stencil(Term::Kind::Difference, operand, to);
-    return graph.apply(Op::Divide, {difference, step});
+    const auto across = [&](NodeId id) {
+        return graph.stencil(Term::Kind::Move, graph.stencil(Term::Kind::Difference, id, to),
+                             axisOf(graph[operand].grid, "z"));
+    };
+    known.note("Derivatives of primes and means are taken between the new levels, so they need close ones.");
+    return graph.apply(Op::Divide, {across(operand), across(coordinate)});
 }
 
 NodeId alongAxis(KnownGrid& known, NodeId operand, Role role)
@@ -137,6 +140,8 @@ NodeId derivative(KnownGrid& known, NodeId operand, Role role, Vertical vertical
         throw UsageError("The cells of a mesh lie in no rows, so it has no derivative along {}.", nameOf(role));
     const std::string key = known.dataset().axisKey(nameOf(role));
     const Dimension* from = axisOf(grid, key);
+    if (from && from->isResampled() && from->size == 1)
+        throw UsageError("A derivative of a prime or a mean is taken between the new levels, so it needs several.");
     if (!from || from->size == 1) {
         const auto axes = known.dataset().axes();
         if (!graph[operand].floating && std::ranges::find(axes, key, &Dimension::key)->size != 1)

@@ -2,6 +2,7 @@
 #include "compute/formula/quantities.h"
 
 #include "compute/core/scoped_value.h"
+#include "compute/field/dates.h"
 #include "compute/formula/cell_sizes.h"
 #include "compute/formula/seawater.h"
 
@@ -24,6 +25,19 @@ bool takesComplex(const Syntax& syntax)
 {
     return syntax.kind == Syntax::Kind::Call && syntax.args.size() == 1
            && contains({"real", "imag", "abs"}, syntax.text);
+}
+
+/// Of a length or a speed. One with no units is taken as it is.
+NodeId inMetresAndSeconds(Graph& graph, NodeId id)
+{
+    const Units& units = graph[id].units;
+    for (const char* time : {"1", "s", "sec", "second", "seconds", "min", "h", "hour", "d", "day"})
+        if (const auto metres = (units * Units(time)).inMetres())
+            return graph.apply(Op::Multiply, {id, graph.constant(*metres / secondsIn(time).value_or(1))},
+                               Units(secondsIn(time) ? "m s-1" : "m"));
+    if (!units.text().empty() && units != Units::one())
+        throw UsageError("si takes a length or a speed, and its operand is in {}.", units.text());
+    return id;
 }
 
 /// Marks the parts of a formula that name axes, and so have no values.
@@ -59,16 +73,19 @@ Quantities::Quantities(const Dataset& dataset, Scope scope)
     , m_resampling(m_grid, m_scope, [this](const std::string& text) { return verticalCoordinate(text); })
     , m_columns(*this)
 {
-    for (Definition& definition : parseDefinitions(dataset.quantities, dataset.name)) {
-        definition.isReadyMade = true;
-        m_scope.library.push_back(std::move(definition));
-    }
-    std::ranges::copy(readyMadeQuantities(), std::back_inserter(m_scope.library));
+
+    // A model's own hide the general ones.
+    const std::vector<Definition> own = parseDefinitions(dataset.quantities, dataset.name);
+    for (const Definition& definition : own)
+        m_scope.library.emplace_back(definition).isReadyMade = true;
+    for (const Definition& definition : readyMadeQuantities())
+        if (std::ranges::count(own, definition.name, &Definition::name) == 0)
+            m_scope.library.push_back(definition);
 }
 
 Names Quantities::functionNames()
 {
-    Names names{"ddx", "ddy", "ddz", "ddt", "curl", "div", "content", "seawater_density", "real", "imag"};
+    Names names{"ddx", "ddy", "ddz", "ddt", "si", "curl", "div", "content", "seawater_density", "real", "imag"};
     std::ranges::copy(ColumnFunctions::names(), std::back_inserter(names));
     for (const Operation& entry : operations())
         if (!entry.name.empty())
@@ -176,6 +193,10 @@ NodeId Quantities::ofGrid(const std::string& formula)
 NodeId Quantities::named(const std::string& name)
 {
     NodeId id = m_insideGrid ? noNode : defined(m_scope.definitions, name, false);
+    // Interpolation would cross the jump of 360°.
+    if (id == noNode && !m_insideGrid && (name == "lon" || name == "longitude") && m_resampling.path()
+        && m_resampling.pathIsOnSphere())
+        id = m_graph.table(m_resampling.distance(), m_resampling.path()->x, Units("degrees_east"));
     if (id == noNode && m_insideReadyMade && (name == "height" || name == "depth"))
         id = namedBesideFields(name);
     if (id == noNode)
@@ -196,10 +217,15 @@ NodeId Quantities::namedInFile(const std::string& name)
             throw UsageError("'{0}' is complex. Use real({1}), imag({1}) or abs({1}).", name, quotedName(name));
         return field(*variable);
     }
-    for (const Dimension& dim : m_dataset.axes())
-        if (dim.answersTo(name))
-            return m_graph.coordinate(m_graph.intern(dim.interior()));
-    return noNode;
+    const std::vector<Dimension> axes = m_dataset.axes();
+    const auto dim = std::ranges::find_if(axes, [&](const Dimension& each) { return each.answersTo(name); });
+    if (dim == axes.end())
+        return noNode;
+    const Units units(dim->nodeUnits());
+    if (contains({"height", "depth", "pressure"}, name)
+        && units.inMetres().value_or(units.inPascals().value_or(1)) != 1)
+        m_grid.warn(fmt::format("As a value in a formula, {} is the file's own coordinate, in {}.", name, dim->units));
+    return m_graph.coordinate(m_graph.intern(dim->interior()));
 }
 
 NodeId Quantities::namedBesideFields(const std::string& name)
@@ -282,7 +308,9 @@ Names Quantities::knownNames() const
     Names names = m_dataset.fieldNames();
     for (const auto* definitions : {&m_scope.definitions, &m_scope.library})
         for (const Definition& definition : *definitions)
-            names.push_back(definition.name);
+            if (definitions == &m_scope.definitions
+                || (definition.name.size() > 1 && !definition.name.starts_with('_')))
+                names.push_back(definition.name);
     return names;
 }
 
@@ -311,6 +339,8 @@ NodeId Quantities::called(const std::string& function, const std::vector<NodeId>
         return m_graph.meanOf(prime(args[0], m_scope.primeAxes));
     if (function == "ddt")
         return timeDerivative(m_grid, args[0]);
+    if (function == "si")
+        return inMetresAndSeconds(m_graph, args[0]);
     if (function == "content")
         return m_resampling.content(args[0]);
     if (function == "seawater_density")
@@ -344,6 +374,11 @@ NodeId Quantities::differentiated(NodeId operand, Role role)
 {
     const Vertical vertical = m_insideReadyMade && role == Role::Z ? Vertical::MetresUpward : Vertical::AsStored;
     const std::tuple key(operand, role, vertical);
+    if (m_graph[operand].kind == Term::Kind::Mean && contains(m_scope.primeAxes, nameOf(role)))
+        m_grid.warn(fmt::format(
+            "A mean is differentiated along {0}, which it is averaged over, so that gives 0. Leave {0} out of "
+            "--primes-about, as in --primes-about x,y.",
+            nameOf(role)));
     try {
         if (!m_derivatives.contains(key))
             m_derivatives.emplace(key, derivative(m_grid, operand, role, vertical));

@@ -63,7 +63,8 @@ NodeId Quantities::field(const Variable& variable, int component)
         m_grid.warnOfLand(variable);
     if (variable.landMask.empty())
         return raw;
-    const NodeId water = unmasked(variable.landMask);
+    const Variable* mask = m_dataset.find(variable.landMask);
+    const NodeId water = mask ? m_graph.field(*mask) : ofGrid(variable.landMask);
     const NodeId masked = m_graph.apply(Op::Keep, {raw, truthOn(water, m_graph[raw].grid)});
     if (variable.closedBelow)
         m_graph.closeBelow(masked, truthOn(water, m_graph[water].grid));

@@ -238,8 +238,20 @@ NodeId Resampling::content(NodeId id)
     if (thickness == noNode && m_scope.surveyor)
         throw UsageError(
             "The operand is no mean over layers. Integrate along z first, and along other axes after that.");
+    if (thickness == noNode)
+        return m_graph.apply(Op::Multiply, {id, gridQuantity(m_known, "dz")});
+    // A layer that a column lacks holds 0, so that means of the layers add up too. Land stays a gap.
+    Stage column{.kind = Stage::Kind::Sum,
+                 .args = {thickness, m_graph.constant(1)},
+                 .from = m_graph[thickness].grid,
+                 .to = m_graph[thickness].grid,
+                 .taken = {{"z", Range{0, m_levels->size}}}};
+    std::erase(column.to, m_levels);
+    const NodeId filled
+        = m_graph.apply(Op::Where, {thickness, m_graph.apply(Op::Multiply, {id, thickness}), m_graph.constant(0)});
     const NodeId amount
-        = m_graph.apply(Op::Multiply, {id, thickness == noNode ? gridQuantity(m_known, "dz") : thickness});
+        = m_graph.apply(Op::Keep, {m_graph.broadcast(filled, mergeGrids(m_graph[id].grid, m_graph[filled].grid)),
+                                   m_graph.staged(std::move(column), m_graph[thickness].units)});
     m_thickness[amount] = noNode;
     return amount;
 }

@@ -99,6 +99,14 @@ void overrideTopology(Dataset& dataset, const Names& list)
     });
 }
 
+void renameLevels(Dataset& dataset, const std::string& name)
+{
+    const std::string key = dataset.axisKey("z");
+    if (std::ranges::none_of(dataset.variables, [](const Variable& field) { return field.spans(Role::Z); }))
+        throw UsageError("{} has one level only, so there is nothing to make levels of {} from.", dataset.name, name);
+    dataset.axisAliases[name] = key;
+}
+
 } // namespace
 
 Dataset withOverrides(Dataset dataset, const Request& request)
@@ -114,7 +122,7 @@ Dataset withOverrides(Dataset dataset, const Request& request)
         overrideTopology(dataset, *request.periodic);
     for (const Setting<LevelList>* levels : {&request.levels, &request.layers})
         if (levels->isGiven())
-            dataset.axisAliases[(*levels)->quantity] = dataset.axisKey("z");
+            renameLevels(dataset, (*levels)->quantity);
     if (request.path.isGiven())
         dataset.axisAliases["distance"] = "x";
     return dataset;

@@ -25,8 +25,9 @@ std::string whatDiffers(const Variable& a, const Variable& b)
         const auto near = [noise = std::max(x.coordinateNoise(), y.coordinateNoise())](double u, double v) {
             return std::abs(u - v) <= noise;
         };
-        if (x.key() != y.key() || x.nodeUnits() != y.nodeUnits() || x.labels != y.labels
-            || !std::ranges::equal(x.allNodes(), y.allNodes(), near))
+        if (x.key() == y.key() && Units(x.nodeUnits()) != Units(y.nodeUnits()) && x.nodeUnits() != y.nodeUnits())
+            return fmt::format("{} in '{}' against '{}'", x.key(), x.nodeUnits(), y.nodeUnits());
+        if (x.key() != y.key() || x.labels != y.labels || !std::ranges::equal(x.allNodes(), y.allNodes(), near))
             return fmt::format("{} against {}", extentOf(x), extentOf(y));
     }
     return {};
@@ -138,13 +139,32 @@ void addStacked(Result& all, const Variable& first, const Dimension& axis)
             all.variables.emplace_back(*own).name += "_" + name;
 }
 
+/// A table has no place to say so.
+void warnOfUnlikeUnits(const Result::Run& first, const Result::Run& other, Names& warnings)
+{
+    const auto compare = [&](const std::string& what, const std::string& a, const std::string& b) {
+        if (a != b && !a.empty() && !b.empty() && Units(a) != Units(b))
+            addOnce(warnings,
+                    fmt::format("{} is in '{}' in {}, and in '{}' in {}.", what, a, first.name, b, other.name));
+    };
+    for (const Variable& own : first.result->variables) {
+        const Variable* same = other.result->find(own.name);
+        for (std::size_t i = 0; same && i < std::min(own.dims.size(), same->dims.size()); ++i)
+            compare(own.dims[i].key(), own.dims[i].nodeUnits(), same->dims[i].nodeUnits());
+        compare(own.name, own.units, same ? same->units : "");
+    }
+}
+
 } // namespace
 
 Result combinedRuns(std::vector<Result::Run> runs, const std::string& minus)
 {
     Names notes = remarksOf(runs, &Dataset::notes);
     Names warnings = remarksOf(runs, &Dataset::warnings);
+    for (const Result::Run& run : runs)
+        warnOfUnlikeUnits(runs[0], run, warnings);
     Timings timings;
+
     Names selections = runs[0].result->report.selections;
     for (const auto& [name, result] : runs) {
         for (const auto stage : {&Timings::read, &Timings::upload, &Timings::compile, &Timings::compute,
@@ -157,7 +177,7 @@ Result combinedRuns(std::vector<Result::Run> runs, const std::string& minus)
         if (result->report.selections != selections)
             notes.push_back(fmt::format("{} is at {}.", name, join(result->report.selections)));
     if (const auto found = std::ranges::find(runs, minus, &Result::Run::name); found != runs.end()) {
-        const Result::Run base = *found;
+        const Result::Run base = std::move(*found);
         runs.erase(found);
         for (Result::Run& run : runs)
             run.result = std::make_shared<const Result>(differenceOf(run, base));

@@ -25,8 +25,8 @@ void makeHdf5Array(hid_t file, hsize_t length, const std::function<void(hid_t cr
 /// A ZIP archive of one stored member, whose checksum is that of `content` before `damaged` replaced it.
 std::string zipOf(const std::string& content, const std::string& damaged)
 {
-    const auto words = [](std::vector<std::uint32_t> values) { return test::bytesOf(values); };
-    const auto halves = [](std::vector<std::uint16_t> values) { return test::bytesOf(values); };
+    const auto words = [](const std::vector<std::uint32_t>& values) { return test::bytesOf(values); };
+    const auto halves = [](const std::vector<std::uint16_t>& values) { return test::bytesOf(values); };
     const auto size = static_cast<std::uint32_t>(content.size());
     const auto checksum = static_cast<std::uint32_t>(crc32(0, reinterpret_cast<const Bytef*>(content.data()), size));
     const std::string common = halves({20, 0, 0, 0, 33}) + words({checksum, size, size}) + halves({5, 0});

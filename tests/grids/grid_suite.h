@@ -47,7 +47,7 @@ inline Values firstOf(const Result& result)
 /// The first quantity has these values, and there is no warning.
 #define VERIFY_QUIETLY(result, ...)                                                                                    \
     do {                                                                                                               \
-        const Result quiet = (result);                                                                                 \
+        const Result& quiet = (result);                                                                                \
         QCOMPARE(join(quiet.warnings), "");                                                                            \
         VERIFY_CLOSE(firstOf(quiet), __VA_ARGS__);                                                                     \
     } while (false)

@@ -86,6 +86,31 @@ private slots:
         VERIFY_QUIETLY(runOn(series, {.quantities = {"integral(1, time)"}}), {300}, 1e-14);
     }
 
+    void pressureCanBeTheMeasure()
+    {
+        const NetcdfSample air{
+            {{"level", 3}}, {{"level", {"level"}, {900, 700, 500}, {{"units", "hPa"}}}, {"q", {"level"}, {3, 2, 1}}}};
+        VERIFY_QUIETLY(runOn(air, {.quantities = {"integral(q, pressure)"}}), {12e4}, 1e-14);
+        VERIFY_QUIETLY(runOn(air, {.quantities = {"cumint(q, pressure)"}}), {12e4, 6e4, 2e4, 0}, 1e-14);
+        VERIFY_ERROR(runOn(air, {.quantities = {"integral(q, z)"}}), "pressure in place of z");
+    }
+
+    void transportsTakeMetresPerSecond()
+    {
+        const NetcdfSample channel{{{"z", 2}, {"x", 2}},
+                                   {{"z", {"z"}, {-75, -25}, metres},
+                                    {"x", {"x"}, {0, 1}, {{"units", "km"}}},
+                                    {"v", {"z", "x"}, {10, 10, 20, 20}, {{"units", "centimeter/s"}}}}};
+        VERIFY_QUIETLY(runOn(channel, {.quantities = {"overturning"}}), {0.03, 0.02, 0}, 1e-14);
+    }
+
+    void longitudesWrap()
+    {
+        const NetcdfSample ring{{{"lon", 4}}, {{"lon", {"lon"}, {0, 90, 180, 270}, east}, {"a", {"lon"}, ramp(4)}}};
+        VERIFY_QUIETLY(runOn(ring, {.select = {"x=@-100"}}), {3}, 0);
+        VERIFY_QUIETLY(runOn(ring, {.quantities = {"at(a, x, -135)"}}), {2.5}, 0);
+    }
+
     void aNameCanStateItsUnits()
     {
         QCOMPARE(run(columns(), {.quantities = {"h [m] = a/9.81"}}).variables[0].units, "m");

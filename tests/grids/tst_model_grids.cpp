@@ -35,6 +35,14 @@ private slots:
         VERIFY_CLOSE(firstOf(runOnFiles(request)), {3, 6}, 0);
     }
 
+    void aFieldThatMakesTheMaskIsMaskedByItToo()
+    {
+        const NetcdfSample domain{
+            {{"y", 1}, {"x", 3}},
+            {{"e1t", {"y", "x"}, {1, 1, 1}}, {"e2t", {"y", "x"}, {1, 1, 1}}, {"bottom_level", {"y", "x"}, {0, 2, 4}}}};
+        VERIFY_CLOSE(firstOf(runOn(domain, {.quantities = {"bottom_level"}})), {3}, 0);
+    }
+
     void romsWeighsByVolume()
     {
         REQUIRE_SAMPLE(roms, "ocean/roms_fjord_packed.nc");

@@ -40,7 +40,7 @@ private slots:
         VERIFY_CLOSE(of({.quantities = {"a*a"}, .levels = "height=15", .select = {"x=0"}}), {2.5}, 1e-14);
         VERIFY_CLOSE(of({.quantities = {"maxover(a, x)"}, .levels = "height=10,20", .select = {"height=@20"}}), {101},
                      1e-14);
-        VERIFY_CLOSE(of({.quantities = {"ddz(mean(a, x))"}, .levels = "height=10,20", .select = {"z=1"}}), {0.1},
+        VERIFY_CLOSE(of({.quantities = {"ddz(mean(a, x))"}, .levels = "height=10,20", .select = {"z=:"}}), {0.1, 0.1},
                      1e-14);
     }
 
@@ -73,9 +73,10 @@ private slots:
                               .layers = "height=-5,10,17,40,50",
                               .select = {"x=0"}};
         const Result result = run(slope(), request, currentDevice());
-        VERIFY_CLOSE(firstOf(result), {5, 9, 16, gap}, 1e-14);
+        VERIFY_CLOSE(firstOf(result), {5, 9, 16, 0}, 1e-14);
         VERIFY_CLOSE(result.variables[1].values(), {5.0 / 15, 9.0 / 7, 2, gap}, 1e-14);
-        VERIFY_CLOSE(result.variables[2].values(), {15, 7, 8, gap}, 1e-14);
+        VERIFY_CLOSE(result.variables[2].values(), {15, 7, 8, 0}, 1e-14);
+        VERIFY_CLOSE(of({.quantities = {"content(a)"}, .layers = "a=0,50,200"}), {15, 1515}, 1e-14);
         VERIFY_CLOSE(of({.quantities = {"integral(content(a), x)"}, .layers = "a=0,50,200"}), {30, 3030}, 1e-14);
         VERIFY_CLOSE(of({.quantities = {"a"}, .layers = "height=0,20"}), {(0 + 10 + 10 + 1000 + 505) / 35.0}, 1e-14);
         VERIFY_CONTAINS(join(run(slope(), {.quantities = {"a"}, .layers = "height=0,20"}).warnings),
@@ -111,6 +112,18 @@ private slots:
         const Result result = runOn(turned, {.quantities = {"a"}, .path = "179.5,1:180.5,3"});
         VERIFY_QUIETLY(result, result.at("lat").values(), 1e-4);
         VERIFY_NEAR(result.variables[0].dims[0].nodes.back(), std::hypot(1, 2) * degree * earthRadius, 1e-3);
+    }
+
+    void whatLevelsCannotGiveIsSaid()
+    {
+        VERIFY_ERROR(run(slope(), {.quantities = {"integral(cumint(a, z), x)"}, .levels = "height=15,25"}), "--layers");
+        const auto warningsOf = [](const Request& request) { return join(run(slope(), request).warnings); };
+        VERIFY_CONTAINS(
+            warningsOf({.quantities = {"integral(a, z)"}, .levels = "height=15,25", .select = {"height=0"}}),
+            "whole column");
+        VERIFY_CONTAINS(warningsOf({.quantities = {"integral(a, z)"}, .select = {"z=@0:@20"}}), "and not metres");
+        VERIFY_CONTAINS(warningsOf({.quantities = {"ddz(mean(a))"}, .over = "x,z"}), "so that gives 0");
+        VERIFY_ERROR(run({.variables = {arrayOf("a", {1, 2, 2}, ramp(4))}}, {.levels = "depth=5"}), "one level");
     }
 
     void wrongAxesAreRefused()

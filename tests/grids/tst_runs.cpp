@@ -56,6 +56,21 @@ private slots:
         VERIFY_ERROR(tableOf(request), "The runs are: base, b, fine");
     }
 
+    void unlikeUnitsAreNamed()
+    {
+        const NetcdfSample coarse{{{"z", 2}}, {{"z", {"z"}, {0, 1}, {{"units", "km"}}}, {"a", {"z"}, {1, 2}}}};
+        Request request{.runs = {"a=" + column("a.nc", {0, 1}, {1, 2}), "k=" + coarse.write(m_scratch / "k.nc")}};
+        VERIFY_CONTAINS(join(Service().run(request).warnings), "z is in 'm' in a, and in 'km' in k");
+        request.minus = "a";
+        VERIFY_ERROR(tableOf(request), "z in 'km' against 'm'");
+        VERIFY_ERROR(Service().run({.analysis = Analysis::Spectrum,
+                                    .quantities = {"u", "T"},
+                                    .select = {"time=0,z=3"},
+                                    .along = "x",
+                                    .energy = true}),
+                     "units differ");
+    }
+
     void gridsMayDiffer()
     {
         const Request request{.runs

@@ -42,7 +42,11 @@ def timed(*command, runs=3):
     seconds = []
     for _ in range(runs + 1):
         start = time.perf_counter()
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, check=True)
+        done = subprocess.run(
+            ["/usr/bin/time", "-f", "%M", *map(str, command)],
+            capture_output=True,
+            check=True,
+        )
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds[1:]), int(done.stderr.split()[-1]) * 1024 / 1e6
 
@@ -69,17 +73,46 @@ def reading_time(path):
 def e1():
     import xarray
 
-    files = {"NetCDF-4": folder / "e1.nc", "deflated": folder / "e1z.nc", "Zarr": folder / "e1.zarr"}
+    files = {
+        "NetCDF-4": folder / "e1.nc",
+        "deflated": folder / "e1z.nc",
+        "Zarr": folder / "e1.zarr",
+    }
     if not files["Zarr"].exists():
-        data = xarray.Dataset({name: (("time", "z", "y", "x"), noise((4, 262, 262, 262))) for name in "uvwT"})
+        data = xarray.Dataset(
+            {
+                name: (("time", "z", "y", "x"), noise((4, 262, 262, 262)))
+                for name in "uvwT"
+            }
+        )
         data.to_netcdf(files["NetCDF-4"])
-        data.to_netcdf(files["deflated"], encoding={name: {"zlib": True, "complevel": 1} for name in "uvwT"})
+        data.to_netcdf(
+            files["deflated"],
+            encoding={name: {"zlib": True, "complevel": 1} for name in "uvwT"},
+        )
         data.to_zarr(files["Zarr"])
-    quantities = [word for name in ("u", "v", "w", "T", "u'u'", "v'v'", "w'w'", "w'T'") for word in ("-v", name)]
+    quantities = [
+        word
+        for name in ("u", "v", "w", "T", "u'u'", "v'v'", "w'w'", "w'T'")
+        for word in ("-v", name)
+    ]
     for name, path in files.items():
-        ours, our_memory = timed(program, "profile", path, "--halo", 3, "--device", "cpu", *quantities, runs=5)
+        ours, our_memory = timed(
+            program,
+            "profile",
+            path,
+            "--halo",
+            3,
+            "--device",
+            "cpu",
+            *quantities,
+            runs=5,
+        )
         peer, peer_memory = timed(sys.executable, "-c", XARRAY, path)
-        print(f"{name}: {ours:.3f} s, {our_memory:.0f} MB; xarray {peer:.2f} s, {peer_memory:.0f} MB", flush=True)
+        print(
+            f"{name}: {ours:.3f} s, {our_memory:.0f} MB; xarray {peer:.2f} s, {peer_memory:.0f} MB",
+            flush=True,
+        )
     print(f"Reading the NetCDF-4 file: {reading_time(files['NetCDF-4']):.3f} s")
 
 
@@ -87,7 +120,9 @@ def samples(name, levels):
     """250 samples of `levels` planes of 200 by 200."""
     path = folder / name
     if not path.exists():
-        array = np.lib.format.open_memmap(path, "w+", np.float32, (250, levels, 200, 200))
+        array = np.lib.format.open_memmap(
+            path, "w+", np.float32, (250, levels, 200, 200)
+        )
         for sample in array:
             sample[:] = noise(sample.shape)
     return path
@@ -103,7 +138,9 @@ def memory():
     ):
         command = [program, *job, "--device", "cpu", "-o"]
         tenth, _ = timed(*command, folder / "limited.npy", small, "--memory", "256M")
-        seconds, peak = timed(*command, folder / "limited.npy", large, "--memory", "256M")
+        seconds, peak = timed(
+            *command, folder / "limited.npy", large, "--memory", "256M"
+        )
         timed(*command, folder / "free.npy", large, runs=1)
         limited, free = np.load(folder / "limited.npy"), np.load(folder / "free.npy")
         difference = np.abs(limited - free).max() / np.abs(free).max()
@@ -118,7 +155,9 @@ def results():
     np.save(folder / "fortran.npy", np.asfortranarray(cube))
     for count in (64, 16):
         np.save(folder / f"{count}.npy", cube.reshape(count, -1, 512, 512))
-        (folder / f"{count}.csv").write_text("".join(f"{i % 2}\n" for i in range(count)))
+        (folder / f"{count}.csv").write_text(
+            "".join(f"{i % 2}\n" for i in range(count))
+        )
     for job, name, *options in (
         ("fft", "c", "--along", "y"),
         ("fft", "fortran", "--along", "x,y"),
@@ -129,7 +168,16 @@ def results():
         ("fmap", "16", "--groups", folder / "16.csv"),
     ):
         limits = ("--device", "cpu", "--memory", "32M")
-        seconds, peak = timed(program, job, folder / f"{name}.npy", *options, *limits, "-o", folder / "out.npy", runs=1)
+        seconds, peak = timed(
+            program,
+            job,
+            folder / f"{name}.npy",
+            *options,
+            *limits,
+            "-o",
+            folder / "out.npy",
+            runs=1,
+        )
         print(f"{job} {name} {options[-1]}: {seconds:.2f} s, {peak:.0f} MB", flush=True)
 
 
@@ -148,17 +196,41 @@ def growing_cases(scale):
     np.save(series, noise(2_000_000 * scale))
     yield "spectrum of 2 million points", "spectrum", series, "--along", "x", *out
     np.save(series, noise(100_000_000 * scale))
-    yield "Welch on 100 million", "spectrum", series, "--along", "x", "--segment", 1024, "--memory", "64M", *out
+    yield (
+        "Welch on 100 million",
+        "spectrum",
+        series,
+        "--along",
+        "x",
+        "--segment",
+        1024,
+        "--memory",
+        "64M",
+        *out,
+    )
     np.save(series, noise(1_000_000 * scale))
-    yield "PNG of a million points", "profile", series, "--over", "none", "-o", folder / "out.png"
+    yield (
+        "PNG of a million points",
+        "profile",
+        series,
+        "--over",
+        "none",
+        "-o",
+        folder / "out.png",
+    )
 
     with h5py.File(folder / "chunk.h5", "w") as file:
         shape = (25 * scale, 512, 512)
-        file.create_dataset("a", data=noise(shape), chunks=shape, compression="gzip", compression_opts=1)
+        file.create_dataset(
+            "a", data=noise(shape), chunks=shape, compression="gzip", compression_opts=1
+        )
     yield "one chunk of 25 MiB", "profile", folder / "chunk.h5", "--memory", "8M"
 
     np.save(series, noise((8, 8, 8)))
-    subprocess.run([program, "profile", series, "--over", "none", "-o", folder / "s.nii.gz"], check=True)
+    subprocess.run(
+        [program, "profile", series, "--over", "none", "-o", folder / "s.nii.gz"],
+        check=True,
+    )
     images = [folder / f"s{i}.nii.gz" for i in range(500 * scale)]
     for image in images:
         image.write_bytes((folder / "s.nii.gz").read_bytes())
@@ -176,10 +248,24 @@ def cost(array, *job):
     """The kernels' and the whole analysis's nanoseconds for each byte, at the best of five runs."""
     path = folder / ("case.npz" if isinstance(array, dict) else "case.npy")
     np.savez(path, **array) if isinstance(array, dict) else np.save(path, array)
-    command = [program, *map(str, job), path, "--device", "cpu", "--timings", "-o", folder / "out.npy"]
-    logs = [subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(5)]
+    command = [
+        program,
+        *map(str, job),
+        path,
+        "--device",
+        "cpu",
+        "--timings",
+        "-o",
+        folder / "out.npy",
+    ]
+    logs = [
+        subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        for _ in range(5)
+    ]
     return [
-        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / path.stat().st_size
+        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs)
+        * 1e6
+        / path.stat().st_size
         for stage in ("compute", "total")
     ]
 
@@ -194,7 +280,15 @@ def profile_cases(cube):
         yield f"over {axes}", cube, "profile", "--over", axes
     yield "float64", cube[:128].astype(float), "profile"
     yield "gaps", with_gaps(cube), "profile"
-    yield "mask", {"T": cube, "wet": np.float32(cube > 20.1)}, "profile", "-v", "T", "--mask", "wet"
+    yield (
+        "mask",
+        {"T": cube, "wet": np.float32(cube > 20.1)},
+        "profile",
+        "-v",
+        "T",
+        "--mask",
+        "wet",
+    )
     yield "condition", cube, "profile", "--mask", "data > 20.1"
     yield "Fortran order", np.asfortranarray(cube), "profile"
     yield "thin: x of 4", cube.reshape(256, -1, 4), "profile"
@@ -208,7 +302,11 @@ def flux_cases(cube):
     yield "x,y", fields, *flux
     yield "over y,z", fields, *flux, "--over", "y,z"
     yield "gaps", {name: with_gaps(field) for name, field in fields.items()}, *flux
-    yield "Fortran order", {name: np.asfortranarray(field) for name, field in fields.items()}, *flux
+    yield (
+        "Fortran order",
+        {name: np.asfortranarray(field) for name, field in fields.items()},
+        *flux,
+    )
 
 
 def transform_cases(cube):
@@ -223,7 +321,11 @@ def line_cases(cube):
     along_x = ("spectrum", "--along", "x")
     yield "512", cube, *along_x
     for length in (16, 250, 384, 509):
-        yield f"length {length}", cube.reshape(256, -1, 16) if length == 16 else cube[:, :, :length], *along_x
+        yield (
+            f"length {length}",
+            cube.reshape(256, -1, 16) if length == 16 else cube[:, :, :length],
+            *along_x,
+        )
     yield "float64", cube[:128].astype(float), *along_x
     yield "gaps", with_gaps(cube, 1e-3), *along_x, "--gaps", "skip"
     yield "along z", cube, "spectrum", "--along", "z"
@@ -241,7 +343,9 @@ def plane_cases(cube):
 
 def fmap_cases(images, *options):
     for count in (3, 50):
-        (folder / f"{count}.csv").write_text("".join(f"{i % count}\n" for i in range(len(images))))
+        (folder / f"{count}.csv").write_text(
+            "".join(f"{i % count}\n" for i in range(len(images)))
+        )
     three = ("fmap", *options, "--groups", folder / "3.csv")
     yield "3 groups", images, *three
     yield "50 groups", images, "fmap", *options, "--groups", folder / "50.csv"
@@ -274,9 +378,18 @@ def cliffs():
         least = np.minimum(before, cost(*standard))
         for name, own in costs:
             kernels, whole = own / least
-            print(f"{workload} {name}: kernels {kernels:.1f}, whole {whole:.1f}", flush=True)
+            print(
+                f"{workload} {name}: kernels {kernels:.1f}, whole {whole:.1f}",
+                flush=True,
+            )
 
 
 folder.mkdir(parents=True, exist_ok=True)
 for part in sys.argv[3:]:
-    {"e1": e1, "memory": memory, "results": results, "growth": growth, "cliffs": cliffs}[part]()
+    {
+        "e1": e1,
+        "memory": memory,
+        "results": results,
+        "growth": growth,
+        "cliffs": cliffs,
+    }[part]()

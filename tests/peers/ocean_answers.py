@@ -16,7 +16,15 @@ folder = Path(sys.argv[1]) / "ocean"
 answers = []
 
 
-def add(file, quantity, values, coordinates, select=("time=-1",), over="x,y", tolerance=1e-11):
+def add(
+    file,
+    quantity,
+    values,
+    coordinates,
+    select=("time=-1",),
+    over="x,y",
+    tolerance=1e-11,
+):
     answers.append(
         {
             "file": file,
@@ -34,11 +42,15 @@ def series(file, name):
     with h5py.File(folder / file) as data:
         iterations = sorted(data["timeseries/t"], key=int)
         times = [data["timeseries/t"][i][()] for i in iterations]
-        return np.array([data["timeseries"][name][i][()] for i in iterations], float), times
+        return np.array(
+            [data["timeseries"][name][i][()] for i in iterations], float
+        ), times
 
 
 def covariance(a, b, axes=(-2, -1)):
-    return ((a - a.mean(axes, keepdims=True)) * (b - b.mean(axes, keepdims=True))).mean(axes)
+    return ((a - a.mean(axes, keepdims=True)) * (b - b.mean(axes, keepdims=True))).mean(
+        axes
+    )
 
 
 def to_faces(centres):
@@ -57,7 +69,13 @@ def checkpoint():
     u_at_w = to_faces((u + np.roll(u, -1, 2)) / 2)
     add(file, "w'u'", covariance(w, u_at_w), np.arange(17) - 16, ())
     ww = covariance(w, w)
-    add(file, "tke", (covariance(u, u) + covariance(v, v) + (ww[1:] + ww[:-1]) / 2) / 2, np.arange(16) - 15.5, ())
+    add(
+        file,
+        "tke",
+        (covariance(u, u) + covariance(v, v) + (ww[1:] + ww[:-1]) / 2) / 2,
+        np.arange(16) - 15.5,
+        (),
+    )
 
 
 def slice_without_grid_group():
@@ -92,7 +110,14 @@ def bickley():
 def reduced_profiles():
     file = "oceananigans_les_profiles_halo3.jld2"
     add(file, "T", series(file, "T")[0][-1, 3:-3], 4 * np.arange(64) - 254)
-    add(file, "νₑ_∂z_u", series(file, "νₑ_∂z_u")[0][:, 3:-3].mean(0), 4 * np.arange(65) - 256, (), "x,y,time")
+    add(
+        file,
+        "νₑ_∂z_u",
+        series(file, "νₑ_∂z_u")[0][:, 3:-3].mean(0),
+        4 * np.arange(65) - 256,
+        (),
+        "x,y,time",
+    )
 
 
 def bubble():
@@ -100,7 +125,12 @@ def bubble():
     with netCDF4.Dataset(folder / file) as data:
         t, u, w = (np.array(data[name][-1]) for name in "Tuw")
         add(file, "w'T'", covariance(w, to_faces(t)), data["zF"][:])
-        add(file, "u^2*T", (u**2 * (t + np.roll(t, 1, 2)) / 2).mean((1, 2)), data["zC"][:])
+        add(
+            file,
+            "u^2*T",
+            (u**2 * (t + np.roll(t, 1, 2)) / 2).mean((1, 2)),
+            data["zC"][:],
+        )
 
 
 def roms():
@@ -109,7 +139,9 @@ def roms():
         data.set_auto_maskandscale(False)
 
         def unpacked(name):
-            return data[name][-1] * float(data[name].scale_factor) + float(data[name].add_offset)
+            return data[name][-1] * float(data[name].scale_factor) + float(
+                data[name].add_offset
+            )
 
         def mean(name, weights):
             weights = weights * (data[name][-1] != data[name]._FillValue)
@@ -123,7 +155,9 @@ def roms():
         along_y = np.diff(unpacked("v") * (dy[1:] + dy[:-1]) / 2, axis=2)[:, 1, 3]
         along_x = np.diff(unpacked("u") * (dx[:, 1:] + dx[:, :-1]) / 2, axis=1)[:, 1, 3]
         curl = (along_y - along_x) / (dx * dy)[1:3, 3:5].mean()
-        add(file, "vorticity", curl, data["s_rho"][:], ["time=-1,y=1,x=3"], "none", 1e-6)
+        add(
+            file, "vorticity", curl, data["s_rho"][:], ["time=-1,y=1,x=3"], "none", 1e-6
+        )
 
 
 def wrf():
@@ -133,11 +167,30 @@ def wrf():
         w = np.array(data["W"][-1], float)
         add(file, "W", (w * areas).sum((1, 2)) / areas.sum(), np.arange(15))
         u, v, t = (np.array(data[name][-1], float) for name in "UVT")
-        outflow = np.diff(u / data["MAPFAC_U"][-1], axis=2) + np.diff(v / data["MAPFAC_V"][-1], axis=1)
+        outflow = np.diff(u / data["MAPFAC_U"][-1], axis=2) + np.diff(
+            v / data["MAPFAC_V"][-1], axis=1
+        )
         divergence = (outflow / areas / data.DX)[:, 20, 30]
-        add(file, "horizontal_divergence", divergence, np.arange(14), ["time=-1,y=20,x=30"], "none", 1e-6)
-        volumes = areas * np.diff(np.array(data["PH"][:], float) + data["PHB"][:], axis=1)[-1]
-        add(file, "T", [np.average(t, weights=volumes)], data["XTIME"][-1:], ["time=3:4"], "x,y,z")
+        add(
+            file,
+            "horizontal_divergence",
+            divergence,
+            np.arange(14),
+            ["time=-1,y=20,x=30"],
+            "none",
+            1e-6,
+        )
+        volumes = (
+            areas * np.diff(np.array(data["PH"][:], float) + data["PHB"][:], axis=1)[-1]
+        )
+        add(
+            file,
+            "T",
+            [np.average(t, weights=volumes)],
+            data["XTIME"][-1:],
+            ["time=3:4"],
+            "x,y,z",
+        )
 
 
 def mitgcm():
@@ -147,7 +200,9 @@ def mitgcm():
     run = "mitgcm_internal_wave"
     for field, area, fraction in (("T", "RAC", "hFacC"), ("U", "RAW", "hFacW")):
         weights = read(f"{run}/{area}", 30) * read(f"{run}/{fraction}", 20, 30)
-        means = (read(f"{run}/{field}.0000000200", 20, 30) * weights).sum(1) / weights.sum(1)
+        means = (read(f"{run}/{field}.0000000200", 20, 30) * weights).sum(
+            1
+        ) / weights.sum(1)
         add(run, field, means, read(f"{run}/RC", 20))
     salt = read("mitgcm_lab_sea/pickup.0000000001", 187, 320)[3 * 23 : 4 * 23]
     add("mitgcm_lab_sea", "Salt", salt.mean(1), np.arange(23))
@@ -157,13 +212,28 @@ def forecast():
     file = "ecmwf_forecast_v2.zarr"
     data = zarr.open_group(folder / file, mode="r")
     latitudes = data["latitude"][:]
-    edges = np.radians([latitudes[0], *(latitudes[1:] + latitudes[:-1]) / 2, latitudes[-1]])
+    edges = np.radians(
+        [latitudes[0], *(latitudes[1:] + latitudes[:-1]) / 2, latitudes[-1]]
+    )
     means = np.average(data["r"][-1].mean(-1), -1, np.abs(np.diff(np.sin(edges))))
     add(file, "r", means, data["level"][:])
 
 
-for case in (checkpoint, slice_without_grid_group, lat_lon, bickley, reduced_profiles, bubble, roms, wrf):
+for case in (
+    checkpoint,
+    slice_without_grid_group,
+    lat_lon,
+    bickley,
+    reduced_profiles,
+    bubble,
+    roms,
+    wrf,
+):
     case()
 mitgcm()
 forecast()
-print("[\n" + ",\n".join(json.dumps(answer, ensure_ascii=False) for answer in answers) + "\n]")
+print(
+    "[\n"
+    + ",\n".join(json.dumps(answer, ensure_ascii=False) for answer in answers)
+    + "\n]"
+)

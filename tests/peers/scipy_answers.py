@@ -18,7 +18,9 @@ TRENDS = {"mean": "constant", "linear": "linear", "none": False}
 
 def noise(*shape):
     """Multiples of 1/64, which float32 holds exactly."""
-    return np.round(64 * (rng.normal(size=shape) + 20 + 0.1 * np.arange(shape[-1]))) / 64
+    return (
+        np.round(64 * (rng.normal(size=shape) + 20 + 0.1 * np.arange(shape[-1]))) / 64
+    )
 
 
 def spectrum(length, window, detrend, segment=None, overlap=None):
@@ -53,13 +55,19 @@ def middle_axis():
     field = (index * index % 1009 - 504) / 256 + 1j * (index * 7919 % 997 - 498) / 256
     places = rng.integers(index.size, size=200)
     values = np.fft.fft(field.reshape(13, 256, 1024), axis=1).ravel()[places]
-    return {"places": places.tolist(), "real": values.real.tolist(), "imag": values.imag.tolist()}
+    return {
+        "places": places.tolist(),
+        "real": values.real.tolist(),
+        "imag": values.imag.tolist(),
+    }
 
 
 def bickley():
     with h5py.File(f"{sys.argv[1]}/ocean/oceananigans_bickley_no_halos.jld2") as data:
         last = max(data["timeseries/t"], key=int)
-        k, power = signal.periodogram(data["timeseries/v"][last][0].astype(float), fs=128 / (2 * np.pi))
+        k, power = signal.periodogram(
+            data["timeseries/v"][last][0].astype(float), fs=128 / (2 * np.pi)
+        )
     return {"k": k.tolist(), "power": power.mean(0).tolist()}
 
 
@@ -73,4 +81,9 @@ spectra = [
     spectrum(70, "hann", "linear", 16),
     spectrum(50, "hann", "mean", 15, 4),
 ]
-print(json.dumps({"spectra": spectra, "middle_axis": middle_axis(), "bickley": bickley()}, separators=(",", ":")))
+print(
+    json.dumps(
+        {"spectra": spectra, "middle_axis": middle_axis(), "bickley": bickley()},
+        separators=(",", ":"),
+    )
+)

@@ -24,7 +24,12 @@ def write_filters(path, version):
     }
     with h5py.File(path, "w", libver=version) as file:
         for name, options in filters.items():
-            file.create_dataset(name, data=np.arange(600.0).reshape(20, 30) % 7, chunks=(15, 30), **options)
+            file.create_dataset(
+                name,
+                data=np.arange(600.0).reshape(20, 30) % 7,
+                chunks=(15, 30),
+                **options,
+            )
 
 
 def write_unclosed(path, swmr):
@@ -72,7 +77,11 @@ def write_two_cells(folder):
     sheared = vtkCommonDataModel.vtkStructuredGrid()
     sheared.SetDimensions(3, 2, 2)
     points = vtkCommonCore.vtkPoints()
-    points.SetData(numpy_to_vtk(np.array([[i + j, j, k] for k in unit for j in unit for i in x]), deep=True))
+    points.SetData(
+        numpy_to_vtk(
+            np.array([[i + j, j, k] for k in unit for j in unit for i in x]), deep=True
+        )
+    )
     sheared.SetPoints(points)
     for grid in (straight, sheared):
         add(grid.GetCellData(), "c", np.array([4.0, 8]))

@@ -66,6 +66,10 @@ Variable energyOf(const std::vector<std::vector<Variable>>& spectra)
         if (!std::ranges::equal(first.dims, sides[0].dims, fits))
             throw UsageError("--energy adds the spectra of {} and {}, whose axes differ.", first.quantity,
                              sides[0].quantity);
+        if (!first.units.empty() && !sides[0].units.empty() && Units(first.units) != Units(sides[0].units))
+            throw UsageError(
+                "--energy adds the spectra of {} and {}, whose units differ: {} and {}. Convert one, as si(v) does.",
+                first.quantity, sides[0].quantity, first.units, sides[0].units);
         terms.insert(terms.end(), sides.begin(), sides.end());
         shares.resize(terms.size(), 0.5 / static_cast<double>(sides.size()));
     }

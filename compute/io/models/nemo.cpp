@@ -103,7 +103,7 @@ void renameOwnGrid(Dataset& dataset, const std::string& point)
                 field.name += "_" + point;
             for (const char* key : {"coordinates", "bounds"})
                 if (Names words = field.attributes.words(key); contains(words, name)) {
-                    std::ranges::replace(words, name, name + "_" + point);
+                    std::ranges::replace(words, name, fmt::format("{}_{}", name, point));
                     field.attributes[key].text = join(words, " ");
                 }
             if (field.attributes.terms("cell_measures")["area"] == name)

@@ -81,7 +81,7 @@ bool usesSecondTransform(const Dataset& dataset)
 std::optional<Dimension> romsLevels(const Dataset& dataset, Location location)
 {
     const auto centres = dimensionNamed(dataset, "s_rho");
-    const auto own = location == Location::Centre ? centres : dimensionNamed(dataset, "s_w");
+    auto own = location == Location::Centre ? centres : dimensionNamed(dataset, "s_w");
     if (own || !centres)
         return own;
     return Dimension{.name = "s_w", .role = Role::Z, .location = Location::Face, .size = centres->size + 1};

@@ -89,8 +89,9 @@ void addVtkArray(Dataset& dataset, const std::string& path, const VtkContents& c
     const bool isVelocity = array.components == 3 && contains({"u", "v", "vel", "velocity"}, lowerCase(array.name));
     for (int component = 0; component < array.components; ++component) {
         const std::string suffix = array.components <= 3 ? std::string(1, "xyz"[component]) : std::to_string(component);
-        Variable& field = dataset.variables.emplace_back(makeVariable(
-            array.components == 1 ? stem : stem + "_" + suffix, vtkSource(path, array, component, shapeOf(dims))));
+        Variable& field = dataset.variables.emplace_back(
+            makeVariable(array.components == 1 ? stem : fmt::format("{}_{}", stem, suffix),
+                         vtkSource(path, array, component, shapeOf(dims))));
         field.dims = dims;
         if (isVelocity)
             dataset.velocity.try_emplace(std::string(1, "uvw"[component]), field.name);
