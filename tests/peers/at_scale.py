@@ -79,23 +79,14 @@ def e1():
         "Zarr": folder / "e1.zarr",
     }
     if not files["Zarr"].exists():
-        data = xarray.Dataset(
-            {
-                name: (("time", "z", "y", "x"), noise((4, 262, 262, 262)))
-                for name in "uvwT"
-            }
-        )
+        data = xarray.Dataset({name: (("time", "z", "y", "x"), noise((4, 262, 262, 262))) for name in "uvwT"})
         data.to_netcdf(files["NetCDF-4"])
         data.to_netcdf(
             files["deflated"],
             encoding={name: {"zlib": True, "complevel": 1} for name in "uvwT"},
         )
         data.to_zarr(files["Zarr"])
-    quantities = [
-        word
-        for name in ("u", "v", "w", "T", "u'u'", "v'v'", "w'w'", "w'T'")
-        for word in ("-v", name)
-    ]
+    quantities = [word for name in ("u", "v", "w", "T", "u'u'", "v'v'", "w'w'", "w'T'") for word in ("-v", name)]
     for name, path in files.items():
         ours, our_memory = timed(
             program,
@@ -120,9 +111,7 @@ def samples(name, levels):
     """250 samples of `levels` planes of 200 by 200."""
     path = folder / name
     if not path.exists():
-        array = np.lib.format.open_memmap(
-            path, "w+", np.float32, (250, levels, 200, 200)
-        )
+        array = np.lib.format.open_memmap(path, "w+", np.float32, (250, levels, 200, 200))
         for sample in array:
             sample[:] = noise(sample.shape)
     return path
@@ -138,9 +127,7 @@ def memory():
     ):
         command = [program, *job, "--device", "cpu", "-o"]
         tenth, _ = timed(*command, folder / "limited.npy", small, "--memory", "256M")
-        seconds, peak = timed(
-            *command, folder / "limited.npy", large, "--memory", "256M"
-        )
+        seconds, peak = timed(*command, folder / "limited.npy", large, "--memory", "256M")
         timed(*command, folder / "free.npy", large, runs=1)
         limited, free = np.load(folder / "limited.npy"), np.load(folder / "free.npy")
         difference = np.abs(limited - free).max() / np.abs(free).max()
@@ -155,9 +142,7 @@ def results():
     np.save(folder / "fortran.npy", np.asfortranarray(cube))
     for count in (64, 16):
         np.save(folder / f"{count}.npy", cube.reshape(count, -1, 512, 512))
-        (folder / f"{count}.csv").write_text(
-            "".join(f"{i % 2}\n" for i in range(count))
-        )
+        (folder / f"{count}.csv").write_text("".join(f"{i % 2}\n" for i in range(count)))
     for job, name, *options in (
         ("fft", "c", "--along", "y"),
         ("fft", "fortran", "--along", "x,y"),
@@ -221,9 +206,7 @@ def growing_cases(scale):
 
     with h5py.File(folder / "chunk.h5", "w") as file:
         shape = (25 * scale, 512, 512)
-        file.create_dataset(
-            "a", data=noise(shape), chunks=shape, compression="gzip", compression_opts=1
-        )
+        file.create_dataset("a", data=noise(shape), chunks=shape, compression="gzip", compression_opts=1)
     yield "one chunk of 25 MiB", "profile", folder / "chunk.h5", "--memory", "8M"
 
     np.save(series, noise((8, 8, 8)))
@@ -258,14 +241,9 @@ def cost(array, *job):
         "-o",
         folder / "out.npy",
     ]
-    logs = [
-        subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        for _ in range(5)
-    ]
+    logs = [subprocess.run(command, capture_output=True, text=True, check=True).stderr for _ in range(5)]
     return [
-        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs)
-        * 1e6
-        / path.stat().st_size
+        min(float(re.search(f"{stage} ([0-9.]+)", log)[1]) for log in logs) * 1e6 / path.stat().st_size
         for stage in ("compute", "total")
     ]
 
@@ -343,9 +321,7 @@ def plane_cases(cube):
 
 def fmap_cases(images, *options):
     for count in (3, 50):
-        (folder / f"{count}.csv").write_text(
-            "".join(f"{i % count}\n" for i in range(len(images)))
-        )
+        (folder / f"{count}.csv").write_text("".join(f"{i % count}\n" for i in range(len(images))))
     three = ("fmap", *options, "--groups", folder / "3.csv")
     yield "3 groups", images, *three
     yield "50 groups", images, "fmap", *options, "--groups", folder / "50.csv"

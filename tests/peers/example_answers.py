@@ -44,9 +44,7 @@ def reader(path):
             np.nan,
             stored[...].astype(float),
         )
-        return values * float(getattr(stored, "scale_factor", 1)) + float(
-            getattr(stored, "add_offset", 0)
-        )
+        return values * float(getattr(stored, "scale_factor", 1)) + float(getattr(stored, "add_offset", 0))
 
     return read
 
@@ -72,9 +70,7 @@ def transformed(values, coordinate, targets, method="linear"):
     """Along the first axis, which the result has last."""
     count = len(values)
     axes = xarray.Dataset(coords={"z": np.arange(count), "face": np.arange(count + 1)})
-    grid = xgcm.Grid(
-        axes, coords={"Z": {"center": "z", "outer": "face"}}, autoparse_metadata=False
-    )
+    grid = xgcm.Grid(axes, coords={"Z": {"center": "z", "outer": "face"}}, autoparse_metadata=False)
     others = list("abc"[: values.ndim - 1])
     field = xarray.DataArray(values, dims=["z", *others], name="field")
     along = xarray.DataArray(
@@ -82,9 +78,7 @@ def transformed(values, coordinate, targets, method="linear"):
         dims=["z" if len(coordinate) == count else "face", *others],
         name="along",
     )
-    return grid.transform(
-        field, "Z", np.asarray(targets, float), target_data=along, method=method
-    ).values
+    return grid.transform(field, "Z", np.asarray(targets, float), target_data=along, method=method).values
 
 
 def area_mean(values, areas):
@@ -95,9 +89,7 @@ def area_mean(values, areas):
 class Demo:
     def __init__(self):
         read = reader(sys.argv[1])
-        self.t, self.u, self.v, self.w, self.b = (
-            read(name)[:, 3:-3, 3:-3, 3:-3] for name in "Tuvwb"
-        )
+        self.t, self.u, self.v, self.w, self.b = (read(name)[:, 3:-3, 3:-3, 3:-3] for name in "Tuvwb")
         self.centres, self.faces, self.times = (
             read("z")[3:-3],
             read("z_face")[3:-3],
@@ -106,10 +98,7 @@ class Demo:
         self.step = np.diff(read("x"))[0]
 
     def onto_faces(self, a):
-        return (
-            np.diff(walled(a), axis=1)
-            / np.r_[1, np.diff(self.centres), 1][:, None, None]
-        )
+        return np.diff(walled(a), axis=1) / np.r_[1, np.diff(self.centres), 1][:, None, None]
 
     def onto_centres(self, a):
         return np.diff(a, axis=1) / np.diff(self.faces)[:, None, None]
@@ -118,10 +107,7 @@ class Demo:
         return (a - np.roll(a, 1, axis)) / self.step
 
     def tke(self, u, w):
-        return (
-            plane_mean(prime(u) ** 2 + prime(self.v) ** 2)
-            + mid(plane_mean(prime(w) ** 2), 1)
-        ) / 2
+        return (plane_mean(prime(u) ** 2 + prime(self.v) ** 2) + mid(plane_mean(prime(w) ** 2), 1)) / 2
 
     def runs(self):
         flux = plane_mean(prime(self.w) * mid(walled(self.t), 1)).mean(0)
@@ -136,13 +122,8 @@ class Demo:
 
     def budget(self):
         u, v, w = prime(self.u), prime(self.v), prime(self.w)
-        ahead = [
-            (a + np.roll(a, -1, axis)) / 2 for a, axis in ((self.u, -1), (self.v, -2))
-        ]
-        shear = -sum(
-            plane_mean(w * mid(walled(a), 1)) * self.onto_faces(plane_mean(a))
-            for a in ahead
-        )
+        ahead = [(a + np.roll(a, -1, axis)) / 2 for a, axis in ((self.u, -1), (self.v, -2))]
+        shear = -sum(plane_mean(w * mid(walled(a), 1)) * self.onto_faces(plane_mean(a)) for a in ahead)
         add("budget", "shear_production", shear[1])
         add("budget", "buoyancy_production", plane_mean(w * mid(walled(self.b), 1))[1])
         # tke sits where u does, and is moved from there to w.
@@ -150,17 +131,9 @@ class Demo:
         energy = (u**2 + (others + np.roll(others, 1, -1)) / 2) / 2
         carried = w * mid(walled(energy + np.roll(energy, -1, -1)) / 2, 1)
         add("budget", "turbulent_transport", -self.onto_centres(plane_mean(carried))[1])
-        stretching = (
-            self.back(u, -1) ** 2 + self.back(v, -2) ** 2 + self.onto_centres(w) ** 2
-        )
-        tilting = (self.onto_faces(u) + self.back(w, -1)) ** 2 + (
-            self.onto_faces(v) + self.back(w, -2)
-        ) ** 2
-        strain = (
-            2 * stretching
-            + (self.back(u, -2) + self.back(v, -1)) ** 2
-            + mid(tilting, 1)
-        )
+        stretching = self.back(u, -1) ** 2 + self.back(v, -2) ** 2 + self.onto_centres(w) ** 2
+        tilting = (self.onto_faces(u) + self.back(w, -1)) ** 2 + (self.onto_faces(v) + self.back(w, -2)) ** 2
+        strain = 2 * stretching + (self.back(u, -2) + self.back(v, -1)) ** 2 + mid(tilting, 1)
         add("budget", "tke_dissipation", -1e-4 * plane_mean(strain)[1])
         add(
             "budget",
@@ -174,9 +147,7 @@ class Demo:
         excess = density - interpolate.interp1d(depths, density)(10)[..., None] - 0.03
         passes = excess[..., :-1] * excess[..., 1:] < 0
         first = passes.argmax(-1)
-        above, below = (
-            np.take_along_axis(excess, first[..., None] + k, -1)[..., 0] for k in (0, 1)
-        )
+        above, below = (np.take_along_axis(excess, first[..., None] + k, -1)[..., 0] for k in (0, 1))
         crossing = depths[first] + above / (above - below) * np.diff(depths)[first]
         add("mld", "mld", plane_mean(np.where(passes.any(-1), crossing, depths[-1])))
         add("mld", "mld_N2", plane_mean(-self.faces[self.onto_faces(self.b).argmax(1)]))
@@ -186,9 +157,7 @@ class Roms:
     def __init__(self):
         self.read = read = reader(ocean / "roms_fjord_packed.nc")
         h, zeta, hc = read("h"), read("zeta")[:, None], read("hc")
-        stretch = (
-            hc * read("s_rho")[:, None, None] + h * read("Cs_r")[:, None, None]
-        ) / (hc + h)
+        stretch = (hc * read("s_rho")[:, None, None] + h * read("Cs_r")[:, None, None]) / (hc + h)
         self.depths = -(zeta + (zeta + h) * stretch)
         self.dx, self.dy = 1 / read("pm"), 1 / read("pn")
         self.temp = np.where(read("mask_rho") > 0, read("temp"), np.nan)
@@ -197,13 +166,8 @@ class Roms:
         total = 0
         step = mid(self.dx, 1)[:2, :11].mean() / 1000
         for name, axis in (("u", -1), ("v", -2)):
-            values, depths = (
-                np.moveaxis(a[..., :2, :11], 1, 0)
-                for a in (self.read(name), mid(self.depths, axis))
-            )
-            power = signal.periodogram(
-                transformed(values, depths, [2, 4, 8]), 1 / step, "hann", axis=2
-            )[1]
+            values, depths = (np.moveaxis(a[..., :2, :11], 1, 0) for a in (self.read(name), mid(self.depths, axis)))
+            power = signal.periodogram(transformed(values, depths, [2, 4, 8]), 1 / step, "hann", axis=2)[1]
             areas = (mid(self.dx, axis) * mid(self.dy, axis))[:2, :11].mean(1)
             total = total + np.average(power.mean(0), 0, areas) / 2
         add("energy", "energy", total.T, 1e-6)
@@ -231,19 +195,9 @@ class Roms:
         lon, lat = self.read("lon_rho"), self.read("lat_rho")
         sphere = pyproj.Geod(a=6371e3, b=6371e3)
         start, end = (5.662, 59.0268), (5.6718, 59.0397)
-        cell = np.median(
-            sphere.inv(lon[:, 1:], lat[:, 1:], lon[:, :-1], lat[:, :-1])[2]
-        )
-        indices = [
-            index_of(place)
-            for place in np.linspace(
-                start, end, round(sphere.inv(*start, *end)[2] / cell) + 1
-            )
-        ]
-        temp, depths = (
-            [[sampled(level, i) for i in indices] for level in a[-1]]
-            for a in (self.temp, self.depths)
-        )
+        cell = np.median(sphere.inv(lon[:, 1:], lat[:, 1:], lon[:, :-1], lat[:, :-1])[2])
+        indices = [index_of(place) for place in np.linspace(start, end, round(sphere.inv(*start, *end)[2] / cell) + 1)]
+        temp, depths = ([[sampled(level, i) for i in indices] for level in a[-1]] for a in (self.temp, self.depths))
         add(
             "section",
             "temp",
@@ -268,15 +222,10 @@ def wrf():
 
 def nemo():
     mesh = reader(ocean / "nemo_gyre/mesh_mask.nc")
-    t, v = (
-        reader(ocean / f"nemo_gyre/GYRE_1y_00010101_00011230_grid_{point}.nc")
-        for point in "TV"
-    )
+    t, v = (reader(ocean / f"nemo_gyre/GYRE_1y_00010101_00011230_grid_{point}.nc") for point in "TV")
     volumes = t("e3t") * mesh("e1t") * mesh("e2t") * mesh("tmask")
     add("heat", "heat", 1026 * 3991.86795711963 * np.nansum(t("toce") * volumes))
-    transport = (
-        np.nan_to_num(v("voce") * v("e3v") * mesh("e1v") * mesh("vmask"))[0] / 1e6
-    )
+    transport = np.nan_to_num(v("voce") * v("e3v") * mesh("e1v") * mesh("vmask"))[0] / 1e6
     has_water = np.where(mesh("vmask")[0].any((0, 2)), 1, np.nan)
     add(
         "in_depth",

@@ -42,15 +42,11 @@ def series(file, name):
     with h5py.File(folder / file) as data:
         iterations = sorted(data["timeseries/t"], key=int)
         times = [data["timeseries/t"][i][()] for i in iterations]
-        return np.array(
-            [data["timeseries"][name][i][()] for i in iterations], float
-        ), times
+        return np.array([data["timeseries"][name][i][()] for i in iterations], float), times
 
 
 def covariance(a, b, axes=(-2, -1)):
-    return ((a - a.mean(axes, keepdims=True)) * (b - b.mean(axes, keepdims=True))).mean(
-        axes
-    )
+    return ((a - a.mean(axes, keepdims=True)) * (b - b.mean(axes, keepdims=True))).mean(axes)
 
 
 def to_faces(centres):
@@ -139,9 +135,7 @@ def roms():
         data.set_auto_maskandscale(False)
 
         def unpacked(name):
-            return data[name][-1] * float(data[name].scale_factor) + float(
-                data[name].add_offset
-            )
+            return data[name][-1] * float(data[name].scale_factor) + float(data[name].add_offset)
 
         def mean(name, weights):
             weights = weights * (data[name][-1] != data[name]._FillValue)
@@ -155,9 +149,7 @@ def roms():
         along_y = np.diff(unpacked("v") * (dy[1:] + dy[:-1]) / 2, axis=2)[:, 1, 3]
         along_x = np.diff(unpacked("u") * (dx[:, 1:] + dx[:, :-1]) / 2, axis=1)[:, 1, 3]
         curl = (along_y - along_x) / (dx * dy)[1:3, 3:5].mean()
-        add(
-            file, "vorticity", curl, data["s_rho"][:], ["time=-1,y=1,x=3"], "none", 1e-6
-        )
+        add(file, "vorticity", curl, data["s_rho"][:], ["time=-1,y=1,x=3"], "none", 1e-6)
 
 
 def wrf():
@@ -167,9 +159,7 @@ def wrf():
         w = np.array(data["W"][-1], float)
         add(file, "W", (w * areas).sum((1, 2)) / areas.sum(), np.arange(15))
         u, v, t = (np.array(data[name][-1], float) for name in "UVT")
-        outflow = np.diff(u / data["MAPFAC_U"][-1], axis=2) + np.diff(
-            v / data["MAPFAC_V"][-1], axis=1
-        )
+        outflow = np.diff(u / data["MAPFAC_U"][-1], axis=2) + np.diff(v / data["MAPFAC_V"][-1], axis=1)
         divergence = (outflow / areas / data.DX)[:, 20, 30]
         add(
             file,
@@ -180,9 +170,7 @@ def wrf():
             "none",
             1e-6,
         )
-        volumes = (
-            areas * np.diff(np.array(data["PH"][:], float) + data["PHB"][:], axis=1)[-1]
-        )
+        volumes = areas * np.diff(np.array(data["PH"][:], float) + data["PHB"][:], axis=1)[-1]
         add(
             file,
             "T",
@@ -200,9 +188,7 @@ def mitgcm():
     run = "mitgcm_internal_wave"
     for field, area, fraction in (("T", "RAC", "hFacC"), ("U", "RAW", "hFacW")):
         weights = read(f"{run}/{area}", 30) * read(f"{run}/{fraction}", 20, 30)
-        means = (read(f"{run}/{field}.0000000200", 20, 30) * weights).sum(
-            1
-        ) / weights.sum(1)
+        means = (read(f"{run}/{field}.0000000200", 20, 30) * weights).sum(1) / weights.sum(1)
         add(run, field, means, read(f"{run}/RC", 20))
     salt = read("mitgcm_lab_sea/pickup.0000000001", 187, 320)[3 * 23 : 4 * 23]
     add("mitgcm_lab_sea", "Salt", salt.mean(1), np.arange(23))
@@ -212,9 +198,7 @@ def forecast():
     file = "ecmwf_forecast_v2.zarr"
     data = zarr.open_group(folder / file, mode="r")
     latitudes = data["latitude"][:]
-    edges = np.radians(
-        [latitudes[0], *(latitudes[1:] + latitudes[:-1]) / 2, latitudes[-1]]
-    )
+    edges = np.radians([latitudes[0], *(latitudes[1:] + latitudes[:-1]) / 2, latitudes[-1]])
     means = np.average(data["r"][-1].mean(-1), -1, np.abs(np.diff(np.sin(edges))))
     add(file, "r", means, data["level"][:])
 
@@ -232,8 +216,4 @@ for case in (
     case()
 mitgcm()
 forecast()
-print(
-    "[\n"
-    + ",\n".join(json.dumps(answer, ensure_ascii=False) for answer in answers)
-    + "\n]"
-)
+print("[\n" + ",\n".join(json.dumps(answer, ensure_ascii=False) for answer in answers) + "\n]")

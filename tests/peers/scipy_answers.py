@@ -18,9 +18,7 @@ TRENDS = {"mean": "constant", "linear": "linear", "none": False}
 
 def noise(*shape):
     """Multiples of 1/64, which float32 holds exactly."""
-    return (
-        np.round(64 * (rng.normal(size=shape) + 20 + 0.1 * np.arange(shape[-1]))) / 64
-    )
+    return np.round(64 * (rng.normal(size=shape) + 20 + 0.1 * np.arange(shape[-1]))) / 64
 
 
 def spectrum(length, window, detrend, segment=None, overlap=None):
@@ -65,9 +63,7 @@ def middle_axis():
 def bickley():
     with h5py.File(f"{sys.argv[1]}/ocean/oceananigans_bickley_no_halos.jld2") as data:
         last = max(data["timeseries/t"], key=int)
-        k, power = signal.periodogram(
-            data["timeseries/v"][last][0].astype(float), fs=128 / (2 * np.pi)
-        )
+        k, power = signal.periodogram(data["timeseries/v"][last][0].astype(float), fs=128 / (2 * np.pi))
     return {"k": k.tolist(), "power": power.mean(0).tolist()}
 
 

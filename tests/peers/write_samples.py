@@ -77,11 +77,7 @@ def write_two_cells(folder):
     sheared = vtkCommonDataModel.vtkStructuredGrid()
     sheared.SetDimensions(3, 2, 2)
     points = vtkCommonCore.vtkPoints()
-    points.SetData(
-        numpy_to_vtk(
-            np.array([[i + j, j, k] for k in unit for j in unit for i in x]), deep=True
-        )
-    )
+    points.SetData(numpy_to_vtk(np.array([[i + j, j, k] for k in unit for j in unit for i in x]), deep=True))
     sheared.SetPoints(points)
     for grid in (straight, sheared):
         add(grid.GetCellData(), "c", np.array([4.0, 8]))
