@@ -80,9 +80,12 @@ double errorOfLastMode(const Variable& field, const Result& result)
     }
     const double mean = std::reduce(projections.begin(), projections.end()) / snapshots;
     double misfit = 0;
-    for (Index sample = 0; sample < snapshots; ++sample)
+    double variance = 0;
+    for (Index sample = 0; sample < snapshots; ++sample) {
         misfit += std::pow(projections[sample] - mean - coefficients[sample], 2) / snapshots;
-    return std::sqrt(misfit / result.at("variance").values()[last]);
+        variance += std::pow(projections[sample] - mean, 2) / snapshots;
+    }
+    return std::sqrt(misfit / variance) + std::abs(std::sqrt(result.at("variance").values()[last] / variance) - 1);
 }
 
 } // namespace
