@@ -1,3 +1,4 @@
+#include "compute/demo/demo.h"
 #include "tests/grids/grid_suite.h"
 #include "tests/support/noise.h"
 
@@ -118,6 +119,16 @@ private slots:
         VERIFY_ERROR(run(planted(4, 30, {1}), {.analysis = Analysis::Modes, .select = {"y=1"}}),
                      "at least two samples");
         VERIFY_ERROR(run(planted(300, 300, {1}), {.analysis = Analysis::Modes, .memory = "1M"}), "Raise --memory");
+    }
+
+    void staggeredSamplesAreRefusedWithAdviceThatWorks()
+    {
+        const Dataset demo = makeDemo();
+        Request request{
+            .analysis = Analysis::Modes, .quantities = {"u", "v"}, .select = {"time=0", "z=-1"}, .samples = "x"};
+        VERIFY_ERROR(run(demo, request), "0*v + u");
+        request.quantities[0] = "0*v + u";
+        QCOMPARE(run(demo, request).at("variance").shape(), Shape{10});
     }
 };
 

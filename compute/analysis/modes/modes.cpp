@@ -70,8 +70,9 @@ private:
                 key, quantity.heading);
         const Dimension samples = resultAxis(*gridOf(quantity)[axis], quantity.patch.region[axis]);
         if (!m_problem.parts.empty() && samples.allNodes() != m_samples.allNodes())
-            throw UsageError("{} and {} have different samples along {}.", m_quantities[0].heading, quantity.heading,
-                             key);
+            throw UsageError("{} and {} have different samples along {}. On a staggered grid, move one to the other's "
+                             "points: 0*v + u is u where v lies.",
+                             m_quantities[0].heading, quantity.heading, key);
         m_samples = samples;
         Names others;
         for (const Dimension* dim : gridOf(quantity)) {
