@@ -76,7 +76,8 @@ private slots:
         const std::string first = choice(huge);
         MachineRates rates = MachineRates::load(m_scratch / "rates.json").value();
         // Which is faster depends on the build and the machine's load.
-        QCOMPARE(first, rates.gpu.productFlops > rates.cpu.productFlops ? "cuda:0" : "cpu");
+        const auto faster = [&] { return rates.gpu.productFlops > rates.cpu.productFlops ? "cuda:0" : "cpu"; };
+        QCOMPARE(first, faster());
         for (const double rate : {rates.gpu.startSeconds, rates.gpu.uploadBytes, rates.gpu.readBytes,
                                   rates.gpu.transformFlops, rates.gpu.productFlops, rates.cpu.readBytes})
             QVERIFY(rate > 0 && rate < 1e15);
@@ -87,8 +88,9 @@ private slots:
         rates.gpuName = "A card that was replaced";
         rates.gpu.productFlops = 1e15;
         rates.store(m_scratch / "rates.json");
-        choice(huge);
+        const std::string afterReplacing = choice(huge);
         rates = MachineRates::load(m_scratch / "rates.json").value();
+        QCOMPARE(afterReplacing, faster());
         QCOMPARE(rates.gpuName, "Stand-in GPU");
         QCOMPARE_LT(rates.gpu.productFlops, 1e15);
         std::filesystem::last_write_time(m_scratch / "rates.json",
