@@ -162,7 +162,10 @@ private slots:
     {
         DevicePool devices(testGpus);
         const std::vector<DeviceCheck> checks = checkDevices(devices);
-        QCOMPARE_GT(checks.size(), 4U);
+        if (HALOCLINE_CUDA)
+            QCOMPARE_GT(checks.size(), 4U);
+        else
+            QCOMPARE(checks.size(), 1U);
         for (const DeviceCheck& check : checks)
             QVERIFY2(check.passed(), fmt::format("{} on {}: {}", check.subject, check.device, check.details()).c_str());
     }

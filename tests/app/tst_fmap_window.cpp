@@ -53,7 +53,9 @@ private slots:
         driver.wait();
         QVERIFY(driver.plot(0).panel().title != before);
         driver.click("compare");
-        QCOMPARE_LT(parseNumber(driver.find<QTableWidget>("timings").item(2, 8)->text().toStdString()).value(), 1e-12);
+        if (HALOCLINE_CUDA)
+            QCOMPARE_LT(parseNumber(driver.find<QTableWidget>("timings").item(2, 8)->text().toStdString()).value(),
+                        1e-12);
 
         for (const char* name : {"F.nii.gz", "F.png", "F.svg", "F.pdf", "F.csv", "F.nc", "F.npy"})
             driver.window.exportTo((m_scratch / name).c_str());

@@ -175,7 +175,7 @@ private slots:
                  (Values{1.0 / 1024, 1.0 / 256, 1.0 / 64, 1.0 / 16}));
         WindowDriver::answerDialog(m_scratch / "sweep.svg");
         driver.click("exportSweep");
-        VERIFY_CONTAINS(readFile(m_scratch / "sweep.svg"), "The GPU is faster");
+        VERIFY_CONTAINS(readFile(m_scratch / "sweep.svg"), HALOCLINE_CUDA ? "The GPU is faster" : "Only the CPU ran");
     }
 
     void findsWhereTheGpuOvertakes()

@@ -38,7 +38,9 @@ private slots:
         driver.click("premultiplied");
         QCOMPARE(driver.plot(0).panel().curves.at(0).y.at(3), curve.y[3] * 0.25);
         driver.click("compare");
-        QCOMPARE_LT(parseNumber(driver.find<QTableWidget>("timings").item(2, 8)->text().toStdString()).value(), 1e-12);
+        if (HALOCLINE_CUDA)
+            QCOMPARE_LT(parseNumber(driver.find<QTableWidget>("timings").item(2, 8)->text().toStdString()).value(),
+                        1e-12);
         const Scratch scratch;
         for (const char* name : {"w.csv", "w.nc", "w.pdf", "w.png", "w.svg"})
             driver.window.exportTo((scratch / name).c_str());

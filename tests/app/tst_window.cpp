@@ -33,9 +33,11 @@ private slots:
 
         driver.click("compare");
         const auto& timings = driver.find<QTableWidget>("timings");
-        QCOMPARE_GE(timings.rowCount(), 4);
-        VERIFY_CONTAINS(timings.item(2, 7)->text().toStdString(), "× compute");
-        QCOMPARE_LT(parseNumber(timings.item(2, 8)->text().toStdString()).value(), 1e-12);
+        if (HALOCLINE_CUDA) {
+            QCOMPARE_GE(timings.rowCount(), 4);
+            VERIFY_CONTAINS(timings.item(2, 7)->text().toStdString(), "× compute");
+            QCOMPARE_LT(parseNumber(timings.item(2, 8)->text().toStdString()).value(), 1e-12);
+        }
 
         for (const char* name : {"les.csv", "les.nc", "les.png", "les.svg", "les.pdf"})
             driver.window.exportTo((m_scratch / name).c_str());
