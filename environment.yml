@@ -32,6 +32,7 @@ dependencies:
   - proj
   - fftw
   - fmt
+  - icu
   - libhwy
   - tbb-devel
   - libboost-devel

@@ -3,6 +3,7 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(hwy CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(netCDF CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
@@ -23,8 +24,8 @@ add_library(halocline_compute STATIC ${sources})
 target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(halocline_compute
   PUBLIC Boost::headers fmt::fmt
-  PRIVATE Eigen3::Eigen hdf5::hdf5 hdf5::hdf5_hl hwy::hwy ${format_libraries} netCDF::netcdf nlohmann_json::nlohmann_json
-          PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
+  PRIVATE Eigen3::Eigen hdf5::hdf5 hdf5::hdf5_hl hwy::hwy ICU::uc ${format_libraries} netCDF::netcdf
+          nlohmann_json::nlohmann_json PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
 target_precompile_headers(halocline_compute PRIVATE
   <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
   <span> <stop_token> <string> <vector> <fmt/format.h>)

@@ -53,7 +53,7 @@ if(HALOCLINE_CUDA)
   set(cuda cuda)
   set(gpu_window gpu_window)
 endif()
-halocline_test_program(compute_tests analysis ${cuda} engine formats formula grids service)
+halocline_test_program(compute_tests analysis ${cuda} engine formats formula grids models service)
 target_precompile_headers(compute_tests REUSE_FROM halocline_test_support)
 
 # The name of every kernel, so that no test can leave one out.

@@ -102,6 +102,13 @@ private:
         to.add_flag("--timings", m_timings, "Prints the time of each stage");
     }
 
+    void addTables(CLI::App& to)
+    {
+        to.add_option("--peaks", m_peaks, "Writes an F map's peaks that pass the threshold, or each grouping's, as CSV")
+            ->type_name("FILE.csv");
+        to.add_option("--clusters", m_clusters, "Writes an F map's clusters as CSV")->type_name("FILE.csv");
+    }
+
     const Request& requestWithInputs() const
     {
         if (m_demo && !m_recipe.request.runs.empty())
@@ -128,7 +135,8 @@ private:
         CLI::App& analysis
             = command(std::string(entry.name), std::string(entry.summary), entry.examples, [this, &entry] {
                   m_recipe.request.analysis = entry.analysis;
-                  analysisCommand({requestWithInputs(), m_recipe.figure}, {m_outputs, m_path}, m_timings, m_crew);
+                  analysisCommand({requestWithInputs(), m_recipe.figure}, {m_outputs, m_peaks, m_clusters}, m_timings,
+                                  m_crew);
               });
         addInputs(analysis);
         for (const OptionOf<Request>& option : requestOptions())
@@ -136,8 +144,7 @@ private:
                 addOption(analysis, option);
         addOutputs(analysis);
         if (entry.analysis == Analysis::Fmap)
-            analysis.add_option("--peaks", m_path, "Writes the map's peaks, or each grouping's peak, as CSV")
-                ->type_name("FILE.csv");
+            addTables(analysis);
         for (const Option& option : figureOptions()) {
             const auto store
                 = [this, &option](const Names& texts) { m_recipe.figure[std::string(option.name)] = texts[0]; };
@@ -153,11 +160,12 @@ private:
                                     Recipe recipe = readRecipe(m_path);
                                     if (!m_device.empty())
                                         recipe.request.device = m_device;
-                                    analysisCommand(recipe, {m_outputs}, m_timings, m_crew);
+                                    analysisCommand(recipe, {m_outputs, m_peaks, m_clusters}, m_timings, m_crew);
                                 });
         run.add_option("RECIPE", m_path, "A file saved with -o NAME.json")->required()->type_name("");
         run.add_option("--device", m_device, "auto, cpu, cuda or cuda:N")->type_name("DEVICE");
         addOutputs(run);
+        addTables(run);
     }
 
     void addTools()
@@ -199,7 +207,7 @@ private:
     Crew m_crew;
     Recipe m_recipe;
     Names m_windowFiles, m_outputs, m_workloads;
-    std::string m_path, m_device;
+    std::string m_path, m_device, m_peaks, m_clusters;
     bool m_demo = false, m_json = false, m_timings = false, m_check = false;
 };
 

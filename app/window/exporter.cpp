@@ -2,7 +2,6 @@
 
 #include "app/window/main_window.h"
 #include "compute/analysis/analyses.h"
-#include "compute/service/outputs.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/figure_export.h"
 #include "widgets/plot/qt_text.h"
@@ -19,6 +18,7 @@ namespace {
 const QString png = "PNG figure (*.png)";
 const QString figures = png + ";;SVG figure (*.svg);;PDF figure (*.pdf)";
 const QString table = "CSV table (*.csv)";
+constexpr auto everyMap = "all, each in a file of its own";
 const QString recipe = "Recipe (*.json)";
 
 /// The arrays of an F map, with the one on the screen first.
@@ -29,8 +29,10 @@ QStringList mapsOf(const Result& result, const Recipe& shown)
         maps.push_back(nameOf(Statistic::Thresholded));
     if (shown.request.map.isGiven())
         addOnce(maps, nameOf(*shown.request.map));
+    addOnce(maps, nameOf(mainStatistic(result)));
     for (const Variable& map : result.variables)
         addOnce(maps, nameOf(map.statistic));
+    maps.emplace_back(everyMap);
     return qt(maps);
 }
 
@@ -122,25 +124,41 @@ void Exporter::chooseExport()
             = accepted && page().analysis() == Analysis::Fmap && kindOf(path.toStdString()) == OutputKind::Array;
         const QString map
             = asks ? QInputDialog::getItem(&m_window, "Export",
-                                           "This format holds one map. “thresholded” is F where it passes.",
+                                           "This format holds one map. “thresholded” is F or t where it passes.",
                                            mapsOf(*page().result(), shown), 0, false, &accepted)
                    : QString();
-        if (accepted)
+        const QFileInfo name(path);
+        if (accepted && map == everyMap)
+            exportTo(name.path() + "/" + name.baseName() + "_{map}." + name.completeSuffix());
+        else if (accepted)
             exportTo(path, map.toStdString());
     });
 }
 
 void Exporter::choosePeaksFile()
 {
-    m_workspace.attempt([this] {
+    chooseTableFile("peaks", &Report::peaks, &Outputs::peaks);
+}
+
+void Exporter::chooseClustersFile()
+{
+    chooseTableFile("clusters", &Report::clusters, &Outputs::clusters);
+}
+
+void Exporter::chooseTableFile(const QString& subject, std::optional<Dataset> Report::* source,
+                               std::string Outputs::* target)
+{
+    m_workspace.attempt([&] {
         const Recipe shown = shownRecipe();
-        if (!page().result()->report.peaks)
-            throw Error("Only an F map has peaks.");
-        const QString path = chooseOutput("Export peaks", table, "peaks");
+        if (!(page().result()->report.*source))
+            throw Error("This result has no {}. They come from an F map{}.", subject.toStdString(),
+                        source == &Report::clusters ? " with --cluster" : "");
+        const QString path = chooseOutput("Export " + subject, table, subject);
         if (path.isEmpty())
             return;
-        const Outputs outputs{.peaks = path.toStdString()};
-        checkOutputs(outputs, {shown.request});
+        Outputs outputs;
+        outputs.*target = path.toStdString();
+        checkOutputs(outputs, shown);
         writeOutputs(outputs, *page().result(), shown);
         reportWritten(path);
     });

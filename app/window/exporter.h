@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/workspace.h"
+#include "compute/service/outputs.h"
 #include "widgets/pages/analysis_page.h"
 
 namespace halocline {
@@ -25,6 +26,7 @@ public:
 
     void chooseExport();
     void choosePeaksFile();
+    void chooseClustersFile();
     void chooseRecipeFile();
     void chooseSceneFile();
     void chooseTimingsFile(const Dataset& numbers, const Figure& figure);
@@ -36,6 +38,8 @@ public:
     void copyCommand();
 
 private:
+    void chooseTableFile(const QString& subject, std::optional<Dataset> Report::* source,
+                         std::string Outputs::* target);
     [[nodiscard]] AnalysisPage& page() const;
     [[nodiscard]] Recipe shownRecipe() const;
 

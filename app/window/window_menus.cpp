@@ -34,6 +34,7 @@ void MainWindow::makeFileMenu()
     file->addAction("&Save Recipe…", QKeySequence::Save, this, [this] { m_exporter.chooseRecipeFile(); });
     file->addAction("&Export…", QKeySequence("Ctrl+E"), this, [this] { m_exporter.chooseExport(); });
     file->addAction("Export Pea&ks…", this, [this] { m_exporter.choosePeaksFile(); });
+    file->addAction("Export C&lusters…", this, [this] { m_exporter.chooseClustersFile(); });
     file->addAction("Export &3D View…", this, [this] { m_exporter.chooseSceneFile(); });
     file->addAction("Export &Playback as Frames…", this, [this] { m_playback.saveFrames(); });
     file->addSeparator();

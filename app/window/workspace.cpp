@@ -1,6 +1,7 @@
 #include "app/window/workspace.h"
 
 #include "compute/request/open_inputs.h"
+#include "compute/service/service.h"
 
 namespace halocline {
 namespace {
@@ -207,7 +208,9 @@ void Workspace::followIfQuick()
     if (m_session.isBusy() && m_errand == Errand::Following && m_request != m_tried)
         m_session.cancel();
     const bool current = hasResult && last->second.request == m_request;
-    const bool isLong = m_request.permutations.isGiven() || (hasResult && last->second.seconds > quickSeconds);
+    const bool isRedrawn = hasResult && differOnlyInUnderlay(last->second.request, m_request);
+    const bool isLong
+        = !isRedrawn && (m_request.permutations.isGiven() || (hasResult && last->second.seconds > quickSeconds));
     if (!current && !isLong && m_request != m_tried && whatIsLacking(m_request).empty())
         follow();
     else if (!m_session.isBusy())

@@ -27,6 +27,22 @@ std::vector<Definition> definitionsIn(const Dataset& dataset, const Request& req
     return definitions;
 }
 
+std::string keyOfSamples(const Dataset& dataset, const Request& request)
+{
+    if (!request.samples.empty())
+        return dataset.axisKey(request.samples);
+    if (!dataset.sampleFiles.empty())
+        return "sample";
+    // The groups of an ensemble may be a text coordinate, which tells its axis.
+    for (const LabelledTexts& texts : request.groups.empty() ? dataset.texts : std::vector<LabelledTexts>()) {
+        const std::string name = texts.path.substr(texts.path.rfind('/') + 1);
+        const bool isUsed = contains(request.columns, name) || request.model->find(name) >= 0;
+        if (isUsed && dataset.hasDimension(texts.dimension))
+            return dataset.axisKey(texts.dimension);
+    }
+    return "time";
+}
+
 } // namespace
 
 Study::Study(const Dataset& dataset, const Request& request, Engine& engine)
@@ -258,9 +274,7 @@ std::string onlyField(const Dataset& dataset)
 
 const Dimension& sampleAxisOf(const Dataset& dataset, const Request& request, const Grid& grid)
 {
-    const std::string key = !request.samples.empty()       ? dataset.axisKey(request.samples)
-                            : !dataset.sampleFiles.empty() ? "sample"
-                                                           : "time";
+    const std::string key = keyOfSamples(dataset, request);
     const int axis = findAxis(grid, key);
     if (grid.empty() || (axis < 0 && !request.samples.empty()))
         throw UsageError("The quantity has no axis {} to take samples from.", key);
@@ -271,6 +285,7 @@ Scope scopeOf(const Dataset& dataset, const Request& request, Surveyor* surveyor
 {
     Names usual = transformedAxes(dataset, request);
     std::ranges::copy(averagedAxes(dataset, request), std::back_inserter(usual));
+    const bool hasSamples = request.analysis == Analysis::Fmap && !request.primesAbout.isGiven();
     return {.primeAxes = request.primesAbout.isGiven() ? dataset.axisKeys(*request.primesAbout) : usual,
             .mask = request.mask,
             .weights = request.weights.empty() ? "auto" : request.weights,
@@ -280,6 +295,7 @@ Scope scopeOf(const Dataset& dataset, const Request& request, Surveyor* surveyor
             .levels = request.layers.isGiven() ? *request.layers : *request.levels,
             .levelsAreLayers = request.layers.isGiven(),
             .path = *request.path,
+            .sampleAxis = hasSamples ? keyOfSamples(dataset, request) : "",
             .surveyor = surveyor};
 }
 

@@ -69,7 +69,7 @@ std::string onlyField(const Dataset& dataset);
 /// Primes are about the averaged and transformed axes, unless the request says otherwise.
 Scope scopeOf(const Dataset& dataset, const Request& request, Surveyor* surveyor = nullptr);
 
-/// That of --samples; else the files, time, or the slowest. Throws UsageError.
+/// That of --samples; else the files, that of the groups' text coordinate, time, or the slowest. Throws UsageError.
 const Dimension& sampleAxisOf(const Dataset& dataset, const Request& request, const Grid& grid);
 
 } // namespace halocline

@@ -4,6 +4,7 @@
 #include "compute/bench/fmap_workloads.h"
 #include "compute/bench/profile_workloads.h"
 #include "compute/bench/spectrum_workloads.h"
+#include "compute/bench/tfce_workload.h"
 
 namespace halocline {
 namespace {
@@ -23,6 +24,7 @@ constexpr auto workloads = std::to_array<BenchWorkload>({
     {"V1", "Mean on 64 heights of terrain-following float32 64×512²", meanOnHeights},
     {"V2", "Mean square of a running integral of the same", squaredRunningIntegral},
     {"M1", "Ten modes of 400 float32 snapshots of 512²", leadingModes},
+    {"T1", "Largest TFCE of 100 shuffles of 100 images of 232,304 voxels", shuffledTfce},
 });
 
 } // namespace

@@ -5,6 +5,8 @@
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
 
 #include <algorithm>
 #include <array>
@@ -86,6 +88,15 @@ void addOnce(Names& names, const std::string& name)
 {
     if (!contains(names, name))
         names.push_back(name);
+}
+
+std::string composed(std::string_view text)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    std::string result;
+    icu::StringByteSink sink(&result);
+    icu::Normalizer2::getNFCInstance(status)->normalizeUTF8(0, text, sink, nullptr, status);
+    return result;
 }
 
 std::string_view withoutByteOrderMark(std::string_view text)

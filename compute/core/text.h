@@ -26,6 +26,9 @@ std::string andMore(const std::string& first, std::size_t count);
 bool contains(const Names& names, std::string_view name);
 void addOnce(Names& names, const std::string& name);
 
+/// In Unicode's form NFC, so that é is the same text however it was typed.
+std::string composed(std::string_view text);
+
 std::string_view withoutByteOrderMark(std::string_view text);
 
 /// " Did you mean 'x'?" for the nearest of `candidates`, or nothing if none is near.

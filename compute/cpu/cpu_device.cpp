@@ -76,9 +76,14 @@ public:
         return timed(job, [&] { return largestSharesOnCpu(task, job); });
     }
 
-    void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) override
+    VoxelColumns fitVoxels(const FitTask& task, double* out, Job& job) override
     {
-        timed(job, [&] { raiseLargestFOnCpu(task, largest, job); });
+        return timed(job, [&] { return fitVoxelsOnCpu(task, out, job); });
+    }
+
+    std::vector<double> refit(const RefitTask& task, float* maps, Job& job) override
+    {
+        return timed(job, [&] { return refitOnCpu(task, maps, job); });
     }
 
     ScanResult scan(const ScanTask& task, Job& job) override

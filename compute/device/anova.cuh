@@ -3,7 +3,8 @@
 #define ANOVA_FUNCTION __device__ __forceinline__
 #endif
 
-enum AnovaOutput { AnovaF, AnovaDf1, AnovaDf2, AnovaEta2, AnovaMean, AnovaCount, anovaOutputs };
+/// AnovaHasZero is 1 where a sample is exactly 0, and otherwise 0.
+enum AnovaOutput { AnovaF, AnovaDf1, AnovaDf2, AnovaEta2, AnovaMean, AnovaCount, AnovaHasZero, anovaOutputs };
 
 /// A weighted mean, and the weighted squares about it, updated as Welford does.
 template <class Number>
@@ -23,7 +24,7 @@ struct Spread {
 /// It has no branches, so that `Number` can be a vector of doubles, with a voxel in each lane.
 template <bool welch, class Number = double>
 struct Anova {
-    Number reference{}, groups{}, within{};
+    Number reference{}, groups{}, within{}, hasZero{};
     Number effect{},
         fitted{}; ///< With covariates: the squares along the contrasts, and along those and the covariates.
     Spread<Number> means, precisions;
@@ -67,5 +68,6 @@ struct Anova {
         out[AnovaEta2] = f == f ? between / (between + residual) : f;
         out[AnovaMean] = groups > 0 ? reference + means.mean : gap;
         out[AnovaCount] = means.weight;
+        out[AnovaHasZero] = hasZero;
     }
 };

@@ -4,7 +4,7 @@
 
 namespace halocline {
 
-#define ANOVA_FUNCTION
+#define ANOVA_FUNCTION inline
 #include "compute/device/anova.cuh"
 
 } // namespace halocline

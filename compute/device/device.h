@@ -5,6 +5,7 @@
 #include "compute/core/text.h"
 #include "compute/device/bin_task.h"
 #include "compute/device/column_task.h"
+#include "compute/device/fit_tasks.h"
 #include "compute/device/fourier_tasks.h"
 #include "compute/device/sample_tasks.h"
 #include "compute/device/slab_cache.h"
@@ -81,8 +82,12 @@ public:
     virtual ScanResult scan(const ScanTask& task, Job& job) = 0;
     virtual std::vector<double> largestShares(const ShuffleTask& task, Job& job) = 0;
 
-    /// Raises each entry of `largest` to the largest F of its shuffle.
-    virtual void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) = 0;
+    /// Fills host memory with all listed voxels of each FitOutput in turn, except under Welch's test.
+    virtual VoxelColumns fitVoxels(const FitTask& task, double* out, Job& job) = 0;
+
+    /// The largest evidence of each shuffle, or −∞. Unless `maps` is null, it fills that host memory with the evidence
+    /// by shuffle and voxel.
+    virtual std::vector<double> refit(const RefitTask& task, float* maps, Job& job) = 0;
 
     /// By cell, bin and value: the high and the low integer of the sum.
     virtual std::vector<std::int64_t> bin(const BinTask& task, Job& job) = 0;

@@ -53,19 +53,6 @@ struct ShuffleTask : SampleKernel {
     }
 };
 
-/// For each shuffle, the largest F among voxels whose degrees of freedom or weights change with the shuffle: those with
-/// gaps, and all under Welch's test. Vectors run over the samples, which are sorted by group.
-struct IrregularTask {
-    std::span<const std::vector<double>> voxels; ///< In host memory.
-    std::span<const int> groupStarts; ///< One more than the groups.
-    std::span<const std::vector<double>> covariates;
-    std::span<const int> orders; ///< As in ShuffleTask.
-    bool welch = false;
-
-    [[nodiscard]] Index samples() const { return groupStarts.back(); }
-    [[nodiscard]] Index shuffles() const { return std::ssize(orders) / samples(); }
-};
-
 struct ScanResult {
     std::vector<double> peaks; ///< The largest share of each design,
     std::vector<Index> peakVoxels; ///< and where it is.

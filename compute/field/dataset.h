@@ -68,6 +68,13 @@ struct Constant {
     [[nodiscard]] double value() const { return source->readDoubles({})[0]; }
 };
 
+/// One text for each index of a dimension, such as the experiment of each member of an ensemble.
+struct LabelledTexts {
+    std::string path;
+    std::string dimension;
+    std::function<Names()> read;
+};
+
 /// What a reader makes of a file, or an analysis of a request. Nothing downstream knows a format. Copies share their
 /// sources.
 struct Dataset {
@@ -81,6 +88,7 @@ struct Dataset {
     bool namedByRank = false; ///< A run on several processes writes one such file for each, with _rankN in its name.
     std::optional<ImageGeometry> geometry;
     Names sampleFiles; ///< The file of each index of the axis "sample", if this is a stack.
+    std::vector<LabelledTexts> texts;
 
     GridFacts facts;
     Attributes attributes; ///< Those of a group are named "group/attribute".

@@ -5,15 +5,11 @@
 #include "compute/field/dataset.h"
 #include "compute/field/drawn_axis.h"
 #include "compute/field/indices.h"
+#include "compute/field/map_places.h"
+#include "compute/field/model_report.h"
 #include "compute/field/values.h"
 
 namespace halocline {
-
-struct SampleGroups {
-    std::string axis;
-    Names labels; ///< Empty if there are many groupings.
-    std::vector<int> groupOf; ///< -1 for a sample that is left out.
-};
 
 /// How a result came about, and what else its analysis found.
 struct Report {
@@ -26,8 +22,11 @@ struct Report {
     std::string device;
     Timings timings;
 
-    SampleGroups groups; ///< Of an F map.
-    std::optional<Dataset> peaks; ///< Of an F map.
+    // Of an F map.
+    std::optional<ModelReport> model; ///< None if there are many groupings.
+    MapPlaces places;
+    std::optional<Dataset> peaks, clusters;
+
     std::vector<DrawnAxis> drawn; ///< Of a field view, for each axis of its variable.
 
     /// The method and the selections, as a title.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 namespace halocline {
@@ -37,10 +38,33 @@ enum class Statistic {
     Best,
     LogP,
     Underlay,
+    Score, ///< The standard normal value with the voxel's tail probability.
+    T,
+    Effect,
+    StandardError,
+    Tfce,
+    TfceP,
+    Cluster, ///< Its size.
+    ClusterP,
     Thresholded,
 };
 
 /// As headings have it. Empty for the plain value.
 std::string nameOf(Statistic statistic);
+
+bool isProbability(Statistic statistic);
+
+/// Whether it takes the sign of a contrast.
+bool hasSign(Statistic statistic);
+
+/// For a map that not every F map has, such as "--tfce and --permutations".
+std::string optionsThatGive(Statistic statistic);
+
+/// Those that an F map can have.
+constexpr auto mapStatistics = [] {
+    using enum Statistic;
+    return std::array{F,        P,     Q, Df1,    Df2,           Eta2, FamilyWiseP, Best,    LogP,    Mean,
+                      Underlay, Score, T, Effect, StandardError, Tfce, TfceP,       Cluster, ClusterP};
+}();
 
 } // namespace halocline

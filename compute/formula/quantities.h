@@ -49,6 +49,8 @@ public:
     /// The scope's mask on `grid`, or noNode. It has done its work already if it needs axes that stages have consumed.
     NodeId mask(const Grid& grid, const Names& consumed = {});
 
+    [[nodiscard]] bool masksByMeanImage() const { return m_masksByMeanImage; }
+
     /// Moves a node onto `grid`. Throws UsageError, naming `what`, if it spans an axis that the grid lacks.
     NodeId placedWithin(NodeId id, const Grid& grid, std::string_view what);
 
@@ -86,6 +88,7 @@ private:
     NodeId withCompanions(NodeId factor, const std::vector<NodeId>& others, int depth);
     NodeId truthOn(NodeId id, const Grid& grid);
 
+    NodeId builtMask(const Grid& grid);
     NodeId unmasked(const std::string& text);
     [[nodiscard]] Names knownNames() const;
 
@@ -105,6 +108,7 @@ private:
     Names m_weightReasons;
     std::set<std::string> m_unfit; ///< Ready-made forms that have failed.
     std::string m_obstacle; ///< Why a ready-made form has failed though the file has its fields.
+    bool m_masksByMeanImage = false;
     bool m_insideMask = false;
     bool m_insideGrid = false;
     bool m_insideReadyMade = false;

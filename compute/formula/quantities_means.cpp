@@ -77,11 +77,30 @@ NodeId Quantities::unmasked(const std::string& text)
     return build(text);
 }
 
+NodeId Quantities::builtMask(const Grid& grid)
+{
+    if (m_scope.sampleAxis.empty() || grid.empty())
+        return unmasked(m_scope.mask);
+    const std::string samples = grid[std::max(findAxis(grid, m_scope.sampleAxis), 0)]->key();
+    NodeId ofMeanImage = noNode;
+    {
+        // Definitions are built afresh, as their means are over other axes here.
+        const ScopedValue over(m_scope.primeAxes, Names{samples});
+        const ScopedValue built(m_built, {});
+        ofMeanImage = unmasked(m_scope.mask);
+    }
+    if (!m_graph[ofMeanImage].hasPrime || !partsWithoutPrimes(m_graph, {ofMeanImage}).empty())
+        return unmasked(m_scope.mask);
+    m_masksByMeanImage = true;
+    m_grid.note("The mean in the mask is the mean image, over the samples.");
+    return ofMeanImage;
+}
+
 NodeId Quantities::mask(const Grid& grid, const Names& consumed)
 {
     if (m_scope.mask.empty() || m_insideMask)
         return noNode;
-    const NodeId truth = truthOn(unmasked(m_scope.mask), grid);
+    const NodeId truth = truthOn(builtMask(grid), grid);
     const auto isGone
         = [&](const Dimension* dim) { return !axisOf(grid, dim->key()) && contains(consumed, dim->key()); };
     return std::ranges::any_of(m_graph[truth].grid, isGone) ? noNode : placedWithin(truth, grid, m_scope.mask);

@@ -41,6 +41,9 @@ struct Scope {
     NewLevels levels;
     bool levelsAreLayers = false;
     std::vector<PathCorner> path;
+    /// Of an F map: the key of its samples, for which the slowest axis stands in. A mask that is made of nothing but
+    /// means takes them over this axis, since it would otherwise keep or drop whole slices.
+    std::string sampleAxis;
     Surveyor* surveyor = nullptr;
 };
 

@@ -1,6 +1,5 @@
 #include "compute/gpu/cuda_device.h"
 
-#include "compute/cpu/cpu_device.h"
 #include "compute/gpu/cuda_bin.h"
 #include "compute/gpu/cuda_columns.h"
 #include "compute/gpu/cuda_reduce.h"
@@ -104,10 +103,14 @@ public:
         return largestSharesOnGpu(m_gpu, task, job);
     }
 
-    /// No kernel does this, so the host does.
-    void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) override
+    VoxelColumns fitVoxels(const FitTask& task, double* out, Job& job) override
     {
-        makeCpuDevice()->raiseLargestF(task, largest, job);
+        return fitVoxelsOnGpu(m_gpu, task, out, job);
+    }
+
+    std::vector<double> refit(const RefitTask& task, float* maps, Job& job) override
+    {
+        return refitOnGpu(m_gpu, task, maps, job);
     }
 
     ScanResult scan(const ScanTask& task, Job& job) override { return scanOnGpu(m_gpu, task, job); }

@@ -58,14 +58,29 @@ ThresholdTest::Value ThresholdTest::parse(const std::string& text)
 {
     if (text == "none")
         return std::nullopt;
-    const Names sides = split(text, "<>=");
-    const double limit = parseNumber(sides.back()).value_or(gap);
-    for (const Statistic tested : {Statistic::F, Statistic::P, Statistic::Q, Statistic::FamilyWiseP}) {
-        const char wrongWay = tested == Statistic::F ? '<' : '>';
-        if (sides[0] == nameOf(tested) && !std::isnan(limit) && text.find(wrongWay) == std::string::npos)
-            return Threshold{tested, limit, text};
-    }
-    throw UsageError("is not understood. Write F>5, p<0.001, q<0.05 or p_fwe<0.05.");
+    using enum Statistic;
+    constexpr std::array statistics{F, T, Score, Effect, Tfce, Cluster, P, Q, FamilyWiseP, TfceP, ClusterP};
+    if (auto threshold = Threshold::parse(text, statistics))
+        return threshold;
+    throw UsageError(
+        "is not understood. Write F>5, |t|>3, p<0.001, q<0.05, p_fwe<0.05, p_cluster<0.05 or p_tfce<0.05.");
+}
+
+SliceList::Value SliceList::parse(const std::string& text)
+{
+    if (text == "none")
+        return std::nullopt;
+    constexpr std::size_t mostSlices = 48;
+    const std::size_t sign = text.find('=');
+    Slices slices{trimmed(text.substr(0, sign))};
+    for (const std::string& place : sign == std::string::npos ? Names() : split(text.substr(sign + 1), ","))
+        slices.places.push_back(parseNumber(place).value_or(gap));
+    const auto isFinite = [](double place) { return std::isfinite(place); };
+    const bool isName = !slices.axis.empty() && std::isalpha(static_cast<unsigned char>(slices.axis[0])) != 0;
+    if (!isName || slices.places.size() > mostSlices || !std::ranges::all_of(slices.places, isFinite))
+        throw UsageError("is not understood. Write an axis, or up to {} of its coordinates, such as z=-10,0,10.",
+                         mostSlices);
+    return slices;
 }
 
 FigureSize::Value FigureSize::parse(const std::string& text)

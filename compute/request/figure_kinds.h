@@ -56,6 +56,15 @@ struct ThresholdTest : Kind<std::optional<Threshold>> {
     static Value parse(const std::string& text);
 };
 
+struct Slices {
+    std::string axis;
+    std::vector<double> places; ///< If empty, they are spread over what the map shows.
+};
+
+struct SliceList : Kind<std::optional<Slices>> {
+    static Value parse(const std::string& text);
+};
+
 /// The width and the height, in inches.
 struct FigureSize : Kind<std::array<double, 2>> {
     static Value parse(const std::string& text);

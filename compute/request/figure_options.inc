@@ -10,12 +10,21 @@ OPTION((Setting<Word<"auto|none|top-left|top-right|bottom-left|bottom-right">>),
 OPTION((Setting<Choice<View, "auto|curves|map|separate">>), view, .name = "view", .valueName = "VIEW",
        .help = "Whatever suits the axes, curves, a colour map, or a panel for each profile", .label = "View",
        .aboveFigure = ~only(Fmap, Field))
+OPTION((Setting<Word<"auto|F|t|score|effect|se|eta2|logp|tfce|cluster|design">>), show, .name = "show", .valueName = "MAP",
+       .help = "The map to draw (by default t or F), or the design matrix", .label = "Show", .analyses = only(Fmap),
+       .aboveFigure = only(Fmap))
 OPTION((Setting<ThresholdTest>), threshold, .name = "threshold", .valueName = "TEST",
-       .help = "Colours only the voxels that pass: F>5, p<0.001, q<0.05 or p_fwe<0.05", .label = "Threshold",
-       .suggestions = "none|F>5|p<0.05|p<0.001|q<0.05|p_fwe<0.05", .analyses = only(Fmap), .aboveFigure = only(Fmap))
+       .help = "Colours only the voxels that pass: F>5, |t|>3, p<0.001, q<0.05, or p_fwe, p_cluster or p_tfce<0.05",
+       .label = "Threshold", .suggestions = "none|F>5|p<0.05|p<0.001|q<0.05|p_fwe<0.05|p_cluster<0.05|p_tfce<0.05",
+       .analyses = only(Fmap), .aboveFigure = only(Fmap))
+OPTION((Setting<SliceList>), slices, .name = "slices", .valueName = "AXIS[=VALUES]",
+       .help = "A montage: z for slices through what passes, or such as z=-10,0,10", .label = "Slices",
+       .suggestions = "none|z|y|x", .analyses = only(Fmap), .aboveFigure = only(Fmap))
+OPTION((bool), stipple, .name = "stipple", .help = "Colours every voxel, by default by its effect, and dots those that pass",
+       .label = "Stipple", .analyses = only(Fmap), .aboveFigure = only(Fmap))
 OPTION((Setting<Coordinates>), at, .name = "at", .valueName = "AXIS=VALUES",
        .help = "The coordinates to draw, such as z=-8,-30 or \"time=3600 z=-8\"", .label = "At",
-       .hint = "such as z=-8,-30", .aboveFigure = ~0U)
+       .hint = "such as z=-8,-30", .aboveFigure = ~only(Fmap))
 OPTION((Setting<Slope>), slope, .name = "slope", .valueName = "SLOPE",
        .help = "Draws a power law, such as -5/3; in the window, drag it", .label = "Slope",
        .suggestions = "none|-5/3|-3", .analyses = only(Spectrum), .aboveFigure = only(Spectrum))
@@ -27,7 +36,7 @@ OPTION((Setting<PanelLimits>), limits, .name = "limits", .valueName = "LOW:HIGH"
        .hint = "such as -1:1", .aboveFigure = only(Field))
 OPTION((bool), log, .name = "log", .help = "Draws the values on a log scale", .label = "Log",
        .analyses = only(Histogram, Field), .aboveFigure = only(Histogram, Field))
-OPTION((Setting<Word<"auto|viridis|inferno|cividis|blue-red|grey">>), colours, .name = "colours", .valueName = "MAP",
+OPTION((Setting<Word<"auto|viridis|inferno|cividis|blue-red|cold-hot|grey">>), colours, .name = "colours", .valueName = "MAP",
        .help = "The colour map", .label = "Colour map")
 OPTION((Setting<PanelLabels>), xLabel, .name = "xlabel", .valueName = "TEXT",
        .help = "The label of the horizontal axes; a;b;c gives one for each panel", .label = "Horizontal label",

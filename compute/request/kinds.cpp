@@ -167,13 +167,6 @@ PerQuantity<Interval> BinRanges::parse(const std::string& text)
     return perQuantity<Interval>(text, binRangeIn);
 }
 
-Statistic MapName::parse(const std::string& text)
-{
-    using enum Statistic;
-    constexpr std::array maps{F, P, Q, FamilyWiseP, LogP, Eta2, Df1, Df2, Best, Mean, Underlay, Thresholded};
-    return maps[placeAmong(namesOf(maps), text)];
-}
-
 std::string DeviceName::parse(const std::string& text)
 {
     if (!contains({"auto", "cpu", "cuda"}, text) && !(text.starts_with("cuda:") && parseInteger(text.substr(5))))

@@ -154,12 +154,6 @@ struct BinRanges : Kind<PerQuantity<Interval>> {
     static Value parse(const std::string& text);
 };
 
-/// One of the arrays of an F map.
-struct MapName : Kind<Statistic> {
-    static Value usual() { return Statistic::F; }
-    static Value parse(const std::string& text);
-};
-
 struct DeviceName : Kind<std::string> {
     static Value usual() { return "auto"; }
     static Value parse(const std::string& text);

@@ -46,6 +46,7 @@ struct Option {
     AnalysisSet aboveFigure = 0; ///< For a figure's option, the pages that have it in their toolbar.
     bool isPath = false;
     bool describesFiles = false; ///< So `info` takes it too.
+    bool isRare = false; ///< The window folds its control away.
 
     // These follow from its type.
     Form form = Form::Text;

@@ -5,16 +5,40 @@
 namespace halocline {
 namespace {
 
-void checkFmapOptions(const Request& request)
+void checkModelOptions(const Request& request)
 {
+    const bool hasModel = request.model.isGiven() || !request.columns.empty() || !request.covariates.empty();
+    if (request.model.isGiven() && !request.columns.empty())
+        throw UsageError("--model and --column each say what is tested, so give one of them.");
+    if (!request.test.empty() && !request.contrast.empty())
+        throw UsageError("--test gives an F and --contrast a t, so give one of them.");
+    if (request.design.empty() != request.contrasts.empty())
+        throw UsageError("--design and --contrasts go together.");
+    if (!request.design.empty() && (hasModel || !request.within.empty() || request.welch || request.additive))
+        throw UsageError("--design is the whole model, so leave out --model, --column, --covariate, --within, --welch "
+                         "and --additive.");
     if (request.welch && !request.covariates.empty())
         throw UsageError("Welch's F has no form with covariates. Leave out --welch or --covariate.");
+}
+
+void checkShuffleOptions(const Request& request)
+{
     if (!request.blocks.empty() && !request.permutations.isGiven())
         throw UsageError("--blocks restricts shuffles, so it needs --permutations.");
-    if (*request.map == Statistic::FamilyWiseP && *request.permutations == 0)
-        throw UsageError("--map p_fwe needs --permutations.");
-    if (*request.map == Statistic::Underlay && request.underlay.empty())
-        throw UsageError("--map underlay needs --underlay.");
+    if (request.flipSigns && !request.permutations.isGiven())
+        throw UsageError("--flip-signs needs --permutations.");
+    if (!request.within.empty() && (request.wholeBlocks || !contains({"", request.within}, request.blocks)))
+        throw UsageError("--within keeps shuffles inside subjects, so leave out --blocks and --whole-blocks.");
+    if (request.wholeBlocks && request.blocks.empty())
+        throw UsageError("--whole-blocks needs --blocks.");
+}
+
+void checkFmapOptions(const Request& request)
+{
+    checkModelOptions(request);
+    checkShuffleOptions(request);
+    if (!mayGive(request, *request.map))
+        throw UsageError("--map {} needs {}.", nameOf(*request.map), optionsThatGive(*request.map));
 }
 
 } // namespace
@@ -53,6 +77,23 @@ void checkOptions(const Request& request)
         throw UsageError("--minus {} needs runs, which --run names.", request.minus);
     if (request.analysis == Analysis::Fmap)
         checkFmapOptions(request);
+}
+
+bool mayGive(const Request& request, Statistic map)
+{
+    const bool shuffles = *request.permutations > 0;
+    switch (map) {
+    case Statistic::FamilyWiseP: return shuffles;
+    case Statistic::Underlay: return !request.underlay.empty();
+    case Statistic::Tfce: return request.tfce;
+    case Statistic::TfceP: return request.tfce && shuffles;
+    case Statistic::Cluster: return request.cluster->has_value();
+    case Statistic::ClusterP: return request.cluster->has_value() && shuffles;
+    case Statistic::T:
+    case Statistic::Effect:
+    case Statistic::StandardError: return request.test.empty() && !request.welch;
+    default: return true;
+    }
 }
 
 void checkReadingOptions(const Request& request)

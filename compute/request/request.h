@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/device/fourier_tasks.h"
-#include "compute/request/kinds.h"
+#include "compute/request/model_kinds.h"
 #include "compute/request/option.h"
 
 #include <span>
@@ -14,6 +14,8 @@ constexpr auto noGridFiles = "none";
 enum class Walls { Full, Half };
 enum class Gaps { Refuse, Skip };
 enum class PerLength { Axis, Metre, Kilometre };
+enum class Tail { Both, Greater, Less };
+enum class Connectivity { Corners, Edges, Faces };
 enum class RawOrder { LastFastest, FirstFastest };
 
 /// One analysis, as the command line, the window and a recipe all fill it in.
@@ -36,7 +38,10 @@ const OptionOf<Request>* requestOption(Analysis analysis, std::string_view name)
 /// Throws UsageError for an option that was not understood, or that another rules out. Needs no file.
 void checkOptions(const Request& request);
 
-/// Likewise, of only those that describe the files.
+/// False if the options alone show that an F map will lack this map.
+bool mayGive(const Request& request, Statistic map);
+
+/// As `checkOptions`, of only those that describe the files.
 void checkReadingOptions(const Request& request);
 
 /// The entries of every `select`.

@@ -102,38 +102,76 @@ OPTION((bool), inverse, .name = "inverse", .help = "The inverse transform", .lab
 
 // F maps.
 OPTION((std::string), groups, .name = "groups", .valueName = "FILE",
-       .help = "CSV, TSV, or PLINK .bed or .raw (default: the file's own fields along the samples)", .label = "Table",
-       .hint = "CSV, TSV or PLINK", .analyses = only(Fmap), .isPath = true)
+       .help = "CSV, TSV, or PLINK .bed or .raw (default: the file's own fields and texts along the samples)",
+       .label = "Table", .hint = "CSV, TSV or PLINK", .analyses = only(Fmap), .isPath = true)
 OPTION((Names), columns, .name = "column", .valueName = "NAME",
        .help = "The column of groups; repeat it, or end it in *, for many (default: the only one, or every SNP)",
-       .label = "Column", .suggestions = "auto", .analyses = only(Fmap))
+       .label = "Column", .suggestions = "auto", .analyses = only(Fmap), .isRare = true)
+OPTION((Names), covariates, .name = "covariate", .valueName = "NAME",
+       .help = "A column to allow for: numbers, labels, or factor(NAME)", .label = "Covariates",
+       .hint = "such as age, sex", .analyses = only(Fmap), .isRare = true)
+OPTION((Setting<ModelText>), model, .name = "model", .valueName = "FORMULA",
+       .help = "A linear model, such as \"group * sex + age + factor(site)\"; 1 is the mean alone", .label = "Model",
+       .hint = "such as group * sex + age", .analyses = only(Fmap), .isRare = true)
+OPTION((std::string), test, .name = "test", .valueName = "TERM",
+       .help = "The F of a term given all others, or of the mean; of --contrasts, all or some such as 1,2",
+       .label = "F of", .hint = "a term, such as group:sex", .analyses = only(Fmap), .isRare = true)
+OPTION((std::string), contrast, .name = "contrast", .valueName = "CONTRAST",
+       .help = "A signed t: \"patient - control\", a slope, mean, or the number or name of one of --contrasts",
+       .label = "Contrast", .hint = "such as patient - control", .analyses = only(Fmap), .isRare = true)
+OPTION((std::string), within, .name = "within", .valueName = "NAME",
+       .help = "The column of subjects in repeated measures: each has a mean, and shuffles stay inside them",
+       .label = "Subjects", .hint = "a column, for repeated measures", .analyses = only(Fmap), .isRare = true)
+OPTION((Setting<Choice<Tail, "two|greater|less">>), tail, .name = "tail", .valueName = "TAIL",
+       .help = "Which signs of a contrast count", .label = "Tail", .analyses = only(Fmap))
+OPTION((Setting<SmoothingWidths>), smooth, .name = "smooth", .valueName = "FWHM",
+       .help = "Smooths each sample inside the mask by a Gaussian, in the axes' units: 6, or x=2,y=2",
+       .label = "Smoothing", .hint = "none; or a FWHM, such as 6", .analyses = only(Fmap))
+OPTION((Setting<WholeNumber<0, 10'000'000>>), permutations, .name = "permutations", .valueName = "N",
+       .help = "Adds the family-wise p of N shuffles; exact if there are no more labellings", .label = "Permutations",
+       .suggestions = "none|1000|5000|10000", .analyses = only(Fmap))
+OPTION((Setting<ClusterForming>), cluster, .name = "cluster", .valueName = "TEST",
+       .help = "Finds the clusters of voxels that pass p<0.001, score>3.1, t>3 or F>10", .label = "Clusters at",
+       .suggestions = "none|p<0.01|p<0.005|p<0.001", .analyses = only(Fmap))
+OPTION((bool), tfce, .name = "tfce", .help = "Adds the exact threshold-free cluster enhancement of the scores",
+       .label = "TFCE", .analyses = only(Fmap))
+OPTION((std::string), underlay, .name = "underlay", .valueName = "FILE",
+       .help = "An image to draw under the map, on any grid, or FILE:FIELD (default: the mean)", .label = "Underlay",
+       .hint = "the mean image", .analyses = only(Fmap), .isPath = true)
+OPTION((Setting<Choice<Connectivity, "26|18|6">>), connectivity, .name = "connectivity", .valueName = "N",
+       .help = "The neighbours of a voxel in a cluster", .label = "Neighbours", .analyses = only(Fmap), .isRare = true)
+OPTION((Setting<SampleCount>), minSamples, .name = "min-samples", .valueName = "N",
+       .help = "Leaves out the voxels with fewer samples than this, or than a percentage", .label = "Least samples",
+       .hint = "at a voxel: 20, or 80%", .analyses = only(Fmap), .isRare = true)
 OPTION((std::string), samples, .name = "samples", .valueName = "AXIS",
        .help = "The axis of the samples (default: the files, else time, else the slowest)", .label = "Sample axis",
        .hint = "the files, time, or the slowest", .analyses = only(Fmap, Modes))
-OPTION((Names), covariates, .name = "covariate", .valueName = "NAME",
-       .help = "A column to allow for: numbers, or labels", .label = "Covariates", .hint = "such as age, sex",
-       .analyses = only(Fmap))
 OPTION((std::string), covariateTable, .name = "covariate-table", .valueName = "FILE",
-       .help = "Where covariates and blocks are, if not with the groups", .label = "Their table", .hint = "the same",
-       .analyses = only(Fmap), .isPath = true)
+       .help = "Where covariates and blocks are, if not with the groups", .label = "Second table",
+       .hint = "of covariates and blocks", .analyses = only(Fmap), .isPath = true, .isRare = true)
+OPTION((std::string), design, .name = "design", .valueName = "X.mat",
+       .help = "FSL's design matrix, in place of a model", .label = "FSL design", .hint = "design.mat",
+       .analyses = only(Fmap), .isPath = true, .isRare = true)
+OPTION((std::string), contrasts, .name = "contrasts", .valueName = "C.con", .help = "The contrasts of that design",
+       .label = "FSL contrasts", .hint = "design.con", .analyses = only(Fmap), .isPath = true, .isRare = true)
 OPTION((bool), welch, .name = "welch", .help = "Welch's F, for unequal variances",
-       .label = "Welch's F, for unequal variances", .analyses = only(Fmap))
-OPTION((Setting<WholeNumber<0, 10'000'000>>), permutations, .name = "permutations", .valueName = "N",
-       .help = "Adds the family-wise p of N shuffles; exact if there are no more labellings", .label = "Permutations",
-       .hint = "none", .analyses = only(Fmap))
-OPTION((Setting<WholeNumber<0>>), seed, .name = "seed", .valueName = "N", .help = "Of the shuffles (default: 0)",
-       .label = "Seed", .hint = "0", .analyses = only(Fmap))
+       .label = "Welch's F, for unequal variances", .analyses = only(Fmap), .isRare = true)
+OPTION((bool), additive, .name = "additive", .help = "Takes genotypes as counts or dosages, and not as groups",
+       .label = "Additive genotypes", .analyses = only(Fmap), .isRare = true)
 OPTION((std::string), blocks, .name = "blocks", .valueName = "NAME",
        .help = "A column of blocks that shuffles stay inside", .label = "Blocks",
-       .hint = "a column; shuffles stay inside", .analyses = only(Fmap))
+       .hint = "a column; shuffles stay inside", .analyses = only(Fmap), .isRare = true)
+OPTION((bool), wholeBlocks, .name = "whole-blocks", .help = "Shuffles or flips the blocks as wholes",
+       .label = "Move blocks as wholes", .analyses = only(Fmap), .isRare = true)
+OPTION((bool), flipSigns, .name = "flip-signs",
+       .help = "Flips the signs of residuals in place of shuffling, as tests of a mean and Welch's always do",
+       .label = "Flip signs, in place of shuffling", .analyses = only(Fmap), .isRare = true)
+OPTION((Setting<WholeNumber<0>>), seed, .name = "seed", .valueName = "N", .help = "Of the shuffles (default: 0)",
+       .label = "Seed", .hint = "0", .analyses = only(Fmap), .isRare = true)
 OPTION((Setting<MapName>), map, .name = "map", .valueName = "NAME",
-       .help = "What .npy and NIfTI hold: F (default), p, q, p_fwe, logp, eta2, df1, df2, best, mean, or thresholded: "
-               "F where it passes",
+       .help = "What .npy and NIfTI hold: any column, logp, mean, or thresholded: F or t where it passes (default: F, "
+               "or t for a contrast). -o out_{map}.nii.gz writes them all",
        .analyses = only(Fmap), .place = Nowhere)
-OPTION((std::string), underlay, .name = "underlay", .valueName = "FILE",
-       .help = "An image to draw under the map, or FILE:FIELD (default: the mean)", .label = "Underlay",
-       .hint = "the mean image",
-       .analyses = only(Fmap), .isPath = true)
 
 // Modes.
 OPTION((Setting<WholeNumber<1, 1000, 10>>), modes, .name = "modes", .valueName = "N",

@@ -1,6 +1,5 @@
 #include "compute/service/describe.h"
 
-#include "compute/analysis/linear_model/grouped_samples.h"
 #include "compute/analysis/study.h"
 
 namespace halocline {
@@ -54,25 +53,6 @@ bool followsTerrain(const Dataset& dataset)
     Quantities formulas(dataset, {.weights = "none"});
     const Grid centres = formulas.grid().usualGrid({Role::Z}, {GridQuantity::Height});
     return std::ranges::any_of(centres, [](const Dimension* dim) { return dim->isHorizontal() && dim->size > 1; });
-}
-
-Names groupColumnsIn(const std::string& table)
-{
-    const SampleTable read = readSampleTable(table, -1);
-    Names columns(read.headings.begin() + std::max<Index>(read.firstGenotype, 0), read.headings.end());
-    std::erase_if(columns, namesIds);
-    return read.headings.size() == 1 ? Names() : columns;
-}
-
-GroupsPreview previewGroups(const Dataset& dataset, const Request& request)
-{
-    const Dataset overridden = withOverrides(dataset, request);
-    Quantities formulas(overridden, scopeOf(overridden, request));
-    const Grid& grid = formulas.graph()[formulas.build(quantitiesOf(overridden, request)[0])].grid;
-    const GroupedSamples samples(overridden, request, grid, Selection(overridden, axisChoices(request)));
-    Result remarks;
-    samples.describe(remarks);
-    return {samples.sizes(), remarks.warnings};
 }
 
 } // namespace halocline

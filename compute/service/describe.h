@@ -35,14 +35,4 @@ TimeChoice chosenTimes(const Dataset& dataset, const Request& request);
 /// Whether the heights of its levels vary from column to column, as in WRF and ROMS.
 bool followsTerrain(const Dataset& dataset);
 
-/// The columns of a table that could hold groups.
-Names groupColumnsIn(const std::string& table);
-
-struct GroupsPreview {
-    std::string sizes;
-    Names warnings;
-};
-
-GroupsPreview previewGroups(const Dataset& dataset, const Request& request);
-
 } // namespace halocline

@@ -6,11 +6,15 @@
 #include "compute/io/write/netcdf_writer.h"
 #include "compute/service/run_results.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 #include <list>
 
 namespace halocline {
 namespace {
+
+constexpr std::string_view mapMark = "{map}";
 
 enum class FileFormat { Csv, Netcdf, Npy, Nifti, Picture, Json };
 
@@ -65,7 +69,9 @@ Variable chosenArray(const Result& result, const Recipe& recipe)
     }
     switch (result.report.analysis) {
     case Analysis::Fmap:
-        return map == Statistic::Thresholded ? thresholdOf(recipe).value().passing(result) : result.at(map);
+        if (map == Statistic::Thresholded)
+            return thresholdOf(recipe).value().passing(result, mainStatistic(result));
+        return mapNamed(result, recipe.request.map.isGiven() ? map : mainStatistic(result));
     case Analysis::Fft: return result.at(Statistic::Value);
     case Analysis::Modes: return result.at(Statistic::Pattern);
     default: return result.variables.front();
@@ -88,16 +94,60 @@ void checkPath(const std::string& path, const Request& request)
     const OutputFile trial(path);
 }
 
-void writePeaks(const Result& result, std::ostream& out)
+bool namesEachMap(const std::string& path, const Request& request)
 {
+    return request.analysis == Analysis::Fmap && path.find(mapMark) != std::string::npos
+           && extensionOf(path).kind == OutputKind::Array;
+}
+
+std::string pathOfMap(const std::string& path, Statistic map)
+{
+    return boost::replace_all_copy(path, mapMark, nameOf(map));
+}
+
+/// Those that a path with the mark writes, or before there is a result, all that it might.
+std::vector<Statistic> mapsToWrite(const Recipe& recipe, const Result* result)
+{
+    std::vector maps(mapStatistics.begin(), mapStatistics.end());
+    std::erase_if(maps, [&](Statistic map) { return result ? !result->find(map) : !mayGive(recipe.request, map); });
+    if (thresholdOf(recipe))
+        maps.push_back(Statistic::Thresholded);
+    return maps;
+}
+
+/// With every run that has the table. `tableOf` gives none for one that lacks it.
+void writeReportTable(const std::string& path, const Result& result, std::list<OutputFile>& files,
+                      const std::function<std::optional<Dataset>(const Result&)>& tableOf)
+{
+    std::list<Dataset> held;
     std::vector<std::pair<std::string, const Dataset*>> tables;
     for (const auto& [name, run] : result.runs)
-        if (run->report.peaks)
-            tables.emplace_back(name, &*run->report.peaks);
+        if (auto table = tableOf(*run))
+            tables.emplace_back(name, &held.emplace_back(std::move(*table)));
     if (!tables.empty())
-        writeCsv(tables, out);
-    else if (result.report.peaks)
-        writeCsv(*result.report.peaks, out);
+        files.emplace_back(path).stream([&](std::ostream& out) { writeCsv(tables, out); });
+    else if (const auto table = tableOf(result))
+        files.emplace_back(path).stream([&](std::ostream& out) { writeCsv(*table, out); });
+}
+
+void checkMapsExist(const Outputs& outputs, const Recipe& recipe)
+{
+    const Request& request = recipe.request;
+    const std::optional<Threshold> threshold = thresholdOf(recipe);
+    if (threshold && !mayGive(request, threshold->tested))
+        throw UsageError("The threshold {} needs {}.", threshold->text, optionsThatGive(threshold->tested));
+    if (!threshold && outputs.include(OutputKind::Array) && *request.map == Statistic::Thresholded)
+        throw UsageError("A thresholded map needs --threshold.");
+    if (!outputs.clusters.empty() && !*request.cluster)
+        throw UsageError("--clusters needs --cluster, such as --cluster \"p<0.001\".");
+    if (!outputs.include(OutputKind::Figure))
+        return;
+    const FigureOptions options = parseFigureOptions(recipe.figure, request.analysis);
+    if (options.stipple && !threshold)
+        throw UsageError("--stipple marks the voxels that pass, so it needs --threshold.");
+    for (const Statistic map : mapStatistics)
+        if (nameOf(map) == *options.show && !mayGive(request, map))
+            throw UsageError("--show {} needs {}.", *options.show, optionsThatGive(map));
 }
 
 void writeOne(const Result& result, const Recipe& recipe, const std::function<void(OutputFile&)>& drawFigure,
@@ -144,20 +194,20 @@ void requireNumbers(const Request& request)
 void checkOutputs(const Outputs& outputs, const Recipe& recipe)
 {
     const Request& request = recipe.request;
-    if (!outputs.peaks.empty())
-        checkPath(outputs.peaks, request);
-    for (const std::string& path : outputs.paths)
+    for (const std::string& path : {outputs.peaks, outputs.clusters})
+        if (!path.empty())
+            checkPath(path, request);
+    for (const std::string& path : outputs.paths) {
         checkPath(path, request);
+        for (const Statistic map :
+             namesEachMap(path, request) ? mapsToWrite(recipe, nullptr) : std::vector<Statistic>())
+            checkPath(pathOfMap(path, map), request);
+    }
     if (outputs.include(OutputKind::Figure))
         parseFigureOptions(recipe.figure, request.analysis);
     // A recipe alone may be saved with settings that are not yet right.
-    if (outputs.paths.size() == 1 && outputs.include(OutputKind::Recipe))
-        return;
-    const std::optional<Threshold> threshold = thresholdOf(recipe);
-    if (threshold && threshold->tested == Statistic::FamilyWiseP && *request.permutations == 0)
-        throw UsageError("A family-wise threshold needs --permutations.");
-    if (!threshold && outputs.include(OutputKind::Array) && *request.map == Statistic::Thresholded)
-        throw UsageError("A thresholded map needs --threshold.");
+    if (outputs.paths.size() != 1 || !outputs.include(OutputKind::Recipe))
+        checkMapsExist(outputs, recipe);
 }
 
 Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe)
@@ -167,7 +217,9 @@ Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe)
     if (recipe.figure.contains("at") && (outputs.paths.empty() || hasArray || outputs.include(OutputKind::Table)))
         notes.emplace_back(
             "--at chooses only what is drawn. For the numbers, give a list such as --select z=@-8,@-20.");
-    if (recipe.figure.contains("threshold") && hasArray && *recipe.request.map != Statistic::Thresholded)
+    const auto isEveryMap = [&](const std::string& path) { return namesEachMap(path, recipe.request); };
+    if (recipe.figure.contains("threshold") && hasArray && *recipe.request.map != Statistic::Thresholded
+        && std::ranges::none_of(outputs.paths, isEveryMap))
         notes.emplace_back("The saved map holds every voxel. For only those that pass, give --map thresholded.");
     return notes;
 }
@@ -176,12 +228,34 @@ void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& re
                   const std::function<void(OutputFile&)>& drawFigure)
 {
     std::list<OutputFile> files;
-    if (!outputs.peaks.empty() && result.report.peaks)
-        files.emplace_back(outputs.peaks).stream([&](std::ostream& out) { writePeaks(result, out); });
-    for (const std::string& path : outputs.paths)
-        writeOne(result, recipe, drawFigure, files.emplace_back(path));
+    if (!outputs.peaks.empty())
+        writeReportTable(outputs.peaks, result, files, [&](const Result& map) {
+            return map.report.peaks ? std::optional(peaksThatPass(map, thresholdOf(recipe))) : std::nullopt;
+        });
+    if (!outputs.clusters.empty())
+        writeReportTable(outputs.clusters, result, files, [](const Result& map) { return map.report.clusters; });
+    for (const std::string& path : outputs.paths) {
+        if (!namesEachMap(path, recipe.request)) {
+            writeOne(result, recipe, drawFigure, files.emplace_back(path));
+            continue;
+        }
+        for (Recipe each = recipe; const Statistic map : mapsToWrite(recipe, &result)) {
+            each.request.map = nameOf(map);
+            writeOne(result, each, drawFigure, files.emplace_back(pathOfMap(path, map)));
+        }
+    }
     for (OutputFile& file : files)
         file.commit();
+}
+
+Dataset peaksThatPass(const Result& map, const std::optional<Threshold>& threshold)
+{
+    const Dataset& peaks = *map.report.peaks;
+    if (!threshold || peaks.find(threshold->tested))
+        return threshold ? threshold->passingRows(peaks) : peaks;
+    // The peak of a grouping has no q. It passes if its p is among those that do.
+    const double largest = extremesOf(*threshold->passing(map, Statistic::P).source).high;
+    return Threshold{Statistic::P, Threshold::Side::Below, std::nextafter(largest, 2)}.passingRows(peaks);
 }
 
 void writeTable(const Dataset& table, std::ostream& out)

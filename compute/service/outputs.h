@@ -18,8 +18,9 @@ enum class OutputKind {
 OutputKind kindOf(const std::string& path);
 
 struct Outputs {
-    Names paths;
+    Names paths; ///< An array's name with "{map}" in it stands for one file for each map.
     std::string peaks; ///< Takes an F map's peaks as CSV.
+    std::string clusters; ///< Likewise.
 
     [[nodiscard]] bool include(OutputKind kind) const;
 
@@ -40,6 +41,9 @@ Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe);
 /// Writes each path in the format of its extension. Either all appear, whole, or none does.
 void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& recipe,
                   const std::function<void(OutputFile&)>& drawFigure = {});
+
+/// Those of an F map's peaks that pass a threshold.
+Dataset peaksThatPass(const Result& map, const std::optional<Threshold>& threshold);
 
 void writeTable(const Dataset& table, std::ostream& out);
 

@@ -83,6 +83,7 @@ Result differenceOf(const Result::Run& run, const Result::Run& base)
     result.report.isDifference = true;
     result.report.method += fmt::format("{}less that of {}", result.report.method.empty() ? "" : ", ", base.name);
     result.report.peaks.reset();
+    result.report.clusters.reset();
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "compute/service/service.h"
 
+#include "compute/analysis/linear_model/underlay.h"
 #include "compute/demo/demo.h"
 #include "compute/request/open_inputs.h"
 #include "compute/request/runs.h"
@@ -21,6 +22,15 @@ Request firstRunOf(const Request& request)
     return first;
 }
 
+Result withOtherUnderlay(Result map, const Request& request)
+{
+    checkOptions(request);
+    for (Result::Run& run : map.runs)
+        run.result = std::make_shared<const Result>(withUnderlay(*run.result, request));
+    map.report.recipe = recipeText({request}, {});
+    return withUnderlay(std::move(map), request);
+}
+
 } // namespace
 
 Service::Service(DevicePool::GpuFinder gpus)
@@ -39,6 +49,7 @@ Dataset Service::open(const Request& request)
     const Request first = firstRunOf(request);
     m_dataset = first.files.empty() ? makeDemo() : openFiles(first);
     m_otherRuns.clear();
+    m_lastMap.reset();
     m_opened = request;
     if (m_expectsMany) {
         m_devices.forgetFields();
@@ -57,7 +68,16 @@ const Dataset& Service::datasetFor(const Request& request)
 
 Result Service::run(const Request& request, const Job& job)
 {
-    return request.runs.empty() ? run(datasetFor(request), request, job) : runEach(request, job);
+    if (m_lastMap && differOnlyInUnderlay(m_lastMap->first, request))
+        return remembered(request, withOtherUnderlay(m_lastMap->second, request));
+    return remembered(request, request.runs.empty() ? run(datasetFor(request), request, job) : runEach(request, job));
+}
+
+Result Service::remembered(const Request& request, Result result)
+{
+    if (m_expectsMany && request.analysis == Analysis::Fmap)
+        m_lastMap = {request, result};
+    return result;
 }
 
 /// Every run is opened before any is computed, so that a wrong name costs no wait.
@@ -95,6 +115,7 @@ Comparison Service::compare(const Request& request, const Job& job)
     Comparison comparison = compareDevices(datasetFor(request), request, m_devices, job);
     if (!request.runs.empty())
         comparison.result = runEach(request, job);
+    comparison.result = remembered(request, std::move(comparison.result));
     return comparison;
 }
 
@@ -108,6 +129,11 @@ Names Service::deviceNames()
     Names names = m_devices.ids();
     names.insert(names.begin(), "auto");
     return names;
+}
+
+bool differOnlyInUnderlay(Request a, const Request& b)
+{
+    return std::exchange(a.underlay, b.underlay) != b.underlay && a == b;
 }
 
 bool servesBoth(const Dataset& dataset, const Request& opened, const Request& other)

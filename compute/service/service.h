@@ -38,13 +38,18 @@ public:
 private:
     const Dataset& datasetFor(const Request& request);
     Result runEach(const Request& request, const Job& job);
+    Result remembered(const Request& request, Result result);
 
     DevicePool m_devices;
     bool m_expectsMany = false;
     std::optional<Request> m_opened;
     Dataset m_dataset;
     std::vector<std::pair<Request, Dataset>> m_otherRuns;
+    std::optional<std::pair<Request, Result>> m_lastMap;
 };
+
+/// A service that expects many requests gives the second of two such F maps without testing again.
+bool differOnlyInUnderlay(Request a, const Request& b);
 
 /// Whether a dataset that one request opened serves another. Several files are joined for most analyses, and are
 /// samples for an F map. Images are always samples.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/io/tables/sample_table.h"
+#include "compute/statistics/path_ids.h"
 
 namespace halocline {
 
@@ -10,6 +11,7 @@ struct Samples {
     Names files; ///< One for each sample, if they are files.
     std::string axis;
     std::vector<double> coordinates; ///< Of that axis, if it has any.
+    Names labels; ///< Likewise, if they are text.
 
     [[nodiscard]] std::string nameOf(Index sample) const;
 };
@@ -18,18 +20,16 @@ struct Samples {
 struct JoinedTable {
     SampleTable table;
     std::vector<Index> rowOf;
-    Index idColumn = -1;
+    Shape idColumns; ///< Those that together name a sample. Empty for a join by position.
     std::string note;
     Names warnings;
 
     [[nodiscard]] Names column(Index index) const;
 };
 
-/// By an ID column where one matches the samples, and otherwise by position. `dataColumns` are never taken for IDs.
-/// Throws Error, naming the rows or files, for repeated IDs, samples with no row, and a wrong number of rows.
+/// By the columns that match the samples' names, and otherwise by position. `dataColumns` are not taken for IDs, unless
+/// their headings say so, or they tell a subject's files apart. Throws Error, naming the rows or files, for repeated
+/// IDs, samples with no row, and a wrong number of rows.
 JoinedTable joinTable(SampleTable table, const Samples& samples, const Names& dataColumns);
-
-/// Whether a heading, such as "participant_id", says that its column holds IDs.
-bool namesIds(const std::string& heading);
 
 } // namespace halocline

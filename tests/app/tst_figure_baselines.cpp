@@ -52,6 +52,7 @@ private slots:
         QTest::newRow("spectrum") << "spectrum -v u --along x,y --radial --select time=0 --slope=-5/3";
         QTest::newRow("histogram") << "histogram -v w --select time=0 --at z=-8,-30";
         QTest::newRow("fmap") << "fmap -v sst --threshold 'q<0.05'";
+        QTest::newRow("stipple") << "fmap -v sst --contrast 2-0 --threshold 'q<0.05' --stipple";
     }
     void looksAsStored()
     {

@@ -28,7 +28,7 @@ private slots:
         WindowDriver driver;
         driver.open(painFiles(folder));
         driver.type("groups", m_scratch.write("pain.csv", painTable() + "pain_99_t,SPM\n").c_str());
-        driver.choose("column", "software");
+        driver.choose("use of software", "2 groups");
         VERIFY_CONTAINS(driver.label("groupPreview"), "FSL: 11, SPM: 10");
         VERIFY_CONTAINS(driver.label("groupPreview"), "pain_99_t (line 23)");
         driver.click("run");
@@ -101,7 +101,47 @@ private slots:
                  Values{static_cast<double>(passing)});
         WindowDriver::answerDialog(scratch / "peaks.csv");
         driver.trigger("Export Peaks…");
-        VERIFY_CONTAINS(readFile(scratch / "peaks.csv"), "peak,x,y,F,p,q,df1,df2,eta2,p_fwe\n1,");
+        VERIFY_CONTAINS(readFile(scratch / "peaks.csv"), "peak,x,y,F,p,q,df1,df2,eta2,p_fwe,score\n1,");
+    }
+
+    void picksAContrastAndExportsAMontageOfItsClusters()
+    {
+        REQUIRE_SAMPLE(folder, "imaging/pain21");
+        const Scratch scratch;
+        WindowDriver driver;
+        driver.open(painFiles(folder));
+        driver.choose("pickedTest", "t of the mean");
+        QCOMPARE(driver.find<FigureView>("designMatrix").plots().at(0)->panel().x.categories, Names{"mean"});
+        driver.type("groups", scratch.write("pain.csv", painTable()).c_str());
+        driver.choose("use of software", "2 groups");
+        driver.choose("pickedTest", "t of SPM − FSL");
+        driver.choose("cluster", "p<0.01");
+        driver.choose("permutations", "1000");
+        driver.click("run");
+        const std::shared_ptr<const Result> result = driver.window.page().result();
+        QCOMPARE(driver.find<QTableWidget>("clusters").item(0, 0)->text().toDouble(),
+                 std::ranges::max(result->at("cluster").values()));
+        const auto perPixel = [&](std::size_t panel) {
+            return driver.plot(panel).axisInterval(QwtAxis::XBottom).width() / driver.plot(panel).canvas()->width();
+        };
+        VERIFY_NEAR(perPixel(0), perPixel(2), 1e-9);
+        const PanelPlot& samples = *driver.find<FigureView>("groupValues").plots().at(0);
+        const Curve& dots = samples.panel().curves.at(2);
+        VERIFY_CONTAINS(samples.readout({dots.x[0], dots.y[0]}).toStdString(), "pain_01_t.nii.gz");
+
+        driver.type("underlay", painFiles(folder)[3].c_str());
+        driver.choose("show", "effect");
+        driver.choose("slices", "z");
+        driver.wait();
+        QVERIFY(driver.window.page().result()->find("underlay"));
+        QCOMPARE(driver.window.page().result()->at("p_cluster").source, result->at("p_cluster").source);
+        QCOMPARE(driver.window.page().view()->plots().size(), 8U);
+        QCOMPARE(driver.plot(7).panel().map->scale.name, "effect");
+        driver.window.exportTo((scratch / "montage.svg").c_str());
+        VERIFY_CONTAINS(readFile(scratch / "montage.svg"), "z = ");
+        WindowDriver::answerDialog(scratch / "clusters.csv");
+        driver.trigger("Export Clusters…");
+        VERIFY_CONTAINS(readFile(scratch / "clusters.csv"), "cluster,size,volume,p_cluster,x,y,z,t,");
     }
 
     void drawsHistogramsOfTheDemo()

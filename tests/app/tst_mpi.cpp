@@ -51,15 +51,21 @@ private slots:
               "fft -v u --along y --select time=0,x=:20 --memory 400K", // This and the next four wait on disk.
               "profile -v \"T'\" --over none --primes-about x,y --select time=0,z=:4 --memory 512K",
               "fft -v u --along y --select time=0,z=:20,x=3,9,4,1,0,2,5,7,100,8 --memory 256K",
-              "fmap -v sst --memory 1M", "spectrum -v w --along x --over none --select time=0,z=:3 --memory 512K",
+              "fmap -v sst --memory 1M",
+              "spectrum -v w --along x --over none --select time=0,z=:3 --memory 512K",
               "fmap -v sst --select x=5,90,7 --permutations 50",
               "histogram -v w --over x,y,z --select time=0 --memory 1M",
               "profile -v mld -v \"integral(cumint(w'T', z), z)\" --select time=0 --memory 1M",
               "profile -v \"w'T'\" --levels T=19.5:20:0.1 --select time=0 --memory 1M",
               "profile -v T --layers depth=0:64:16 --path 10,10:100,80 --select time=0",
-              "modes -v sst --modes 3 --memory 1M", "modes -v T --samples x --select time=0,y=0 --modes 3",
+              "modes -v sst --modes 3 --memory 1M",
+              "modes -v T --samples x --select time=0,y=0 --modes 3",
               "fmap -v sst --permutations 200 --select x=30:60,y=60:90 --memory 256K",
-              "fmap -v sst --groups two.csv --column a --column b --select x=:20 --memory 256K --peaks peaks.csv"})
+              "fmap -v sst --contrast 2-0 --tfce --cluster 'p<0.01' --permutations 21 --select x=30:60,y=60:90 "
+              "--memory 256K",
+              "fmap -v sst --model 1 --smooth 9 --select x=30:60,y=60:90 --permutations 9 --memory 256K",
+              "fmap -v sst --groups two.csv --column a --column b --select x=:20 --permutations 9 --memory 256K "
+              "--peaks peaks.csv"})
             QTest::newRow(call) << call;
     }
     void agreesWithOneProcess()

@@ -38,7 +38,8 @@ private slots:
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         const Names lines = split(trimmed(outcome.out), "\n");
         const Names expected = split(trimmed(readFile(stem + ".csv")), "\n");
-        QCOMPARE(lines.at(0), expected.at(0));
+        // New columns come after the released ones.
+        QVERIFY((lines.at(0) + ",").starts_with(expected.at(0) + ","));
         for (std::size_t column = 0; column < split(expected[0], ",").size(); ++column)
             VERIFY_CLOSE(columnOf(lines, column), columnOf(expected, column), tolerance);
     }

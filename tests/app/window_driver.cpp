@@ -25,7 +25,8 @@ void WindowDriver::click(const QString& button)
 
 void WindowDriver::type(const QString& line, const QString& text)
 {
-    auto& edit = find<QLineEdit>(line);
+    const auto* box = window.page().options()->findChild<QComboBox*>(line);
+    QLineEdit& edit = box ? *box->lineEdit() : find<QLineEdit>(line);
     edit.clear();
     QTest::keyClicks(&edit, text);
     QTest::keyClick(&edit, Qt::Key_Return);

@@ -45,9 +45,19 @@ public:
         return taped(m_worker->largestShares(task, job));
     }
 
-    void raiseLargestF(const IrregularTask& task, std::span<double> largest, Job& job) override
+    VoxelColumns fitVoxels(const FitTask& task, double* out, Job& job) override
     {
-        m_worker->raiseLargestF(task, largest, job);
+        VoxelColumns columns = m_worker->fitVoxels(task, out, job);
+        tapeMemory(out, 8 * columns.voxels * fitting::fitOutputs);
+        return columns;
+    }
+
+    std::vector<double> refit(const RefitTask& task, float* maps, Job& job) override
+    {
+        std::vector<double> largest = taped(m_worker->refit(task, maps, job));
+        if (maps)
+            tapeMemory(maps, 4 * task.shuffles() * task.columns.voxels);
+        return largest;
     }
 
     void transform(const TransformTask& task, void* out, Job& job) override

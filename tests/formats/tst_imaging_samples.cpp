@@ -4,7 +4,8 @@
 #include "compute/io/formats/open.h"
 #include "compute/io/join/stack.h"
 #include "compute/io/write/array_writers.h"
-#include "compute/statistics/design.h"
+#include "compute/statistics/joining.h"
+#include "compute/statistics/predictor.h"
 #include "tests/support/pain_studies.h"
 #include "tests/support/sample_writers.h"
 
@@ -214,6 +215,8 @@ private slots:
                         .values()[7],
                     all.variables[0].values()[7], 1e-11);
         QCOMPARE(all.report.peaks->variables[0].values().size(), 1000U);
+        const Names locus = split(split(readFile(folder + "example.bim"), "\n").at(999), "\t");
+        QVERIFY(csvOf(*all.report.peaks).ends_with(fmt::format(",{},{}\n", locus[0], locus[3])));
     }
 };
 

@@ -1,4 +1,7 @@
-#include "compute/statistics/design.h"
+#include "compute/core/files.h"
+#include "compute/io/tables/fsl_design.h"
+#include "compute/statistics/joining.h"
+#include "compute/statistics/predictor.h"
 #include "tests/support/suite.h"
 
 using namespace halocline;
@@ -61,12 +64,67 @@ private slots:
     {
         QCOMPARE(Grouping::of("g", {"10", "2", "n/a", "2.0", "", "<NA>", "None"}).summary(), "2: 2, 10: 1, None: 1");
         VERIFY_ERROR(Grouping::of("g", {"Male", "male"}), "differ only in letter case");
-        Covariates covariates;
-        covariates.add("age", {"1,5", "NA", "2"});
-        covariates.add("site", {"b", "a", "c"});
-        QCOMPARE(covariates.columns.size(), 3U);
-        VERIFY_CLOSE(covariates.columns[0], {1.5, gap, 2}, 0);
-        VERIFY_CLOSE(covariates.columns[1], {1, 0, 0}, 0);
+        Names warnings;
+        VERIFY_CLOSE(Predictor::of("age", {"1,5", "NA", "2"}, warnings).numbers, {1.5, gap, 2}, 0);
+        QCOMPARE(Predictor::of("site", {"b", "a", "c"}, warnings).coded(), (Vectors{{0, 1, -1}, {1, 0, -1}}));
+        QCOMPARE(Grouping::of("g", joined("g\ncaf\u00e9\ncafe\u0301\ncaf\u00e9\n").column(0)).labels.size(), 1U);
+    }
+
+    void readsThousandsSeparatorsOrSaysWhyNot()
+    {
+        Names warnings;
+        const auto numbers = [&](const Names& cells) { return Predictor::of("icv", cells, warnings).numbers; };
+        for (const Names& cells : {Names{"1,234,567", "1,500", "-987.5"}, Names{"1.234.567", "1.500", "-987,5"},
+                                   Names{"1 234 567", "1\u202f500", "-987,5"}, Names{"1'234'567", "1500", "-987.5"}})
+            QCOMPARE(numbers(cells), (Values{1234567, 1500, -987.5}));
+        QCOMPARE(numbers({"1,234", "0,125", "2"}), (Values{1.234, 0.125, 2}));
+        QVERIFY(warnings.empty());
+        VERIFY_ERROR(numbers({"1,234", "987"}), "may be a thousands separator");
+        QCOMPARE(numbers({"1,234", "2,500"}), (Values{1.234, 2.5}));
+        VERIFY_CONTAINS(join(warnings), "read as a decimal comma");
+    }
+
+    void findsIdsAnywhereInThePaths()
+    {
+        const auto rows = [](const std::string& table, const Names& files) {
+            return joined(table, {std::ssize(files), files, "sample"}).rowOf;
+        };
+        const Names vbm{"mri/smwp1sub-01_T1w.nii", "mri/smwp1sub-02_T1w.nii", "mri/smwp1sub-10_T1w.nii"};
+        QCOMPARE(rows("participant_id,g\nsub-10,a\nsub-01,b\nsub-02,c\n", vbm), (Shape{1, 2, 0}));
+        QCOMPARE(rows("Subj,g\n10,a\n1,b\n2,c\n", vbm), (Shape{1, 2, 0}));
+        QCOMPARE(rows("code,g\nS10,a\nS1,b\n", {"S1.feat/stats/cope1.nii", "S10.feat/stats/cope1.nii"}), (Shape{1, 0}));
+        QCOMPARE(rows("id,g\nP07,a\nC07,b\n", {"controls/swrC07.nii", "patients/new/swrP07.nii"}), (Shape{1, 0}));
+        const Names sessions{"sub-1_ses-1.nii", "sub-1_ses-2.nii", "sub-2_ses-1.nii", "sub-2_ses-2.nii"};
+        QCOMPARE(rows("session,subject\n2,2\n2,1\n1,2\n1,1\n", sessions), (Shape{3, 1, 2, 0}));
+        VERIFY_ERROR(rows("id,g\nsub-01,a\nsub-03,b\nsub-04,c\n", vbm), "no ID for: mri/smwp1sub-02_T1w.nii");
+        VERIFY_ERROR(rows("code,g\nS1,a\nS3,b\nS4,b\n", {"S1.feat/c.nii", "S2.feat/c.nii", "S5.feat/c.nii"}),
+                     "no ID for");
+        VERIFY_ERROR(rows("id,g\n1,a\n2,b\n", {"a1_b2.nii", "a2_b1.nii"}), "more than one part");
+        // Neither a score nor the folder of a group is an ID.
+        QCOMPARE(rows("rank,g\n2,a\n3,a\n1,b\n", {"a/img1.nii", "a/img2.nii", "b/img3.nii"}), (Shape{0, 1, 2}));
+        QCOMPARE(joined("member,g\nr2,a\nr1,b\n", {2, {}, "member", {}, {"r1", "r2"}}).rowOf, (Shape{1, 0}));
+    }
+
+    void takesPlinksMissingCodes()
+    {
+        const SampleTable table = parseTable("FID IID PHENO age\nf a 1 -9\nf b 0 0\nf c 2 31\nf d -9 2\n", "p.txt", 4);
+        QCOMPARE(join(table.column(2)), "1, NA, 2, NA");
+        QCOMPARE(join(table.column(3)), "NA, 0, 31, 2");
+        QCOMPARE(join(parseTable("id,x\na,-9\nb,0\n", "t.csv", 2).column(1)), "-9, 0");
+    }
+
+    void readsFslMatrices()
+    {
+        const FslMatrix contrasts = FslMatrix::parse(
+            "/ContrastName1\t\"A > B\"\r\n/NumWaves\t2\r\n/NumContrasts\t2\r\n\r\n/Matrix\r\n1.0e+00 -1 \r\n0\t1\r\n",
+            "c.con");
+        QCOMPARE(contrasts.rows, (Vectors{{1, -1}, {0, 1}}));
+        QCOMPARE(contrasts.rowNames, (Names{"A > B", "2"}));
+        VERIFY_ERROR(FslMatrix::parse("/NumPoints 3\n/Matrix\n1\n1\n", "d.mat"), "says /NumPoints 3");
+        VERIFY_ERROR(FslMatrix::parse("1 0\n1\n", "d.mat"), "Line 2 of d.mat has 1 numbers");
+        REQUIRE_SAMPLE(path, "imaging/design.mat");
+        QCOMPARE(FslMatrix::parse(readFile(path), path).rows,
+                 (Vectors{{1, 0.5000837}, {1, 0.5001823}, {1, 0.5001329}}));
     }
 };
 

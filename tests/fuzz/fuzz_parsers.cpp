@@ -8,10 +8,13 @@
 #include "compute/io/formats/npy.h"
 #include "compute/io/formats/zarr_metadata.h"
 #include "compute/io/models/mds_meta.h"
+#include "compute/io/tables/fsl_design.h"
 #include "compute/io/tables/plink.h"
 #include "compute/io/tables/sample_table.h"
 #include "compute/request/overrides.h"
 #include "compute/service/recipe.h"
+#include "compute/statistics/hypothesis.h"
+#include "compute/statistics/joining.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -62,6 +65,36 @@ void requireWholeColumns(const SampleTable& table)
 {
     for (Index column = 0; column < std::min<Index>(std::ssize(table.headings), 8); ++column)
         require(std::ssize(table.column(column)) == table.rows());
+}
+
+void fuzzTable(const std::string& text)
+{
+    const SampleTable table = parseTable(text, "fuzz", 3);
+    requireWholeColumns(table);
+    const JoinedTable joined
+        = joinTable(table, {3, {"a/sub-01_ses-1.nii", "a/wsub-01_ses-2.nii", "S2.feat/cope1.nii"}}, {});
+    Names warnings;
+    require(Predictor::of("last", joined.column(std::ssize(table.headings) - 1), warnings).name == "last");
+}
+
+void fuzzFsl(const std::string& text)
+{
+    const FslMatrix matrix = FslMatrix::parse(text, "fuzz");
+    require(matrix.rows.size() == matrix.rowNames.size() && !matrix.rows[0].empty());
+}
+
+/// A model, and on the next line its contrast or its test.
+void fuzzModel(const std::string& text)
+{
+    const Names lines = split(text, "\n");
+    const ModelFormula formula = ModelText::parse(lines[0]);
+    std::vector<Predictor> predictors;
+    for (const ModelFormula::Column& column : formula.columns)
+        predictors.push_back(predictors.size() % 2 == 0 ? Predictor::factor(column.name, {"a", "b-1", "2", "a"})
+                                                        : Predictor{{column.name}, {1, 2, 3, 5}});
+    const DesignMatrix design(formula, predictors, 4);
+    const Hypothesis hypothesis = (lines.size() > 2 ? parseTest : parseContrast)(design, lines.back());
+    require(hypothesis.weights.at(0).size() == design.columns.size());
 }
 
 /// The .fam, the .bim and the calls of the .bed, parted by '|'.
@@ -126,14 +159,16 @@ void fuzzOptions(const std::string& text)
 
 const std::map<std::string, void (*)(const std::string&)> targets{
     {"formula", fuzzFormula},
+    {"fsl", fuzzFsl},
     {"mds", fuzzMds},
+    {"model", fuzzModel},
     {"netcdf", [](const std::string& bytes) { requireWholeClassicFile(*memoryBytes("CDF" + bytes)); }},
     {"nifti", fuzzNifti},
     {"npy", fuzzNpy},
     {"options", fuzzOptions},
     {"plink", fuzzPlink},
     {"recipe", fuzzRecipe},
-    {"table", [](const std::string& text) { requireWholeColumns(parseTable(text, "fuzz", 3)); }},
+    {"table", fuzzTable},
     {"zarr", fuzzZarr}};
 
 } // namespace

@@ -15,11 +15,7 @@ Figure modesFigure(const Result& result, const FigureOptions& options);
 Figure runsFigure(const Result& result, const FigureOptions& options,
                   Figure (*figureOfOne)(const Result&, const FigureOptions&));
 
-/// F where it passes the threshold, on the axes as they are drawn.
+/// The map that is shown, where it passes the threshold, on the axes as they are drawn.
 Variable thresholdedMap(const Result& result, const FigureOptions& options);
-
-/// The voxel that the slices of an F map go through: the `at` setting, or else the peak.
-Shape cursorOf(const Result& result, const FigureOptions& options);
-Shape cursorAfterClick(const Result& result, Shape cursor, std::size_t panel, double x, double y);
 
 } // namespace halocline

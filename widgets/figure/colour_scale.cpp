@@ -16,6 +16,7 @@ const std::map<std::string, std::vector<std::uint32_t>> colourMaps{
     {"cividis", {0x00224e, 0x1a386f, 0x434e6c, 0x61656f, 0x7d7c78, 0x9b9476, 0xbcae6c, 0xdec958, 0xfee838}},
     {"blue-red",
      {0x053061, 0x2166ac, 0x4393c3, 0x92c5de, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xf4a582, 0xd6604d, 0xb2182b, 0x67001f}},
+    {"cold-hot", {0xb0ffff, 0x2cc8ff, 0x1e78ff, 0x1838b8, 0x202028, 0xb81818, 0xff5a14, 0xffb428, 0xffffa0}},
     {"grey", {0x101010, 0xe0e0e0}}};
 
 Span spanOf(const std::vector<double>& values, bool log)
@@ -56,11 +57,11 @@ ColourScale colourScaleOf(const HeatMap& map)
     Span span = (given ? Span{given->first, given->second} : spanOf(map.values, map.scale.log))
                     .padded({.log = map.scale.log, .tight = true});
     const bool isSigned = std::min(-span.low, span.high) > 0.02 * (span.high - span.low);
-    if (isSigned && !map.scale.limits)
+    if (isSigned && !map.scale.limits && map.colours != "inferno")
         span = {std::min(span.low, -span.high), std::max(-span.low, span.high)};
     // White must mean zero.
     const bool diverges = map.colours == "blue-red" || (!colourMaps.contains(map.colours) && span.low == -span.high);
-    const std::string usual = diverges ? "blue-red" : map.hot ? "inferno" : "viridis";
+    const std::string usual = diverges ? "blue-red" : "viridis";
     return {span.low, span.high, map.scale.log, diverges,
             colourMaps.at(colourMaps.contains(map.colours) ? map.colours : usual)};
 }

@@ -44,7 +44,7 @@ void applyOwnChoices(FigurePanel& panel, const FigureOptions& options, std::size
     if (options.letters)
         panel.letter = fmt::format("({})", static_cast<char>('a' + index % 26));
     if (panel.map) {
-        panel.map->colours = *options.colours;
+        panel.map->colours = *options.colours == "auto" ? panel.map->colours : *options.colours;
         setLimits(panel.map->scale, "limits", options.limits, index);
     }
 }
@@ -67,7 +67,7 @@ Figure figureOf(const Result& result, const FigureOptions& options)
 {
     Figure figure = result.runs.empty() ? plainFigureOf(result, options) : runsFigure(result, options, plainFigureOf);
     figure.title = titleOf(figure, result, options);
-    figure.warnings = warningsAbout(figure, result, options);
+    std::ranges::copy(warningsAbout(figure, result, options), std::back_inserter(figure.warnings));
     for (std::size_t index = 0; index < figure.panels.size(); ++index)
         applyOwnChoices(figure.panels[index], options, index);
     return figure;

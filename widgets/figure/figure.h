@@ -33,15 +33,17 @@ struct Curve {
     int colour = 0;
     Style style = Style::Line;
     int dashes = 0; ///< Tells apart curves of one colour.
+    Names pointNames; ///< If set, hovering over a point shows its own.
 };
 
 struct HeatMap {
     std::vector<double> xEdges, yEdges; ///< Ascending.
     std::vector<double> values; ///< x fastest; NaN is left blank.
     std::vector<double> underlay; ///< Drawn in grey where `values` is blank.
+    std::vector<double> stipple; ///< If set, the cells that are not NaN in it get dots.
     FigureAxis scale;
+    std::string scaleNote; ///< Follows the scale's name and units.
     std::optional<std::pair<double, double>> limits;
-    bool hot = false; ///< For a statistic, as opposed to a field.
     std::string colours; ///< As the option `colours` names it, or empty.
 };
 
@@ -67,6 +69,7 @@ struct FigurePanel {
     std::optional<std::pair<double, double>> cursor;
     std::string leftMark, rightMark;
     bool equalScales = false;
+    bool isPicture = false; ///< It has no axes or frame, and shares its scale with the figure's other pictures.
     bool legend = true;
     std::string legendCorner; ///< Such as "top-left"; empty for the emptiest.
     std::string letter; ///< Such as "(a)".

@@ -3,6 +3,7 @@
 #include "compute/core/error.h"
 #include "compute/field/units.h"
 #include "widgets/figure/builders.h"
+#include "widgets/figure/map_axes.h"
 #include "widgets/figure/slicing.h"
 
 #include <algorithm>

@@ -145,9 +145,9 @@ void AnalysisPage::moveCursor(const Shape& cursor)
     for (std::size_t axis = cursor.size(); axis-- > 0;)
         if (const Dimension& along = m_result->variables[0].dims[axis]; along.size > 1)
             places.push_back(fmt::format("{}={:.7g}", along.name, along.node(cursor[axis])));
-    OptionForm::Settings settings = m_controls->settings();
+    FigureSettings settings = figureSettings();
     settings["at"] = join(places, " ");
-    m_controls->setSettings(settings);
+    setFigureSettings(settings);
     redraw();
 }
 

@@ -1,9 +1,13 @@
 #include "widgets/pages/fmap_page.h"
 
-#include "compute/service/describe.h"
-#include "widgets/figure/builders.h"
+#include "compute/service/outputs.h"
+#include "widgets/figure/map_axes.h"
+#include "widgets/figure/model_figures.h"
 #include "widgets/panels/control_names.h"
+#include "widgets/panels/model_picker.h"
+#include "widgets/panels/peak_list.h"
 #include "widgets/panels/scene_pane.h"
+#include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QtWidgets>
@@ -11,115 +15,122 @@
 namespace halocline {
 namespace {
 
-constexpr Index mostListedPeaks = 500;
-const QString noTable = "Choose a table with a row for each sample. The sizes of its groups will show here.";
+constexpr std::size_t mostListedGroupings = 10000;
+const QString noTable = "Choose a table with a row for each sample.";
 
-/// Each group's values as a column of dots, with a bar at their mean.
-Figure groupFigure(const SampleGroups& groups, const Variable& samples)
+Variable smoothedAt(const Result& map, const Shape& cursor)
 {
-    const Values values = samples.values();
-    FigurePanel panel{.x = {.name = "group",
-                            .tight = true,
-                            .covers = {-0.6, static_cast<double>(groups.labels.size()) - 0.4},
-                            .categories = groups.labels},
-                      .y = {samples.name, samples.units}};
-    for (int group = 0; group < std::ssize(groups.labels); ++group) {
-        Curve dots{.colour = group, .style = Curve::Style::Points};
-        for (std::size_t sample = 0; sample < groups.groupOf.size(); ++sample) {
-            if (groups.groupOf[sample] == group && !std::isnan(values[sample])) {
-                dots.x.push_back(group + 0.04 * static_cast<double>(std::ssize(dots.y) * 3 % 7 - 3));
-                dots.y.push_back(values[sample]);
-            }
-        }
-        const double mean = std::reduce(dots.y.begin(), dots.y.end()) / static_cast<double>(dots.y.size());
-        panel.curves.push_back(std::move(dots));
-        panel.curves.push_back(
-            {.x = {group - 0.3, group + 0.3}, .y = {mean, mean}, .colour = group, .style = Curve::Style::Steps});
-    }
-    return {"", {panel}};
+    const ModelReport& model = *map.report.model;
+    Box box{{0, model.selected}};
+    for (const Index index : cursor)
+        box.push_back({index, index + 1});
+    const Variable& mean = map.at(Statistic::Mean);
+    Variable values
+        = variableOf("smoothed " + mean.quantity, {model.smoothed->dims[0]}, model.smoothed->source->readDoubles(box));
+    values.units = mean.units;
+    return values;
 }
 
 } // namespace
 
 FmapPage::FmapPage()
     : AnalysisPage(Analysis::Fmap, "F map",
-                   "Open one image for each subject, or a file with an axis of samples. Choose a table of groups, and "
-                   "click F map.")
+                   "Open one image for each subject, or a file with an axis of samples. Choose a table, pick a model "
+                   "from its columns, and click F map.")
     , m_solid(toolButton("large3d", "3D", "See the map in three dimensions"))
-    , m_preview(plainLabel("groupPreview"))
-    , m_peaks(new QTableWidget)
-    , m_values(new FigureView("Click a voxel to see each group's values."))
+    , m_picker(new ModelPicker)
+    , m_tables(new QTabWidget)
+    , m_peaks(new PeakList("peaks"))
+    , m_clusters(new PeakList("clusters"))
+    , m_design(new FigureView("The model's design matrix will show here."))
+    , m_values(new FigureView("Click a voxel to see its samples."))
 {
-    figureControls()->findChild<QComboBox*>()->setMinimumContentsLength(11);
-    figureControls()->setHint("at", "the peak; click a voxel");
+    figureControls()->findChild<QComboBox*>("threshold")->setMinimumContentsLength(11);
     figureControls()->addRow({}, m_solid);
     m_solid->setCheckable(true);
     connect(m_solid, &QToolButton::toggled, this, &FmapPage::redraw);
     addScenePane();
     scenePane()->controls()->hide();
     connect(m_solid, &QToolButton::toggled, scenePane()->controls(), &QWidget::setVisible);
-    // With room from the start, so that the fields below stay in place while the table is chosen.
-    m_preview->setMinimumHeight(3 * fontMetrics().lineSpacing());
-    m_preview->setAlignment(Qt::AlignTop);
-    options()->addRowBelow("column", m_preview);
-    m_peaks->setObjectName("peaks");
-    m_peaks->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_peaks->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_peaks->verticalHeader()->setDefaultSectionSize(20);
+    options()->addRowBelow("groups", m_picker);
+    options()->setShownElsewhere({"model", "test", "contrast", "within"});
+    addDetails();
+
+    connect(m_picker, &ModelPicker::picked, this, [this](const Request& request) {
+        options()->show(request);
+        emit options() -> changed();
+    });
+    connect(view(), &FigureView::pointed, this, &FmapPage::moveToPoint);
+}
+
+void FmapPage::addDetails()
+{
+    m_tables->setObjectName("details");
+    m_tables->setDocumentMode(true);
+    m_tables->addTab(m_peaks, "Peaks");
+    m_tables->addTab(m_clusters, "Clusters");
+    m_tables->addTab(m_design, "Design");
+    m_design->setObjectName("designMatrix");
+    m_design->hideColourBars();
     m_values->setObjectName("groupValues");
     auto* details = new QWidget;
-    details->setFixedHeight(140);
+    details->setFixedHeight(175);
     auto* layout = new QHBoxLayout(details);
     layout->setContentsMargins({});
-    layout->addWidget(m_peaks, 3);
+    layout->addWidget(m_tables, 3);
     layout->addWidget(m_values, 2);
     addBelowFigure(details);
-
-    connect(m_peaks, &QTableWidget::cellClicked, this, &FmapPage::moveToPeak);
-    connect(view(), &FigureView::pointed, this, [this](int panel, QPointF point) {
-        moveCursor(cursorAfterClick(*result(), cursorOf(*result(), drawingOptions()), panel, point.x(), point.y()));
-    });
+    for (PeakList* list : {m_peaks, m_clusters})
+        connect(list, &PeakList::voxelChosen, this, &FmapPage::moveToVoxel);
 }
 
 void FmapPage::setDataset(const Dataset& dataset)
 {
-    m_preview->setText(noTable);
+    m_picker->showReason(noTable);
     AnalysisPage::setDataset(dataset);
 }
 
 void FmapPage::preview(const Dataset& dataset, const Request& request)
 {
+    ModelOffer offer;
     try {
-        if (std::exchange(m_table, request.groups) != request.groups) {
-            QStringList columns{"auto"};
-            options()->setChoices("column", columns);
-            for (const std::string& column : m_table.empty() ? Names() : groupColumnsIn(m_table))
-                if (columns.size() < 10000)
-                    columns << qt(column);
-            options()->setChoices("column", columns);
-        }
-        const GroupsPreview groups = previewGroups(dataset, request);
-        m_preview->setText(qt(trimmed(groups.sizes + "\n" + join(groups.warnings, "\n"))));
+        offer = offerModel(dataset, request);
     } catch (const Error& error) {
-        m_preview->setText(request.groups.empty() ? noTable : withControlNames(qt(error.what()), *this));
+        m_design->setFigure({});
+        return m_picker->showReason(withControlNames(qt(error.what()), *this));
     }
+    offer.groupings.resize(std::min(offer.groupings.size(), mostListedGroupings));
+    if (std::exchange(m_groupings, offer.groupings) != offer.groupings)
+        options()->setChoices("column", QStringList{"auto"} + qt(m_groupings));
+    m_design->setFigure({"", offer.model ? designFigure(*offer.model).panels : std::vector<FigurePanel>()});
+    if (!offer.model && offer.columns.empty() && request.groups.empty() && request.design.empty())
+        offer.summary = noTable.toStdString() + " A test of the mean needs none.";
+    m_picker->setOffer(request, std::move(offer));
 }
 
 void FmapPage::redraw()
 {
     AnalysisPage::redraw();
-    showPeaks();
     m_values->setFigure({});
+    if (view()->plots().empty())
+        return showTables({});
+    showTables(drawingOptions());
     // The mean that a prime departs from would change with a selection of one voxel.
-    if (view()->plots().empty() || result()->report.groups.labels.empty() || result()->report.hasPrimes)
-        return;
+    const std::optional<ModelReport>& model = result()->report.model;
+    if (model && model->smoothed)
+        m_values->setFigure(samplesFigure(*model, smoothedAt(*result(), cursorOf(*result(), drawingOptions()))));
+    else if (model && !result()->report.hasPrimes)
+        requestSamples(cursorOf(*result(), drawingOptions()));
+}
+
+void FmapPage::requestSamples(const Shape& cursor)
+{
     Request voxel = request();
     voxel.analysis = Analysis::Profile;
-
     voxel.over = "none";
-
     voxel.device = "cpu";
-    const Shape cursor = cursorOf(*result(), drawingOptions());
+    if (result()->report.model->masksByMeanImage)
+        voxel.primesAbout = result()->report.model->axis;
     for (std::size_t i = 0; i < cursor.size(); ++i) {
         const Dimension& axis = result()->variables[0].dims[i];
         std::erase_if(voxel.select,
@@ -131,56 +142,44 @@ void FmapPage::redraw()
 
 Names FmapPage::showScene(const Figure& figure)
 {
-    const bool wanted = m_solid->isChecked() && figure.panels[0].map;
+    const bool wanted = m_solid->isChecked() && figure.panels[0].map && *drawingOptions().show != "design";
     view()->setCompanion(scenePane(), wanted ? FigureView::Companion::Alone : FigureView::Companion::Hidden);
     return wanted ? scenePane()->setSolid(solidOfFmap(*result(), drawingOptions(), *figure.panels[0].map)) : Names();
 }
 
 void FmapPage::showDetail(const Result& detail)
 {
-    if (result() && product(detail.variables[0].shape()) == std::ssize(result()->report.groups.groupOf))
-        m_values->setFigure(groupFigure(result()->report.groups, detail.variables[0]));
+    if (result() && result()->report.model && product(detail.variables[0].shape()) == result()->report.model->selected)
+        m_values->setFigure(samplesFigure(*result()->report.model, detail.variables[0]));
 }
 
-void FmapPage::showPeaks()
+void FmapPage::showTables(const FigureOptions& options)
 {
-    if (std::exchange(m_listed, result().get()) == result().get())
+    const std::pair wanted{result(), options.threshold.text()};
+    const bool isNew = m_listed.first != result();
+    if (std::exchange(m_listed, wanted) == wanted)
         return;
-    m_peaks->setRowCount(0);
-    if (!result())
-        return;
-    const Dataset& peaks = *result()->report.peaks;
-    const Values p = peaks.at(Statistic::P).values();
-    std::vector<Index> rows = indicesIn({0, std::ssize(p)});
-    std::erase_if(rows, [&](Index row) { return std::isnan(p[row]); });
-    std::ranges::stable_sort(rows, {}, [&](Index row) { return p[row]; });
-    m_peaks->setColumnCount(static_cast<int>(peaks.variables.size()));
-    m_peaks->setRowCount(static_cast<int>(std::min(std::ssize(rows), mostListedPeaks)));
-    for (int column = 0; column < m_peaks->columnCount(); ++column) {
-        const Variable& variable = peaks.variables[column];
-        const Values values = variable.values();
-        m_peaks->setHorizontalHeaderItem(column, new QTableWidgetItem(qt(variable.name)));
-        for (int row = 0; row < m_peaks->rowCount(); ++row) {
-            auto* item = new QTableWidgetItem(QString::number(values[rows[row]], 'g', 4));
-            item->setData(Qt::UserRole, values[rows[row]]);
-            m_peaks->setItem(row, column, item);
-            if (column == 0 && !variable.dims[0].labels.empty())
-                m_peaks->setVerticalHeaderItem(row, new QTableWidgetItem(qt(variable.dims[0].labels[rows[row]])));
-        }
-    }
-    m_peaks->resizeColumnsToContents();
+    m_peaks->setTable(result() && result()->report.peaks ? peaksThatPass(*result(), *options.threshold) : Dataset());
+    const bool hasClusters = result() && result()->report.clusters;
+    m_clusters->setTable(hasClusters ? *result()->report.clusters : Dataset());
+    m_tables->setTabVisible(m_tables->indexOf(m_clusters), hasClusters);
+    if (isNew && result())
+        m_tables->setCurrentWidget(hasClusters ? m_clusters : m_peaks);
 }
 
-void FmapPage::moveToPeak(int row)
+/// A montage and a design have no cursor.
+void FmapPage::moveToPoint(int panel, QPointF point)
 {
-    const std::vector<Dimension>& axes = result()->variables[0].dims;
-    Shape cursor;
-    for (const Dimension& axis : axes) {
-        const double coordinate
-            = m_peaks->item(row, static_cast<int>(axes.size() - 1 - cursor.size()))->data(Qt::UserRole).toDouble();
-        const Values nodes = axis.allNodes();
-        cursor.push_back(std::ranges::find(nodes, coordinate) - nodes.begin());
-    }
+    if (view()->plots().at(panel)->panel().cursor)
+        moveCursor(cursorAfterClick(*result(), cursorOf(*result(), drawingOptions()), panel, point.x(), point.y()));
+}
+
+void FmapPage::moveToVoxel(Index voxel)
+{
+    const Shape shape = result()->variables[0].shape();
+    Shape cursor = denseStrides(shape);
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        cursor[axis] = voxel / cursor[axis] % shape[axis];
     moveCursor(cursor);
 }
 

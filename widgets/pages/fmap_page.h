@@ -2,12 +2,15 @@
 
 #include "widgets/pages/analysis_page.h"
 
-class QTableWidget;
+class QTabWidget;
 class QToolButton;
 
 namespace halocline {
 
-/// Adds to the usual page a preview of the groups, a table of peaks, and each group's values at the cursor.
+class ModelPicker;
+class PeakList;
+
+/// Adds to the usual page a model to pick, its design, tables of peaks and clusters, and the samples at the cursor.
 class FmapPage : public AnalysisPage {
     Q_OBJECT
 
@@ -25,16 +28,21 @@ protected:
     Names showScene(const Figure& figure) override;
 
 private:
-    void showPeaks();
-
-    void moveToPeak(int row);
+    void addDetails();
+    void showTables(const FigureOptions& options);
+    void requestSamples(const Shape& cursor);
+    void moveToPoint(int panel, QPointF point);
+    void moveToVoxel(Index voxel);
 
     QToolButton* m_solid;
-    QLabel* m_preview;
-    QTableWidget* m_peaks;
+    ModelPicker* m_picker;
+    QTabWidget* m_tables;
+    PeakList* m_peaks;
+    PeakList* m_clusters;
+    FigureView* m_design;
     FigureView* m_values;
-    std::string m_table;
-    const Result* m_listed = nullptr;
+    Names m_groupings;
+    std::pair<std::shared_ptr<const Result>, std::string> m_listed; ///< With its threshold.
 };
 
 } // namespace halocline

@@ -10,6 +10,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QStyle>
+#include <QToolButton>
 
 namespace halocline {
 namespace {
@@ -97,9 +98,47 @@ void OptionForm::addOption(const Option& option)
 
 void OptionForm::addRequestOptions(Option::Place place, AnalysisSet analyses)
 {
-    for (const Option& option : requestOptions())
-        if (option.place == place && (option.analyses & analyses) != 0)
+    std::vector<Option> rare;
+    for (const Option& option : requestOptions()) {
+        if (option.place != place || (option.analyses & analyses) == 0)
+            continue;
+        if (option.isRare)
+            rare.push_back(option);
+        else
             addOption(option);
+    }
+    if (!rare.empty())
+        addFolded(rare);
+}
+
+void OptionForm::addFolded(const std::vector<Option>& options)
+{
+    m_more = toolButton("more", "More", "Settings that are seldom needed");
+    m_more->setCheckable(true);
+    m_more->setAutoRaise(true);
+    m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addRow(m_more);
+    const std::size_t first = m_controls.size();
+    for (const Option& option : options)
+        addOption(option);
+    m_folded.assign(m_controls.begin() + static_cast<std::ptrdiff_t>(first), m_controls.end());
+    connect(m_more, &QToolButton::toggled, this, &OptionForm::fold);
+    connect(this, &OptionForm::changed, this, &OptionForm::fold);
+    fold();
+}
+
+/// No setting is hidden without a sign: the button names those that are in use.
+void OptionForm::fold()
+{
+    QStringList inUse;
+    for (const auto& [name, control] : m_folded) {
+        static_cast<QFormLayout*>(layout())->setRowVisible(control, m_more->isChecked());
+        if (!valueOf(control).isEmpty() && !contains(m_shownElsewhere, name))
+            inUse << qt(name);
+    }
+    m_more->setArrowType(m_more->isChecked() ? Qt::DownArrow : Qt::RightArrow);
+    m_more->setText(inUse.isEmpty() ? "More"
+                                    : fontMetrics().elidedText("More: " + inUse.join(", "), Qt::ElideRight, 220));
 }
 
 void OptionForm::offerBrowsing(const std::string& name, const QString& title)
@@ -181,6 +220,8 @@ void OptionForm::setSettings(const Settings& settings)
     const QSignalBlocker quiet(this);
     for (const auto& [name, control] : m_controls)
         setValue(control, qt(setting(settings, name)));
+    if (m_more)
+        fold();
 }
 
 void OptionForm::fill(Request& request) const

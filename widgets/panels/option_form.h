@@ -7,6 +7,8 @@
 
 #include <map>
 
+class QToolButton;
+
 namespace halocline {
 
 /// Controls for named text settings. Each control's object name is its setting's, and an untouched one gives none.
@@ -22,8 +24,11 @@ public:
     /// The control that suits the option's type.
     void addOption(const Option& option);
 
-    /// Each option of a request that has this place, and serves any of these analyses.
+    /// Each option of a request that has this place, and serves any of these analyses. The rare ones fold away.
     void addRequestOptions(Option::Place place, AnalysisSet analyses = ~0U);
+
+    /// Folded settings that another control shows too.
+    void setShownElsewhere(const Names& names) { m_shownElsewhere = names; }
 
     void setHint(const std::string& name, const QString& hint);
 
@@ -54,10 +59,14 @@ signals:
 private:
     /// A ticked box adds `value` to its setting's list.
     void addCheck(const std::string& name, const QString& label, const std::string& value = "on");
+    void addFolded(const std::vector<Option>& options);
+    void fold();
     void offerBrowsing(const std::string& name, const QString& title);
     void add(const std::string& name, const QString& label, QWidget* control);
 
-    std::vector<std::pair<std::string, QWidget*>> m_controls;
+    std::vector<std::pair<std::string, QWidget*>> m_controls, m_folded;
+    QToolButton* m_more = nullptr;
+    Names m_shownElsewhere;
 };
 
 } // namespace halocline

@@ -52,10 +52,27 @@ double pixelsPerInch()
     return QWidget().logicalDpiX();
 }
 
+/// Cells in the proportions of the pictures, so that no room is left around them.
+QSizeF sizeOfPictures(const Figure& figure)
+{
+    constexpr double panelTitle = 35;
+    QSizeF largest;
+    for (const FigurePanel& panel : figure.panels)
+        largest = largest.expandedTo({panel.map->xEdges.back() - panel.map->xEdges.front(),
+                                      panel.map->yEdges.back() - panel.map->yEdges.front()});
+    const QSizeF grid = gridOf(figure);
+    const double width = std::max(260.0, 480 / grid.width());
+    const double height = std::clamp((width - 1.5 * margin) * largest.height() / largest.width(), 200.0, 600.0);
+    return {grid.width() * width + colourBarWidth + margin,
+            grid.height() * (height + panelTitle) + heightOfTitle(figure)};
+}
+
 QSizeF sizeOf(const Figure& figure, const FigureOptions& options)
 {
     if (!options.size.isGiven()) {
         const QSizeF grid = gridOf(figure);
+        if (figure.panels[0].isPicture)
+            return sizeOfPictures(figure);
         const bool tall
             = figure.columns == 0 && !figure.panels[0].curves.empty() && figure.panels[0].curves[0].vertical;
         return {std::max(grid.width() * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0),
@@ -74,7 +91,7 @@ Sheet sheetOf(const Figure& figure, const FigureOptions& options)
 {
     const QSizeF size = sizeOf(figure, options);
     // What a panel needs beside labels of the usual size.
-    constexpr QSizeF roomy(320, 340);
+    const QSizeF roomy = figure.panels[0].isPicture ? QSizeF(200, 200) : QSizeF(320, 340);
     const QSizeF grid = gridOf(figure);
     const double room
         = std::min(size.width() / (grid.width() * roomy.width()), size.height() / (grid.height() * roomy.height()));
@@ -91,6 +108,24 @@ void paintTitle(const std::string& title, double width, QPainter& painter)
     const QRectF box(margin, margin, width - 2 * margin, titleHeight);
     painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop,
                      QFontMetricsF(font).elidedText(qt(title), Qt::ElideRight, box.width()));
+}
+
+void render(const std::vector<std::pair<std::unique_ptr<PanelPlot>, QRectF>>& plots, double scale, QPainter& painter)
+{
+    double perPixel = 0;
+    for (const auto& [plot, box] : plots) {
+        plot->plotLayout()->activate(plot.get(), box);
+        if (plot->panel().isPicture)
+            perPixel = std::max(perPixel, plot->unitsPerPixel(plot->plotLayout()->canvasRect().size()));
+    }
+    QwtPlotRenderer renderer;
+    renderer.setDiscardFlags(QwtPlotRenderer::DiscardBackground | QwtPlotRenderer::DiscardCanvasBackground
+                             | QwtPlotRenderer::DiscardCanvasFrame);
+    for (const auto& [plot, box] : plots) {
+        plot->shareScale(perPixel);
+        plot->fitScales(plot->plotLayout()->canvasRect().size());
+        renderer.render(plot.get(), &painter, QRectF(box.topLeft() * scale, box.size() * scale));
+    }
 }
 
 void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device)
@@ -111,21 +146,20 @@ void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device)
     const double bar = sharesOneColourBar(figure) ? colourBarWidth : 0;
     const QSizeF cell((size.width() - margin - labels - bar) / columns,
                       (size.height() - heightOfTitle(figure)) / gridOf(figure).height());
-    QwtPlotRenderer renderer;
-    renderer.setDiscardFlags(QwtPlotRenderer::DiscardBackground | QwtPlotRenderer::DiscardCanvasBackground
-                             | QwtPlotRenderer::DiscardCanvasFrame);
+    std::vector<std::pair<std::unique_ptr<PanelPlot>, QRectF>> plots;
     for (int index = 0; index < std::ssize(figure.panels); ++index) {
         const auto [row, column] = std::div(index, columns);
         QRectF box(margin + labels + column * cell.width(), heightOfTitle(figure) + row * cell.height(),
                    cell.width() - 1.5 * margin, cell.height() - margin);
-        box.adjust(column == 0 ? -labels : 0, 0, column + 1 == columns ? bar : 0, 0);
-        PanelPlot plot(figure.panels[index], needsColourBar(figure, index));
+        box.adjust(column == 0 ? -labels : 0, 0, index + 1 == std::ssize(figure.panels) ? bar : 0, 0);
+        FigurePanel panel = figure.panels[index];
+        panel.cursor.reset();
+        auto plot = std::make_unique<PanelPlot>(std::move(panel), needsColourBar(figure, index));
         if (labels > 0 && column > 0)
-            plot.hideVerticalLabels();
-        plot.plotLayout()->activate(&plot, box);
-        plot.fitScales(plot.plotLayout()->canvasRect().size());
-        renderer.render(&plot, &painter, QRectF(box.topLeft() * scale, box.size() * scale));
+            plot->hideVerticalLabels();
+        plots.emplace_back(std::move(plot), box);
     }
+    render(plots, scale, painter);
 }
 
 void writeBytes(const QBuffer& bytes, OutputFile& file)
@@ -177,7 +211,7 @@ bool sharesOneColourBar(const Figure& figure)
     for (std::size_t panel = 0; panel < count; ++panel)
         if (!figure.panels[panel].map || needsColourBar(figure, panel) != (panel + 1 == count))
             return false;
-    return count > 1 && panelColumns(figure) == std::ssize(figure.panels);
+    return count > 1;
 }
 
 QImage figureImage(const Figure& figure, const FigureOptions& options)

@@ -48,6 +48,21 @@ void FigureView::setFigure(const Figure& figure)
         m_plots.back()->deleteLater();
     }
     layOut(figure);
+    shareScales();
+}
+
+void FigureView::shareScales()
+{
+    double perPixel = 0;
+    for (const PanelPlot* plot : m_plots)
+        perPixel = std::max(perPixel, plot->panel().isPicture ? plot->unitsPerPixel(plot->canvas()->size()) : 0);
+    for (PanelPlot* plot : m_plots) {
+        if (!plot->panel().isPicture)
+            continue;
+        plot->shareScale(perPixel);
+        plot->fitScales(plot->canvas()->size());
+        QMetaObject::invokeMethod(plot, &QwtPlot::replot, Qt::QueuedConnection);
+    }
 }
 
 /// Plots are reused, which is quicker, and lets a drag go on while its figure changes.
@@ -59,9 +74,11 @@ void FigureView::showPanel(const Figure& figure, int index)
         connect(plot, &PanelPlot::pointed, this, [this, index](QPointF point) { emit pointed(index, point); });
         connect(plot, &PanelPlot::clicked, this, [this, index](QPointF point) { emit clicked(index, point); });
         connect(plot, &PanelPlot::boxed, this, [this, index](QRectF box) { emit boxed(index, box); });
+        connect(plot, &PanelPlot::canvasResized, this, &FigureView::shareScales);
     }
     const bool beside = m_place == Companion::Beside;
-    m_plots[index]->setPanel(figure.panels[index], beside ? index == 0 : needsColourBar(figure, index), isDarkTheme());
+    const bool withColourBar = m_hasColourBars && (beside ? index == 0 : needsColourBar(figure, index));
+    m_plots[index]->setPanel(figure.panels[index], withColourBar, isDarkTheme());
     // The second row shares its vertical axis.
     if (beside && index > 1 && figure.panels[index].y.name == figure.panels[1].y.name)
         m_plots[index]->hideVerticalLabels();

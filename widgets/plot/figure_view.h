@@ -26,6 +26,8 @@ public:
     void setCompanion(QWidget* widget, Companion place);
     [[nodiscard]] bool showsCompanionAlone() const { return m_place == Companion::Alone; }
     void resetZoom();
+    /// From the next figure on.
+    void hideColourBars() { m_hasColourBars = false; }
 
     /// With the user's zoom, and any slope guides where the user has dragged them.
     [[nodiscard]] Figure figure() const;
@@ -39,12 +41,14 @@ signals:
 private:
     void showPanel(const Figure& figure, int index);
     void layOut(const Figure& figure);
+    void shareScales();
 
     QString m_hint;
     QLabel* m_title;
     QGridLayout* m_grid;
     std::vector<PanelPlot*> m_plots;
     int m_columns = 0;
+    bool m_hasColourBars = true;
     QWidget* m_companion = nullptr;
     Companion m_place = Companion::Hidden;
 };

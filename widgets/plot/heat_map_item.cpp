@@ -1,8 +1,10 @@
 #include "widgets/plot/heat_map_item.h"
 
 #include "widgets/figure/colour_scale.h"
+#include "widgets/plot/qt_text.h"
 #include "widgets/plot/scales.h"
 
+#include <QPainter>
 #include <algorithm>
 #include <qwt_color_map.h>
 #include <qwt_interval.h>
@@ -34,6 +36,45 @@ public:
 private:
     ColourScale m_scale;
     std::array<QRgb, 512> m_table{};
+};
+
+/// Dots on an even mesh, over the cells that are marked. Large cells get one each.
+class Stipple final : public QwtPlotItem {
+public:
+    explicit Stipple(const HeatMap& map)
+        : m_map(map)
+    {
+        setZ(12);
+    }
+
+    void draw(QPainter* painter, const QwtScaleMap& x, const QwtScaleMap& y, const QRectF& canvas) const override
+    {
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(QPen(QColor(255, 255, 255, 170), 0.5));
+        painter->setBrush(Qt::black);
+        const Values rows = placesAlong(m_map.yEdges, y);
+        for (const double across : placesAlong(m_map.xEdges, x))
+            for (const double up : rows)
+                if (const QPointF dot(x.transform(across), y.transform(up));
+                    canvas.contains(dot) && !std::isnan(valueAt(m_map, m_map.stipple, across, up)))
+                    painter->drawEllipse(dot, 1.2, 1.2);
+    }
+
+private:
+    /// The centres of cells, thinned so that they stay some pixels apart.
+    static Values placesAlong(const std::vector<double>& edges, const QwtScaleMap& scale)
+    {
+        constexpr double leastPixels = 5;
+        Values places;
+        for (std::size_t cell = 0; cell + 1 < edges.size(); ++cell) {
+            const double centre = (edges[cell] + edges[cell + 1]) / 2;
+            if (places.empty() || std::abs(scale.transform(centre) - scale.transform(places.back())) >= leastPixels)
+                places.push_back(centre);
+        }
+        return places;
+    }
+
+    const HeatMap& m_map;
 };
 
 /// Looks each row and column of pixels up once.
@@ -90,12 +131,20 @@ void attachHeatMap(QwtPlot& plot, const HeatMap& map, bool withColourBar)
 {
     if (!map.underlay.empty())
         (new Cells(map, map.underlay, greyScaleOf(map.underlay)))->attach(&plot);
-    const ColourScale scale = colourScaleOf(map);
+    ColourScale scale = colourScaleOf(map);
+    // Gaps must let an underlay through.
+    scale.diverges = scale.diverges && map.underlay.empty();
     (new Cells(map, map.values, scale))->attach(&plot);
+    if (!map.stipple.empty())
+        (new Stipple(map))->attach(&plot);
     if (!withColourBar)
         return;
 
     styleAxis(plot, QwtAxis::YRight, map.scale, {scale.low, scale.high});
+    if (QwtText title = plot.axisTitle(QwtAxis::YRight); !map.scaleNote.empty() && map.scale.label.empty()) {
+        title.setText(title.text() + ", " + qt(map.scaleNote), QwtText::PlainText);
+        plot.setAxisTitle(QwtAxis::YRight, title);
+    }
     QwtScaleWidget* bar = plot.axisWidget(QwtAxis::YRight);
     bar->setColorBarEnabled(true);
     bar->setColorBarWidth(12);

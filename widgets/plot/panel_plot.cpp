@@ -20,7 +20,6 @@
 #include <qwt_plot_marker.h>
 #include <qwt_plot_panner.h>
 #include <qwt_plot_picker.h>
-#include <qwt_plot_textlabel.h>
 #include <qwt_scale_draw.h>
 #include <qwt_scale_map.h>
 
@@ -74,20 +73,20 @@ void attachRule(QwtPlot& plot, QwtPlotMarker::LineStyle style, QPointF at, const
     marker->attach(&plot);
 }
 
-void attachSideMark(QwtPlot& plot, const std::string& mark, Qt::Alignment side)
+/// In a top corner of the map, which need not fill its canvas.
+void attachSideMark(QwtPlot& plot, const std::string& mark, const HeatMap& map, Qt::Alignment side)
 {
-    if (mark.empty())
-        return;
     QFont bold = plot.font();
     bold.setBold(true);
     QwtText text = plainText(" " + mark + " ", bold);
-    text.setRenderFlags(static_cast<int>(side | Qt::AlignTop));
     text.setColor(Qt::white);
     text.setBackgroundBrush(QColor(0, 0, 0, 190));
-    auto* label = new QwtPlotTextLabel;
-    label->setText(text);
-    label->setZ(20);
-    label->attach(&plot);
+    auto* marker = new QwtPlotMarker;
+    marker->setValue(side == Qt::AlignLeft ? map.xEdges.front() : map.xEdges.back(), map.yEdges.back());
+    marker->setLabel(text);
+    marker->setLabelAlignment(Qt::AlignBottom | (side == Qt::AlignLeft ? Qt::AlignRight : Qt::AlignLeft));
+    marker->setZ(20);
+    marker->attach(&plot);
 }
 
 std::string reading(const std::string& name, double value, const std::string& units,
@@ -198,15 +197,22 @@ void PanelPlot::resetAxes()
 {
     styleAxis(*this, QwtAxis::XBottom, m_panel.x, m_x);
     styleAxis(*this, QwtAxis::YLeft, m_panel.y, m_y);
-    setAxisVisible(QwtAxis::YLeft, !m_panel.y.name.empty());
+    setAxisVisible(QwtAxis::XBottom, !m_panel.isPicture);
+    setAxisVisible(QwtAxis::YLeft, !m_panel.isPicture && !m_panel.y.name.empty());
+}
+
+double PanelPlot::unitsPerPixel(QSizeF canvasSize) const
+{
+    if (canvasSize.isEmpty())
+        return 0;
+    return std::max((m_x.high - m_x.low) / canvasSize.width(), (m_y.high - m_y.low) / canvasSize.height());
 }
 
 void PanelPlot::fitScales(QSizeF canvasSize)
 {
     if (!m_panel.equalScales || canvasSize.isEmpty() || m_zoomed)
         return;
-    const double perPixel
-        = std::max((m_x.high - m_x.low) / canvasSize.width(), (m_y.high - m_y.low) / canvasSize.height());
+    const double perPixel = std::max(unitsPerPixel(canvasSize), m_panel.isPicture ? m_sharedScale : 0);
     const auto fit = [&](QwtAxis::Position position, Span span, double pixels, bool inverted) {
         const double half = (inverted ? -0.5 : 0.5) * perPixel * pixels;
         setAxisScale(position, (span.low + span.high) / 2 - half, (span.low + span.high) / 2 + half);
@@ -218,10 +224,13 @@ void PanelPlot::fitScales(QSizeF canvasSize)
 
 void PanelPlot::attachFurniture()
 {
-    (new Frame)->attach(this);
+    if (!m_panel.isPicture)
+        (new Frame)->attach(this);
     attachRegions(*this, m_panel);
-    attachSideMark(*this, m_panel.leftMark, Qt::AlignLeft);
-    attachSideMark(*this, m_panel.rightMark, Qt::AlignRight);
+    if (!m_panel.leftMark.empty()) {
+        attachSideMark(*this, m_panel.leftMark, *m_panel.map, Qt::AlignLeft);
+        attachSideMark(*this, m_panel.rightMark, *m_panel.map, Qt::AlignRight);
+    }
     if (m_panel.cursor)
         attachRule(*this, QwtPlotMarker::Cross, {m_panel.cursor->first, m_panel.cursor->second},
                    QColor(0, 180, 216, 170));
@@ -258,11 +267,30 @@ void PanelPlot::placeGuide()
     m_guideLabel->setValue(x, y);
 }
 
+Names PanelPlot::namesNear(QPointF point) const
+{
+    const auto pixelOf
+        = [this](double x, double y) { return QPointF(transform(QwtAxis::XBottom, x), transform(QwtAxis::YLeft, y)); };
+    Names nearest;
+    double least = 8;
+    for (const Curve& curve : m_panel.curves) {
+        for (std::size_t i = 0; i < curve.pointNames.size(); ++i) {
+            const double apart = QLineF(pixelOf(point.x(), point.y()), pixelOf(curve.x[i], curve.y[i])).length();
+            if (apart < least)
+                std::tie(least, nearest) = std::pair(
+                    apart, Names{curve.pointNames[i], reading(m_panel.y.name, curve.y[i], m_panel.y.units)});
+        }
+    }
+    return nearest;
+}
+
 QString PanelPlot::readout(QPointF point) const
 {
-    Names lines;
+    Names lines = namesNear(point);
+    if (!lines.empty())
+        return qt(join(lines, "\n"));
     for (const auto& [axis, value] : {std::pair{&m_panel.x, point.x()}, {&m_panel.y, point.y()}}) {
-        if (!axis->name.empty())
+        if (!axis->name.empty() && axis->categories.empty())
             lines.push_back(reading(axis->name, value, axis->units));
         if (!axis->reciprocalName.empty())
             lines.push_back(
@@ -350,6 +378,7 @@ bool PanelPlot::eventFilter(QObject* watched, QEvent* event)
     case QEvent::Resize:
         if (m_panel.equalScales) {
             fitScales(canvas()->size());
+            emit canvasResized();
             QMetaObject::invokeMethod(this, &QwtPlot::replot, Qt::QueuedConnection);
         }
         break;

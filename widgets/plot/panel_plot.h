@@ -34,6 +34,11 @@ public:
     /// Widens one axis so that a unit is as long on both, if the panel asks for that.
     void fitScales(QSizeF canvasSize);
 
+    /// The fewest at which all of the panel shows, with equal scales.
+    [[nodiscard]] double unitsPerPixel(QSizeF canvasSize) const;
+    /// For a picture, from the next fit on.
+    void shareScale(double unitsPerPixel) { m_sharedScale = unitsPerPixel; }
+
     [[nodiscard]] QSize minimumSizeHint() const override { return {140, 140}; }
 
 signals:
@@ -42,6 +47,8 @@ signals:
     void clicked(QPointF point);
     /// The end of a drag, on a panel that is selectable.
     void boxed(QRectF box);
+    /// Of a panel with equal scales.
+    void canvasResized();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -50,6 +57,7 @@ private:
     void style(bool dark);
     void followMouse(const QMouseEvent& mouse);
     [[nodiscard]] QPointF pointAt(QPointF pixel) const;
+    [[nodiscard]] Names namesNear(QPointF point) const;
     void measure();
     void resetAxes();
     void attachFurniture();
@@ -62,6 +70,7 @@ private:
     QwtPlotMarker* m_guideLabel = nullptr;
     QRubberBand* m_band = nullptr;
     std::optional<QPointF> m_pressed;
+    double m_sharedScale = 0;
     bool m_zoomed = false;
 };
 

@@ -1,196 +1,246 @@
 #include "compute/analysis/analyses.h"
+#include "compute/analysis/linear_model/cluster_test.h"
 #include "compute/analysis/linear_model/peak_tables.h"
 #include "compute/analysis/linear_model/permutation_test.h"
-#include "compute/analysis/study.h"
-#include "compute/io/formats/open.h"
-#include "compute/io/join/stack.h"
-#include "compute/request/field_in_file.h"
-#include "compute/statistics/false_discovery.h"
-#include "compute/statistics/tails.h"
+#include "compute/analysis/linear_model/probabilities.h"
+#include "compute/analysis/linear_model/smoothing.h"
+#include "compute/analysis/linear_model/underlay.h"
+#include "compute/core/scoped_value.h"
 
 #include <algorithm>
 
 namespace halocline {
 namespace {
 
-using Maps = std::map<Statistic, SourcePtr>;
+/// With fewer, no family-wise p can be under 0.05.
+constexpr Index fewLabellings = 21;
 
-void checkDesign(const Request& request, const GroupedSamples& samples)
+MapPlaces placesOf(const Dataset& dataset, const Grid& grid, const Region& region, const std::string& sampleAxis)
 {
-    if (request.quantities.size() > 1)
-        throw UsageError("fmap tests one quantity at a time.");
-    if (samples.groupings() > 1 && (request.welch || request.permutations.isGiven()))
-        throw UsageError("--welch and --permutations take one grouping, and there are {}. Name one with --column.",
-                         samples.groupings());
-    if (samples.groupings() == 1 && *request.map == Statistic::Best)
-        throw UsageError("--map best needs more than one grouping.");
-    if (samples.groupings() == 1 || samples.count() < 3)
-        samples.requireTestable(samples.grouping(0));
-}
-
-void testOneGrouping(const Request& request, const SortedDesign& design, std::optional<PermutationTest>& permutations,
-                     VoxelStream& stream, VoxelMaps& maps)
-{
-    std::vector<double> basis = flattened(design.model.nuisance);
-    if (!basis.empty())
-        std::ranges::copy(flattened(design.model.contrasts), std::back_inserter(basis));
-    Merges merges = maps.merges();
-    if (permutations)
-        std::ranges::copy(permutations->merges(), std::back_inserter(merges));
-
-    const double flopsPerValue = permutations ? permutations->flopsPerValue() : 4;
-    stream.run(design.samples, basis, flopsPerValue, merges, [&](const VoxelSlab& slab) {
-        SlabTests tests(slab, {slab.kernel, design.groupStarts, std::ssize(design.covariates), request.welch});
-        const Shape irregular = request.welch ? indicesIn({0, slab.kernel.voxels()}) : tests.partial();
-        const Vectors values = permutations || !basis.empty() ? slab.values(irregular) : Vectors();
-        for (std::size_t i = 0; i < values.size() && !basis.empty(); ++i)
-            tests.set(irregular[i], testVoxel(values[i], design.groupOf, design.covariates));
-        if (permutations)
-            permutations->add(slab, values);
-        maps.add(slab, tests);
-    });
-    if (permutations)
-        permutations->finish();
-}
-
-SourcePtr underlayOf(const std::string& path, const Dataset& dataset, const GroupedSamples& samples,
-                     const Variable& like, const Room& room)
-{
-    const FieldInFile named = FieldInFile::parse(path).value_or(FieldInFile{path, ""});
-    const Dataset file = openFile(named.path);
-    const Variable& image = file.at(named.field.empty() ? onlyField(file) : named.field);
-    Variable grid = dataset.variables.front();
-    std::erase_if(grid.dims, [&](const Dimension& dim) { return dim.key() == samples.axis(); });
-    requireSameGrid(dataset, grid, file, image);
-    if (image.shape() != like.shape() || image.columnMajor || std::ranges::any_of(like.dims, &Dimension::listed))
-        throw UsageError("--underlay needs a map of the whole image, in the same storage order.");
-    Sink copy(Scalar::Float64, image.shape(), room);
-    for (const Box& run : runsOf(image.shape(), usualRun))
-        copy.take(run, image.source->readDoubles(run));
-    return copy.source(image.shape());
-}
-
-/// p, −log10 p and the family-wise p, which each follow from a voxel's own test.
-void addProbabilities(Maps& maps, const std::optional<PermutationTest>& permutations, const Room& room, const Job& job)
-{
-    const Shape shape = maps.at(Statistic::F)->shape();
-    RunReader f(*maps.at(Statistic::F));
-    RunReader df1(*maps.at(Statistic::Df1));
-    RunReader df2(*maps.at(Statistic::Df2));
-    std::map<Statistic, Sink> sinks;
-    const auto put = [&](Statistic statistic, const Box& run, Values values) {
-        sinks.try_emplace(statistic, Scalar::Float64, shape, room).first->second.take(run, std::move(values));
-    };
-    for (const Box& run : runsOf(shape, usualRun)) {
-        const std::span observed = f.read(run);
-        Tails tails = upperTails(observed, df1.read(run), df2.read(run), job);
-        put(Statistic::P, run, std::move(tails.p));
-        put(Statistic::LogP, run, std::move(tails.minusLog10));
-        if (permutations)
-            put(Statistic::FamilyWiseP, run, permutations->familyWiseP(observed, job));
+    MapPlaces places{.geometry = dataset.geometry};
+    for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+        const Dimension& dim = *grid[axis];
+        if (dim.key() != sampleAxis)
+            places.axes.push_back({dim, region[axis]});
+        if (dim.isSpatial() && (dim.key() == sampleAxis || dim.isResampled()))
+            places.geometry.reset();
     }
-    for (auto& [statistic, sink] : sinks)
-        maps[statistic] = sink.source(shape);
+    return places;
 }
 
-/// This ranks the whole map, and so holds it in memory. The least p of many groupings is a p value again after
-/// Bonferroni's factor.
-SourcePtr falseDiscoveryMap(const ArraySource& p, Index groupings, const Room& room, const Job& job)
-{
-    Sink q(Scalar::Float64, p.shape(), room);
-    q.take(wholeBox(p.shape()), falseDiscoveryRates(RunReader(p).readAll(), static_cast<double>(groupings), job));
-    return q.source(p.shape());
-}
-
-void addVariables(const Maps& maps, const Variable& like, const Request& request, const GroupedSamples& samples,
-                  Result& result)
-{
-    using enum Statistic;
-    for (const Statistic statistic : {F, P, Q, Df1, Df2, Eta2, FamilyWiseP, Best, LogP, Mean, Underlay}) {
-        if (!maps.contains(statistic))
-            continue;
-        const bool isImage = statistic == Mean || statistic == Underlay;
-        Variable& map = result.variables.emplace_back(like);
-        map.name = nameOf(statistic);
-        map.units = isImage ? like.units : "1";
-        map.source = maps.at(statistic);
-        map.auxiliary = (isImage || statistic == LogP) && statistic != *request.map;
-        map.statistic = statistic;
-        for (Index index = 0; statistic == Best && index < samples.groupings(); ++index)
-            map.labels.push_back(samples.groupingName(index));
+/// Smoothed samples, as a quantity that a pass can stream.
+struct SmoothedStudy {
+    SmoothedStudy(Variable samples, Engine& engine)
+        : dataset{.variables = {std::move(samples)}}
+        , study(dataset, request, engine)
+    {
     }
-    if (maps.contains(Best))
-        result.notes.emplace_back(
-            "Each voxel shows its grouping of least p. q allows for the number of groupings, and p does not.");
-}
 
-std::string methodOf(const Request& request, const std::string& quantity, const GroupedSamples& samples)
-{
-    const std::string by = samples.groupings() == 1 ? samples.groupingName(0)
-                                                    : fmt::format("the best of {} groupings", samples.groupings());
-    const std::string allowing = request.covariates.empty() ? "" : ", allowing for " + join(request.covariates);
-    return fmt::format("{}F of {} by {}{}", request.welch ? "Welch's " : "", quantity, by, allowing);
-}
+    Dataset dataset;
+    Request request{.analysis = Analysis::Fmap, .weights = "none"};
+    Study study;
+};
 
-/// A one-way analysis of variance at every voxel, for one grouping of the samples or the best of many.
+/// A linear model at every voxel, or the best of many groupings.
+class FmapRun {
+public:
+    FmapRun(const Dataset& dataset, const Request& request, Engine& engine)
+        : m_request(request)
+        , m_engine(engine)
+        , m_study(dataset, request, engine)
+        , m_quantity(m_study.quantities().front())
+        , m_tables(dataset, request, grid(), m_study.selection())
+        , m_groupings(m_tables.groupings())
+    {
+        if (request.quantities.size() > 1)
+            throw UsageError("fmap tests one quantity at a time.");
+        // The mask has notes of its own.
+        m_study.keep(m_quantity.patch.node);
+        m_result = m_study.result({m_quantity});
+        m_result.report.places = placesOf(dataset, grid(), m_quantity.patch.region, m_tables.axis());
+        m_tables.describe(m_result);
+        m_design = (isScan() ? sharedDesignOf : testDesignOf)(m_tables, request, m_quantity.heading, m_result);
+        m_like = {.units = m_study.graph()[m_quantity.patch.node].units.text(),
+                  .dims = m_study.keptAxes(m_quantity.patch, {m_tables.axis()}),
+                  .quantity = m_quantity.heading};
+        const double mapCount = 13 + (m_design.isSigned ? 3 : 0) + (request.tfce ? 2 : 0) + (*request.cluster ? 2 : 0);
+        m_room = roomFor(engine, 8 * mapCount * static_cast<double>(product(m_like.shape())));
+    }
+
+    Result run()
+    {
+        prepare();
+        VoxelStream stream
+            = m_smoothed ? VoxelStream(m_smoothed->study, m_smoothed->study.quantities()[0].patch, m_tables.axis())
+                         : VoxelStream(m_study, m_quantity.patch, m_tables.axis());
+        VoxelMaps tests(stream.domain(), m_room, ownMaps());
+        ScanOutcome outcome;
+        if (isScan())
+            outcome = scanGroupings(m_tables, m_design, m_rearrangements, stream, tests, m_result.warnings);
+        else
+            outcome.maxima = testVoxels(stream, tests);
+        tests.describe(m_quantity.heading, m_result);
+        // The others of a team have only their own voxels.
+        if (m_engine.job().team->rank() > 0)
+            return std::move(m_result);
+
+        m_maps.merge(tests.finish(m_like.shape()));
+        addProbabilities(m_maps, m_design.tail, outcome.maxima, m_room, m_engine.job());
+        m_maps[Statistic::Q] = falseDiscoveryMap(*m_maps.at(Statistic::P), std::max<Index>(std::ssize(m_groupings), 1),
+                                                 m_room, m_engine.job());
+        const std::vector<Cluster> clusters = m_rule ? findClusters() : std::vector<Cluster>();
+        addVariables();
+        m_result.report.peaks = isScan() ? groupingPeaks(m_result, outcome, m_tables, stream) : localPeaks(m_result);
+        if (m_rule && m_rule->forming)
+            m_result.report.clusters = clusterTable(m_result, clusters);
+        return std::move(m_result);
+    }
+
+private:
+    [[nodiscard]] const Grid& grid() { return m_study.graph()[m_quantity.patch.node].grid; }
+    [[nodiscard]] bool isScan() const { return m_groupings.size() > 1; }
+
+    /// Those that the slabs give beside the usual ones.
+    [[nodiscard]] std::vector<Statistic> ownMaps() const
+    {
+        if (isScan())
+            return {Statistic::Best};
+        return m_design.isSigned ? std::vector{Statistic::Effect, Statistic::StandardError} : std::vector<Statistic>();
+    }
+
+    /// Whatever can be refused comes before the images are read.
+    void prepare()
+    {
+        const Statistic map = *m_request.map;
+        const bool needsSign = map == Statistic::T || map == Statistic::Effect || map == Statistic::StandardError;
+        if ((map == Statistic::Best && !isScan()) || (needsSign && !m_design.isSigned))
+            throw UsageError("--map {} needs {}.", nameOf(map), optionsThatGive(map));
+        if (m_request.tfce || *m_request.cluster)
+            m_result.notes.push_back(m_rule.emplace(m_request, m_design, m_like.dims).description());
+        if (*m_request.permutations > 0)
+            chooseRearrangements();
+        if (!m_request.underlay.empty())
+            m_maps[Statistic::Underlay]
+                = underlayAt(m_request.underlay, m_result.report.places, m_like.shape(), m_room);
+        if (!m_request.smooth->empty())
+            m_smoothed.emplace(smoothedSamples(m_study, m_quantity.patch, m_tables.axis(), *m_request.smooth, m_result),
+                               m_engine);
+        if (std::optional<ModelReport>& model = m_result.report.model) {
+            model->masksByMeanImage = m_study.formulas().masksByMeanImage();
+            model->smoothed = m_smoothed ? std::optional(m_smoothed->dataset.variables[0]) : std::nullopt;
+        }
+    }
+
+    void chooseRearrangements()
+    {
+        const Rearrangements& chosen
+            = m_rearrangements.emplace(m_design.scheme, *m_request.permutations, *m_request.seed);
+        m_result.notes.push_back(fmt::format("Family-wise p is {}.", chosen.description()));
+        if (chosen.isExact() && chosen.count() < fewLabellings)
+            m_result.warnings.push_back(fmt::format(
+                "The design and its blocks leave only {} labelling{}, so no family-wise p can be under {:.2g}.",
+                chosen.count(), chosen.count() == 1 ? "" : "s", 1 / static_cast<double>(chosen.count())));
+    }
+
+    std::optional<NullMaxima> testVoxels(VoxelStream& stream, VoxelMaps& maps)
+    {
+        std::optional<PermutationTest> voxelwise;
+        std::optional<ClusterTest> clusterwise;
+        Merges merges = maps.merges();
+        if (m_rearrangements)
+            std::ranges::copy(voxelwise.emplace(m_design, *m_rearrangements).merges(), std::back_inserter(merges));
+        if (m_rearrangements && m_rule)
+            clusterwise.emplace(m_design, *m_rearrangements, *m_rule, stream);
+        const SlabTests::Keep shuffled = clusterwise ? SlabTests::Keep::All : SlabTests::Keep::None;
+        const SlabTests::Keep keep = voxelwise ? std::max(voxelwise->needs(), shuffled) : shuffled;
+        {
+            // The clusters of the shuffles take far longer, and report their own progress.
+            auto& progress = m_engine.job().progress;
+            const ScopedValue reported(progress, clusterwise ? nullptr : progress);
+            stream.run(m_design.samples, voxelwise ? voxelwise->flopsPerValue() : 4, merges,
+                       [&](const VoxelSlab& slab) {
+                           SlabTests tests(slab, m_design);
+                           const std::vector<FittedVoxels> fitted = tests.fit(keep);
+                           if (voxelwise && tests.testsAny())
+                               voxelwise->add(slab, fitted);
+                           if (clusterwise)
+                               clusterwise->hold(slab, fitted);
+                           maps.add(slab, tests);
+                       });
+        }
+        if (clusterwise)
+            m_clusterMaxima = clusterwise->run();
+        return voxelwise ? std::optional(voxelwise->finish()) : std::nullopt;
+    }
+
+    std::vector<Cluster> findClusters()
+    {
+        const VoxelVolumes volumes(m_like.dims, m_result.report.places.geometry);
+        std::vector<Cluster> clusters = addClusterMaps(m_maps, *m_rule, m_clusterMaxima, volumes, m_room);
+        if (m_rule->forming)
+            m_result.notes.push_back(fmt::format("{} cluster{}, with volumes in {}.", clusters.size(),
+                                                 clusters.size() == 1 ? "" : "s", volumes.units()));
+        return clusters;
+    }
+
+    void addVariables()
+    {
+        using enum Statistic;
+        for (const Statistic statistic : mapStatistics) {
+            if (!m_maps.contains(statistic))
+                continue;
+            const bool isImage = statistic == Mean || statistic == Underlay;
+            Variable& map = m_result.variables.emplace_back(m_like);
+            map.name = nameOf(statistic);
+            map.units = isImage ? m_like.units : "1";
+            // A slope is per unit of its column, which no table states.
+            if (statistic == Effect || statistic == StandardError)
+                map.units = m_result.report.model->slope.empty() ? m_like.units : "";
+            map.source = m_maps.at(statistic);
+            map.auxiliary = (isImage || statistic == LogP) && statistic != *m_request.map;
+            map.statistic = statistic;
+            for (const Index column : statistic == Best ? m_groupings : Shape())
+                map.labels.push_back(m_tables.main().table.headings[column]);
+        }
+        if (isScan())
+            m_result.notes.emplace_back(
+                "Each voxel shows its grouping of least p. q and any family-wise p allow for the "
+                "number of groupings, and p does not.");
+    }
+
+    const Request& m_request;
+    Engine& m_engine;
+    Study m_study;
+    Study::Quantity m_quantity;
+    SampleTables m_tables;
+    Shape m_groupings;
+    Result m_result;
+    TestDesign m_design;
+    Variable m_like; ///< What the maps have in common.
+    Room m_room;
+    std::optional<SmoothedStudy> m_smoothed;
+    std::optional<ClusterRule> m_rule;
+    std::optional<Rearrangements> m_rearrangements;
+    std::optional<ClusterMaxima> m_clusterMaxima;
+    Maps m_maps;
+};
+
 Result fmap(const Dataset& dataset, const Request& request, Engine& engine)
 {
-    Study study(dataset, request, engine);
-    const Study::Quantity quantity = study.quantities().front();
-    const Node& node = study.graph()[quantity.patch.node];
-    const GroupedSamples samples(dataset, request, node.grid, study.selection());
-    checkDesign(request, samples);
-    Result result = study.result({quantity});
-    result.report.method = methodOf(request, quantity.heading, samples);
-    samples.describe(result);
-
-    constexpr double bytesPerVoxel = 96;
-    const Variable like{.units = node.units.text(),
-                        .dims = study.keptAxes(quantity.patch, {samples.axis()}),
-                        .quantity = quantity.heading};
-    const Room room = roomFor(engine, bytesPerVoxel * static_cast<double>(product(like.shape())));
-    Maps maps;
-    if (!request.underlay.empty())
-        maps[Statistic::Underlay] = underlayOf(request.underlay, dataset, samples, like, room);
-
-    VoxelStream stream(study, quantity.patch, samples.axis());
-    VoxelMaps tests(stream.domain(), room, samples.groupings() > 1);
-    std::optional<SortedDesign> design;
-    std::optional<PermutationTest> permutations;
-    if (samples.groupings() > 1) {
-        result.report.peaks
-            = groupingPeaks(scanGroupings(samples, stream, tests, result.warnings), samples, stream, like.dims);
-    } else {
-        design.emplace(samples.grouping(0), samples.covariates().columns);
-        if (*request.permutations > 0)
-            result.notes.push_back(
-                permutations.emplace(*design, samples.blocks(), *request.permutations, *request.seed, request.welch)
-                    .description());
-        testOneGrouping(request, *design, permutations, stream, tests);
-    }
-    result.notes.push_back(tests.tally());
-    // The others of a team have only their own voxels.
-    if (engine.job().team->rank() > 0)
-        return result;
-
-    maps.merge(tests.finish(like.shape()));
-    addProbabilities(maps, permutations, room, engine.job());
-    maps[Statistic::Q] = falseDiscoveryMap(*maps.at(Statistic::P), samples.groupings(), room, engine.job());
-    addVariables(maps, like, request, samples, result);
-    if (!result.report.peaks)
-        result.report.peaks = localPeaks(result);
-    return result;
+    return FmapRun(dataset, request, engine).run();
 }
 
 } // namespace
 
 AnalysisEntry describeFmap()
 {
-    return {Analysis::Fmap, "fmap", fmap, "One-way ANOVA at every voxel, with corrected p values",
+    return {Analysis::Fmap, "fmap", fmap, "A linear model at every voxel, with clusters and corrected p values",
             "halocline fmap sub-*.nii.gz --groups participants.tsv --column group -o F.nii.gz\n"
-            "halocline fmap sub-*.nii.gz --groups participants.tsv --column group --covariate age --permutations 5000 "
-            "--threshold \"p_fwe<0.05\" -o F.png\n"
-            "halocline fmap sub-*.nii.gz --groups study.bed --peaks snps.csv -o best.nc"};
+            "halocline fmap sub-*.nii.gz --groups participants.tsv --model \"group + age\" --contrast \"patient - "
+            "control\" --mask brain.nii.gz --tfce --permutations 5000 -o \"out_{map}.nii.gz\"\n"
+            "halocline fmap con_*.nii --model 1 --cluster \"p<0.001\" --permutations 5000 --clusters clusters.csv "
+            "--threshold \"p_cluster<0.05\" --slices z -o t.png\n"
+            "halocline fmap sub-*.nii.gz --groups study.bed --additive --peaks snps.csv -o best.nc"};
 }
 
 } // namespace halocline

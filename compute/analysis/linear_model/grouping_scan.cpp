@@ -1,4 +1,7 @@
 #include "compute/analysis/linear_model/grouping_scan.h"
+
+#include "compute/analysis/linear_model/shuffled_model.h"
+#include "compute/core/parallel.h"
 #include "compute/statistics/distributions.h"
 
 #include <set>
@@ -9,11 +12,12 @@ namespace {
 /// Groupings with the same rows and degrees of freedom, whose shares can be compared as they are.
 struct Family {
     std::vector<Index> groupings;
-    std::vector<double> coefficients;
+    std::vector<double> coefficients; ///< The rows that each adds to the shared ones.
+    std::vector<double> moving; ///< For shuffles: those, each time after the covariates' rows.
 };
 
 struct FamilyKey {
-    Index nuisanceRows, contrasts, freedom;
+    Index droppedRows, contrasts, freedom;
 
     auto operator<=>(const FamilyKey&) const = default;
 };
@@ -27,48 +31,66 @@ struct SlabLeaders {
     Values best = Values(cells.size(), gap);
 };
 
+/// The shared basis with a grouping's rows. Leaving a sample out is the same as fitting it a parameter of its own.
+ModelBasis basisWith(ModelBasis basis, const Predictor& grouping)
+{
+    const std::size_t samples = basis.rows[0].size();
+    Vectors dropped;
+    Vectors tested(grouping.isFactor() ? grouping.labels.size() : 1, std::vector<double>(samples));
+    for (std::size_t i = 0; i < samples; ++i) {
+        if (!grouping.has(static_cast<Index>(i)))
+            dropped.emplace_back(samples)[i] = 1;
+        else if (grouping.isFactor())
+            tested[grouping.groupOf[i]][i] = 1;
+        else
+            tested[0][i] = grouping.numbers[i];
+    }
+    std::ranges::copy(extension(basis.rows, dropped), std::back_inserter(basis.rows));
+    basis.nuisance = std::ssize(basis.rows);
+    std::ranges::copy(extension(basis.rows, tested), std::back_inserter(basis.rows));
+    return basis;
+}
+
 class GroupingScan {
 public:
-    explicit GroupingScan(const GroupedSamples& samples)
-        : m_samples(samples)
-        , peaks(samples.groupings())
+    GroupingScan(const SampleTables& tables, const TestDesign& shared,
+                 const std::optional<Rearrangements>& rearrangements)
+        : columns(tables.groupings())
+        , peaks(columns.size())
+        , strengths(rearrangements ? rearrangements->count() : 0)
+        , m_tables(tables)
+        , m_shared(shared)
+        , m_rearrangements(rearrangements)
+        , m_covariates(shared.basis.flatRows({1, shared.basis.nuisance}))
     {
-        for (int sample = 0; sample < samples.count(); ++sample)
-            if (samples.isComplete(sample))
-                m_used.push_back(sample);
-        if (m_used.size() < 3)
-            throw Error("Only {} samples have every covariate.", m_used.size());
-        m_covariates = atSamples(samples.covariates().columns, m_used);
-        const Model common(std::vector<int>(m_used.size()), m_covariates);
-        samples.requireIndependentCovariates(common);
-        m_basis = common.nuisance;
     }
 
     void run(VoxelStream& stream, VoxelMaps& maps)
     {
-        const std::vector<double> basis = flattened(m_basis);
-        m_basis.emplace_back(m_used.size(), 1 / std::sqrt(static_cast<double>(m_used.size())));
-        const std::array<int, 2> everyone{0, static_cast<int>(m_used.size())};
         Merges merges = maps.merges();
         merges.push_back(byAdding([this] { return takePeaks(); }, [this](const Values& theirs) { addPeaks(theirs); }));
-        stream.run(m_used, basis, 8 * static_cast<double>(m_samples.groupings()), merges, [&](const VoxelSlab& slab) {
-            SlabLeaders leaders{
-                slab, {slab, {{slab.kernel.kernel, slab.kernel.sampleAxis, slab.kernel.samples, {}}, everyone}}};
-            const Vectors values = slab.values(leaders.tests.partial());
-            const Index batch = std::max<Index>(
-                std::min(slab.pass.job().memory / 16, Index{32} << 20) / (64 * std::ssize(m_used)), 1);
-            for (const Box& part : tiles({{0, m_samples.groupings()}}, {batch}))
-                addGroupings(leaders, part[0], values);
+        merges.push_back(byLargest(strengths));
+        const double flops = 8 * static_cast<double>(columns.size() * (strengths.size() + 1));
+        stream.run(m_shared.samples, flops, merges, [&](const VoxelSlab& slab) {
+            SlabLeaders leaders{slab, {slab, m_shared}};
+            const Index batch = shufflesInBatch(8 * std::ssize(m_shared.samples), slab.pass.job());
+            for (const Box& part : tiles({{0, std::ssize(columns)}}, {batch}))
+                addGroupings(leaders, part[0]);
             maps.add(slab, leaders.tests, std::move(leaders.best));
         });
     }
+
+    Shape columns;
+    std::vector<GroupingPeak> peaks;
+    Values strengths; ///< The largest of each rearrangement.
+    std::set<Index> withSmallGroup;
 
 private:
     Values takePeaks()
     {
         Values own;
-        for (const auto& [test, strength, voxel] : peaks)
-            own.insert(own.end(), {test.f, test.df1, test.df2, test.eta2, strength, static_cast<double>(voxel)});
+        for (const auto& [test, strength, cell] : peaks)
+            own.insert(own.end(), {test.f, test.df1, test.df2, test.eta2, strength, static_cast<double>(cell)});
         std::ranges::fill(peaks, GroupingPeak());
         return own;
     }
@@ -80,58 +102,86 @@ private:
                 peaks[index] = {{p[0], p[1], p[2], p[3]}, p[4], static_cast<Index>(p[5])};
     }
 
-    /// `partial` holds the values of the voxels that lack some samples.
-    void addGroupings(SlabLeaders& leaders, Range range, const Vectors& partial)
+    void addGroupings(SlabLeaders& leaders, Range range)
     {
         std::map<FamilyKey, Family> families;
+        TestDesign design = m_shared;
         for (Index index = range.begin; index < range.end; ++index) {
             leaders.slab.pass.job().throwIfStopped();
-            const Grouping grouping = m_samples.grouping(index);
-            std::vector<int> groupOf;
-            for (const int sample : m_used)
-                groupOf.push_back(grouping.groupOf[sample]);
-            const Model model(groupOf, m_covariates);
-            if (!model.isTestable())
+            const Predictor grouping = m_tables.grouping(columns[index]).at(m_shared.samples);
+            const ModelBasis& basis = design.basis = basisWith(m_shared.basis, grouping);
+            if (basis.df1() < 1 || basis.df2() < 1)
                 continue;
-            if (std::ranges::min(grouping.sizes()) < smallGroup)
+            if (grouping.isFactor() && std::ranges::min(grouping.sizes()) < smallGroup)
                 withSmallGroup.insert(index);
-            const Vectors dropped = droppedSamples(model);
-            Family& family = families[{std::ssize(dropped), std::ssize(model.contrasts), model.residualFreedom}];
+            Family& family = families[{basis.nuisance - m_shared.basis.nuisance, basis.df1(), basis.df2()}];
             family.groupings.push_back(index);
-            for (const Vectors* rows : {&dropped, &model.contrasts})
-                std::ranges::copy(flattened(*rows), std::back_inserter(family.coefficients));
-            for (std::size_t i = 0; i < partial.size(); ++i)
-                offer(leaders, index, leaders.tests.partial()[i], testVoxel(partial[i], groupOf, m_covariates));
+            const Index end = std::ssize(basis.rows);
+            std::ranges::copy(basis.flatRows({m_shared.basis.nuisance, end}), std::back_inserter(family.coefficients));
+            if (m_rearrangements)
+                std::ranges::copy(basis.flatRows({1, end}), std::back_inserter(family.moving));
+            if (!leaders.tests.partial().empty())
+                addVoxelsWithGaps(leaders, index, design);
         }
-        for (const auto& [key, family] : families)
+        for (const auto& [key, family] : families) {
             scanFamily(leaders, key, family);
+            if (m_rearrangements)
+                shuffleFamily(leaders.slab, key, family);
+        }
     }
 
-    /// Leaving a sample out is the same as fitting it a parameter of its own.
-    [[nodiscard]] Vectors droppedSamples(const Model& model) const
+    void addVoxelsWithGaps(SlabLeaders& leaders, Index grouping, const TestDesign& design)
     {
-        Vectors indicators;
-        for (std::size_t i = 0; i < m_used.size(); ++i)
-            if (!model.used[i])
-                indicators.emplace_back(m_used.size())[i] = 1;
-        return extension(m_basis, indicators);
+        const auto fitted = FittedVoxels::of(leaders.slab, design, FitKind::FitWithGaps, leaders.tests.partial());
+        for (std::size_t place = 0; place < fitted.listed.size(); ++place)
+            offer(leaders, grouping, fitted.listed[place], fitted.test(place));
+        if (m_rearrangements)
+            ShuffledModel(design, *m_rearrangements).raise(leaders.slab.pass, fitted.columns, strengths);
+    }
+
+    [[nodiscard]] ScanResult scan(const VoxelSlab& slab, std::span<const double> coefficients, Index nuisanceRows,
+                                  Index contrasts) const
+    {
+        const Index rows = nuisanceRows + contrasts;
+        const Index designs = std::ssize(coefficients) / (rows * std::ssize(m_shared.samples));
+        slab.pass.job().timings.flops += 2 * static_cast<double>(std::ssize(coefficients) * slab.kernel.voxels());
+        return slab.pass.device().scan({slab.withBasis(m_covariates), designs, rows, nuisanceRows, coefficients},
+                                       slab.pass.job());
     }
 
     void scanFamily(SlabLeaders& leaders, const FamilyKey& key, const Family& family)
     {
-        const VoxelSlab& slab = leaders.slab;
-        const ScanTask task{slab.kernel, std::ssize(family.groupings), key.nuisanceRows + key.contrasts,
-                            key.nuisanceRows, family.coefficients};
-        const ScanResult found = slab.pass.device().scan(task, slab.pass.job());
-        slab.pass.job().timings.flops += 2 * static_cast<double>(std::ssize(family.coefficients) * task.voxels());
+        const ScanResult found = scan(leaders.slab, family.coefficients, key.droppedRows, key.contrasts);
         const auto testOf = [df1 = static_cast<double>(key.contrasts),
                              df2 = static_cast<double>(key.freedom)](double share) {
             return share > 0 ? VoxelTest{fFromExplained(share, df1, df2), df1, df2, std::min(share, 1.0)} : VoxelTest();
         };
-        for (Index design = 0; design < task.designs; ++design)
+        for (std::size_t design = 0; design < family.groupings.size(); ++design)
             offer(leaders, family.groupings[design], found.peakVoxels[design], testOf(found.peaks[design]));
-        for (Index voxel = 0; voxel < task.voxels(); ++voxel)
+        for (Index voxel = 0; voxel < std::ssize(found.best); ++voxel)
             offer(leaders, family.groupings[found.bestDesigns[voxel]], voxel, testOf(found.best[voxel]));
+    }
+
+    /// Each grouping under each shuffle is one more design to scan.
+    void shuffleFamily(const VoxelSlab& slab, const FamilyKey& key, const Family& family)
+    {
+        const Index each = std::ssize(family.moving);
+        std::vector<double> rows;
+        for (const Box& some : tiles({{0, std::ssize(strengths)}}, {shufflesInBatch(each, slab.pass.job())})) {
+            const Range shuffles = some[0];
+            rows.resize(shuffles.size() * each);
+            inParallel(slab.pass.job(), shuffles.size(), 1, [&](Index own, Index) {
+                m_rearrangements->apply(shuffles.begin + own, family.moving, &rows[own * each]);
+            });
+            const Values shares = scan(slab, rows, m_shared.basis.nuisance - 1 + key.droppedRows, key.contrasts).peaks;
+            for (Index own = 0; own < shuffles.size(); ++own) {
+                const std::size_t count = family.groupings.size();
+                const double share = std::ranges::max(std::span(shares).subspan(own * count, count));
+                double& known = strengths[shuffles.begin + own];
+                known = std::max(known, strengthOfShare(share, static_cast<double>(key.contrasts),
+                                                        static_cast<double>(key.freedom)));
+            }
+        }
     }
 
     /// Degrees of freedom differ between groupings, so they are ranked by p.
@@ -147,28 +197,57 @@ private:
         }
     }
 
-    const GroupedSamples& m_samples;
-
-    std::vector<int> m_used;
-    Vectors m_covariates;
-    Vectors m_basis;
-
-public:
-    std::vector<GroupingPeak> peaks;
-    std::set<Index> withSmallGroup;
+    const SampleTables& m_tables;
+    const TestDesign& m_shared;
+    const std::optional<Rearrangements>& m_rearrangements;
+    std::vector<double> m_covariates;
 };
 
 } // namespace
 
-std::vector<GroupingPeak> scanGroupings(const GroupedSamples& samples, VoxelStream& stream, VoxelMaps& maps,
-                                        Names& warnings)
+TestDesign sharedDesignOf(const SampleTables& tables, const Request& request, const std::string& quantity,
+                          Result& result)
 {
-    GroupingScan scan(samples);
+    const std::size_t groupings = tables.groupings().size();
+    if (request.welch || request.tfce || *request.cluster || request.flipSigns || *request.tail != Tail::Both
+        || !request.test.empty() || !request.contrast.empty())
+        throw UsageError(
+            "--test, --contrast, --tail, --welch, --cluster, --tfce and --flip-signs take one grouping, and "
+            "there are {}. Name one with --column.",
+            groupings);
+    const SampleModel model = sampleModelOf(tables, request, std::nullopt, result);
+    const Index count = std::ssize(model.samples);
+    if (count < 3)
+        throw Error("Only {} samples have every covariate.", count);
+    TestDesign design{.samples = model.samples,
+                      .groupStarts = {0, static_cast<int>(count)},
+                      .basis = {},
+                      .scheme = exchangeabilityOf(tables, request, model.samples),
+                      .leastSamples = request.minSamples->of(count)};
+    design.basis.rows = extension({}, model.matrix.columns);
+    design.basis.nuisance = std::ssize(design.basis.rows);
+    design.basis.constantInBlocks = 1;
+    design.basis.meanIsNuisance = true;
+    design.scheme.kindOf = firstIndices(count);
+    requireEqualBlocks(design.scheme, request);
+    const ModelFormula& others = model.matrix.formula;
+    result.report.method
+        = fmt::format("{}F of {} by the best of {} groupings{}", request.additive ? "Additive " : "", quantity,
+                      groupings, others.terms.empty() ? "" : ", allowing for " + others.text());
+    result.notes.push_back(fmt::format("{} groupings of {} samples.", groupings, tables.count()));
+    return design;
+}
+
+ScanOutcome scanGroupings(const SampleTables& tables, const TestDesign& shared,
+                          const std::optional<Rearrangements>& rearrangements, VoxelStream& stream, VoxelMaps& maps,
+                          Names& warnings)
+{
+    GroupingScan scan(tables, shared, rearrangements);
     scan.run(stream, maps);
     Names untested;
-    for (Index index = 0; index < samples.groupings(); ++index)
+    for (std::size_t index = 0; index < scan.columns.size(); ++index)
         if (scan.peaks[index].strength < 0)
-            untested.push_back(samples.groupingName(index));
+            untested.push_back(tables.main().table.headings[scan.columns[index]]);
     if (!untested.empty())
         warnings.push_back(
             fmt::format("Not tested, for want of two groups or of degrees of freedom: {}.", listed(untested)));
@@ -176,7 +255,10 @@ std::vector<GroupingPeak> scanGroupings(const GroupedSamples& samples, VoxelStre
         warnings.push_back(
             fmt::format("{} groupings have a group of fewer than {} samples, whose p values can be far too low.",
                         scan.withSmallGroup.size(), smallGroup));
-    return std::move(scan.peaks);
+    ScanOutcome outcome{std::move(scan.peaks)};
+    if (rearrangements)
+        outcome.maxima.emplace(std::move(scan.strengths), rearrangements->isExact());
+    return outcome;
 }
 
 } // namespace halocline

@@ -31,27 +31,6 @@ Patch spanningSamples(Study& study, const Patch& patch, const std::string& sampl
 
 } // namespace
 
-Vectors VoxelSlab::values(const std::vector<Index>& local) const
-{
-    if (local.empty())
-        return {};
-    const Shape& extents = kernel.kernel.extents;
-    const std::vector<double> all
-        = pass.device().reduce({kernel.kernel, std::vector<bool>(extents.size()), {Reduction::Sum}}, pass.job());
-    const Index stride = denseStrides(extents)[kernel.sampleAxis];
-    Vectors columns(local.size(), std::vector<double>(kernel.samples.size()));
-    // Neighbouring voxels share cache lines, so a few are taken together.
-    for (const Box& some : tiles({{0, std::ssize(local)}}, {16})) {
-        Shape firsts;
-        for (const Index voxel : std::span(local).subspan(some[0].begin, some[0].size()))
-            firsts.push_back(voxel / stride * extents[kernel.sampleAxis] * stride + voxel % stride);
-        for (std::size_t position = 0; position < kernel.samples.size(); ++position)
-            for (std::size_t i = 0; i < firsts.size(); ++i)
-                columns[some[0].begin + i][position] = all[firsts[i] + kernel.samples[position] * stride];
-    }
-    return columns;
-}
-
 VoxelStream::VoxelStream(Study& study, const Patch& patch, const std::string& sampleAxis)
     : m_selected(patch.region[findAxis(study.graph()[patch.node].grid, sampleAxis)])
     , m_patch(spanningSamples(study, patch, sampleAxis))
@@ -61,8 +40,8 @@ VoxelStream::VoxelStream(Study& study, const Patch& patch, const std::string& sa
 {
 }
 
-void VoxelStream::run(std::span<const int> samples, std::span<const double> basis, double flopsPerValue,
-                      const Merges& merges, const std::function<void(const VoxelSlab&)>& visit)
+void VoxelStream::run(std::span<const int> samples, double flopsPerValue, const Merges& merges,
+                      const std::function<void(const VoxelSlab&)>& visit)
 {
     std::vector<int> places;
     for (const int sample : samples)
@@ -71,15 +50,19 @@ void VoxelStream::run(std::span<const int> samples, std::span<const double> basi
     m_pass.run(cost, merges, [&](const Slab& slab) {
         SampleKernel kernel = simplifiedKernel(slab.bind(m_program), m_sampleAxis);
         kernel.samples = places;
-        kernel.basis = basis;
         visit({m_pass, std::move(kernel), slab.box});
     });
 }
 
-Index VoxelStream::indexAlong(const std::string& key, Index voxel) const
+Index VoxelStream::voxelOf(Index cell, const std::vector<Dimension>& axes) const
 {
-    const int axis = domain().find(key);
-    return axis < 0 ? 0 : voxel / domain().cellStrides(domain().shape())[axis] % domain().axes[axis].extent;
+    const Shape strides = domain().cellStrides(domain().shape());
+    Index voxel = 0;
+    for (const Dimension& dim : axes) {
+        const int axis = domain().find(dim.key());
+        voxel = voxel * dim.size + (axis < 0 ? 0 : cell / strides[axis] % dim.size);
+    }
+    return voxel;
 }
 
 } // namespace halocline

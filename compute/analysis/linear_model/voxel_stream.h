@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compute/analysis/study.h"
-#include "compute/statistics/picking.h"
 
 namespace halocline {
 
@@ -11,8 +10,10 @@ struct VoxelSlab {
     SampleKernel kernel;
     Box box; ///< Of the pass's domain.
 
-    /// The values of some of its voxels, for the listed samples. For the few that the host must treat one by one.
-    [[nodiscard]] Vectors values(const Shape& local) const;
+    [[nodiscard]] SampleKernel withBasis(std::span<const double> basis) const
+    {
+        return {kernel.kernel, kernel.sampleAxis, kernel.samples, basis};
+    }
 };
 
 /// Streams a quantity in slabs of voxels, each with every sample.
@@ -22,12 +23,14 @@ public:
 
     [[nodiscard]] const Domain& domain() const { return m_pass.domain(); }
 
+    [[nodiscard]] const Pass& pass() const { return m_pass; }
+
     /// `samples` count within the selection.
-    void run(std::span<const int> samples, std::span<const double> basis, double flopsPerValue, const Merges& merges,
+    void run(std::span<const int> samples, double flopsPerValue, const Merges& merges,
              const std::function<void(const VoxelSlab&)>& visit);
 
-    /// The index of a cell of the domain along the axis with this key, within the selection.
-    [[nodiscard]] Index indexAlong(const std::string& key, Index voxel) const;
+    /// Where a cell of the domain lies in a map with these axes.
+    [[nodiscard]] Index voxelOf(Index cell, const std::vector<Dimension>& axes) const;
 
 private:
     Indices m_selected;

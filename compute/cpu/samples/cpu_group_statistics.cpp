@@ -41,6 +41,7 @@ public:
             voxels = reader.open(block);
         m_count = voxels.size();
         m_pairs.assign(ceilDiv(m_count, 2), {});
+        m_lacksZero.assign(2 * m_pairs.size(), 1);
         bool hasGaps = false;
         for (std::size_t group = 0; group + 1 < m_task.groupStarts.size(); ++group) {
             const Range members{m_task.groupStarts[group], m_task.groupStarts[group + 1]};
@@ -85,7 +86,7 @@ private:
             const FourRows rows = next;
             if (position + 4 < members.end)
                 next = fourRows(members, position + 4);
-            m_addFour(rows, next, m_count, m_first.data(), m_sums.data(), m_squares.data());
+            m_addFour(rows, next, m_count, m_first.data(), m_sums.data(), m_squares.data(), m_lacksZero.data());
             // Gaps that are common show at once.
             if (position == 0 && !isClean())
                 return false;
@@ -99,7 +100,7 @@ private:
         for (Index position = members.begin; position < members.end; position += 4) {
             const auto rows = fourRows(members, position);
             m_addValid(std::span(rows).first(std::min<Index>(members.end - position, 4)), m_count, m_first.data(),
-                       m_counts.data(), m_sums.data(), m_squares.data());
+                       m_counts.data(), m_sums.data(), m_squares.data(), m_lacksZero.data());
         }
     }
 
@@ -132,6 +133,7 @@ private:
         for (Index first = 0; first < m_count; first += 2) {
             Two found[anovaOutputs];
             m_pairs[first / 2].finish(static_cast<double>(m_task.covariates), found);
+            found[AnovaHasZero] = 1 - pairAt(m_lacksZero, first / 2);
             for (Index output = 0; output < anovaOutputs; ++output) {
                 out[output * stride + std::min(first + 1, m_count - 1)] = found[output][1];
                 out[output * stride + first] = found[output][0];
@@ -143,7 +145,7 @@ private:
     decltype(SampleOps::addFour)::value_type m_addFour;
     decltype(SampleOps::addValid)::value_type m_addValid;
     std::deque<VoxelBlocks::Reader> m_readers;
-    AlignedVector<double> m_row, m_counts, m_first, m_sums, m_squares;
+    AlignedVector<double> m_row, m_counts, m_first, m_sums, m_squares, m_lacksZero;
     Index m_count = 0;
     std::vector<Anova<welch, Two>> m_pairs;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/core/job.h"
-#include "compute/device/sample_tasks.h"
+#include "compute/device/fit_tasks.h"
 
 namespace halocline {
 
@@ -10,6 +10,7 @@ namespace halocline {
 void groupStatisticsOnCpu(const GroupTask& task, double* out, const Job& job);
 ScanResult scanOnCpu(const ScanTask& task, const Job& job);
 std::vector<double> largestSharesOnCpu(const ShuffleTask& task, const Job& job);
-void raiseLargestFOnCpu(const IrregularTask& task, std::span<double> largest, const Job& job);
+VoxelColumns fitVoxelsOnCpu(const FitTask& task, double* out, const Job& job);
+std::vector<double> refitOnCpu(const RefitTask& task, float* maps, const Job& job);
 
 } // namespace halocline

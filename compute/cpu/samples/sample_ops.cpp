@@ -26,16 +26,20 @@ HWY_INLINE hn::Vec<Tag> widened(Tag tag, const In* values)
 
 template <class In>
 void addFour(const FourRows& rows, const FourRows& next, Index count, const double* first, double* sums,
-             double* squares)
+             double* squares, double* lacksZero)
 {
     const auto add = [=](auto tag, Index i) HWY_ATTR {
-        const auto shifted = [&](std::size_t row) HWY_ATTR {
-            return hn::Sub(widened(tag, static_cast<const In*>(rows[row]) + i), hn::LoadU(tag, first + i));
-        };
-        const auto a = shifted(0);
-        const auto b = shifted(1);
-        const auto c = shifted(2);
-        const auto d = shifted(3);
+        const auto load = [&](std::size_t row) HWY_ATTR { return widened(tag, static_cast<const In*>(rows[row]) + i); };
+        const std::array values{load(0), load(1), load(2), load(3)};
+        const auto isZero = [&](std::size_t row) HWY_ATTR { return hn::Eq(values[row], hn::Zero(tag)); };
+        if (const auto any = hn::Or(hn::Or(isZero(0), isZero(1)), hn::Or(isZero(2), isZero(3)));
+            !hn::AllFalse(tag, any))
+            hn::StoreU(hn::IfThenZeroElse(any, hn::LoadU(tag, lacksZero + i)), tag, lacksZero + i);
+        const auto reference = hn::LoadU(tag, first + i);
+        const auto a = hn::Sub(values[0], reference);
+        const auto b = hn::Sub(values[1], reference);
+        const auto c = hn::Sub(values[2], reference);
+        const auto d = hn::Sub(values[3], reference);
         const auto square = hn::Add(hn::MulAdd(a, a, hn::Mul(b, b)), hn::MulAdd(c, c, hn::Mul(d, d)));
         hn::StoreU(hn::Add(hn::LoadU(tag, sums + i), hn::Add(hn::Add(a, b), hn::Add(c, d))), tag, sums + i);
         hn::StoreU(hn::Add(hn::LoadU(tag, squares + i), square), tag, squares + i);
@@ -55,21 +59,24 @@ void addFour(const FourRows& rows, const FourRows& next, Index count, const doub
 
 template <class In>
 void addValid(std::span<const void* const> rows, Index count, double* first, double* counts, double* sums,
-              double* squares)
+              double* squares, double* lacksZero)
 {
     const auto add = [&](auto tag, Index i) HWY_ATTR {
         auto reference = hn::LoadU(tag, first + i);
         auto seen = hn::LoadU(tag, counts + i);
         auto sum = hn::LoadU(tag, sums + i);
         auto square = hn::LoadU(tag, squares + i);
+        auto nonzero = hn::LoadU(tag, lacksZero + i);
         for (const void* row : rows) {
             const auto value = widened(tag, static_cast<const In*>(row) + i);
             reference = hn::IfThenElse(hn::Eq(seen, hn::Zero(tag)), value, reference);
             const auto shifted = hn::IfThenZeroElse(hn::IsNaN(value), hn::Sub(value, reference));
             seen = hn::Add(seen, hn::IfThenZeroElse(hn::IsNaN(value), hn::Set(tag, 1)));
+            nonzero = hn::IfThenZeroElse(hn::Eq(value, hn::Zero(tag)), nonzero);
             sum = hn::Add(sum, shifted);
             square = hn::MulAdd(shifted, shifted, square);
         }
+        hn::StoreU(nonzero, tag, lacksZero + i);
         hn::StoreU(reference, tag, first + i);
         hn::StoreU(seen, tag, counts + i);
         hn::StoreU(sum, tag, sums + i);
@@ -135,18 +142,26 @@ HWY_INLINE Strip<Real> sumOfRows(const Real* panel, const int* positions, Index 
     return sums[0];
 }
 
-void sumGroups(const float* panel, const int* positions, std::span<const int> starts, float* sums)
+/// Four rows at once, so that twelve sums stay in registers.
+void products(const double* rows, Index count, Index samples, const double* panel, double* out)
 {
-    using S = Strip<float>;
-    const Index last = std::ssize(starts) - 2;
-    for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
-        S rest = S::load(panel + starts.back() * S::width + strip);
-        for (Index group = 0; group < last; ++group) {
-            const S sum = sumOfRows(panel + strip, positions + starts[group], starts[group + 1] - starts[group]);
-            sum.store(sums + group * S::width + strip);
-            rest.addScaled(sum, -1);
+    using S = Strip<double>;
+    for (Index first = 0; first < count; first += 4) {
+        const auto placeOf = [&](Index k) { return std::min(first + k, count - 1); };
+        const std::array four{rows + placeOf(0) * samples, rows + placeOf(1) * samples, rows + placeOf(2) * samples,
+                              rows + placeOf(3) * samples};
+        for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
+            std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
+            for (Index position = 0; position < samples; ++position) {
+                const S values = S::load(panel + strip + position * S::width);
+                HWY_UNROLL(4)
+                for (std::size_t k = 0; k < 4; ++k)
+                    sums[k].addScaled(values, four[k][position]);
+            }
+            HWY_UNROLL(4)
+            for (Index k = 0; k < 4; ++k)
+                sums[k].store(out + placeOf(k) * S::width + strip);
         }
-        rest.store(sums + last * S::width + strip);
     }
 }
 
@@ -247,7 +262,7 @@ void squaresOfShorts(const PanelDesigns<float>& designs, const std::int16_t* pan
 SampleOps sampleOps()
 {
     return {{addFour<float>, addFour<double>},   squaresOf<float>, squaresOf<double>, squaresOfShorts,
-            {addValid<float>, addValid<double>}, sumGroups};
+            {addValid<float>, addValid<double>}, products};
 }
 
 } // namespace halocline::HWY_NAMESPACE

@@ -39,9 +39,9 @@ using FourRows = std::array<const void*, 4>;
 /// The vector code of F maps, for the best instruction set of this processor.
 struct SampleOps {
     /// Adds four rows, less `first`, to the sums and the squares. Each is in floats (first entry) or doubles.
-    /// The `next` four are fetched meanwhile.
+    /// The `next` four are fetched meanwhile. `lacksZero` is cleared where a value is 0.
     std::array<void (*)(const FourRows& rows, const FourRows& next, Index count, const double* first, double* sums,
-                        double* squares),
+                        double* squares, double* lacksZero),
                2>
         addFour;
 
@@ -57,13 +57,12 @@ struct SampleOps {
     /// Adds the values of some rows that are no gaps, each less the first valid one of its voxel. Likewise for floats
     /// and for doubles.
     std::array<void (*)(std::span<const void* const> rows, Index count, double* first, double* counts, double* sums,
-                        double* squares),
+                        double* squares, double* lacksZero),
                2>
         addValid;
 
-    /// Sums a panel's rows by group, each of which is a run of `positions`. The last group gets what the others leave
-    /// of the totals, which follow the rows.
-    void (*sumGroups)(const float* panel, const int* positions, std::span<const int> groupStarts, float* sums);
+    /// The products of some rows of coefficients with a panel: a panel's width for each row.
+    void (*products)(const double* rows, Index count, Index samples, const double* panel, double* out);
 
     static SampleOps best();
 };

@@ -15,6 +15,7 @@ __device__ __forceinline__ void addGroup(const Params& p, const Line& line, int 
 {
     constexpr int batch = 20;
     int count = 0;
+    bool hasZero = false;
     Real first = 0;
     double sum = 0, squares = 0;
     for (int position = begin; position < end; position += batch) {
@@ -26,6 +27,7 @@ __device__ __forceinline__ void addGroup(const Params& p, const Line& line, int 
             valid[k] = position + k < end && !isGap(values[k]);
             first = count == 0 && valid[k] ? values[k] : first;
             count += valid[k];
+            hasZero |= values[k] == 0;
         }
 #pragma unroll
         for (int k = 0; k < batch; ++k) {
@@ -35,6 +37,7 @@ __device__ __forceinline__ void addGroup(const Params& p, const Line& line, int 
         }
     }
     anova.add(count, first, sum, squares);
+    anova.hasZero = hasZero ? 1 : anova.hasZero;
 }
 
 KERNEL(groupStatistics, 64, 8)

@@ -101,7 +101,8 @@ Dataset interpret(const LabelledFile& file)
 {
     const CfAxes axes(file);
     const std::set<std::string> describing = describingArrays(file);
-    Dataset dataset{.format = file.format, .warnings = axes.warnings(), .attributes = file.attributes};
+    Dataset dataset{
+        .format = file.format, .warnings = axes.warnings(), .texts = file.texts, .attributes = file.attributes};
     for (const LabelledArray& array : file.arrays) {
         const std::string shortName = array.path.substr(array.path.rfind('/') + 1);
         if (array.source->shape().empty() && !isComplex(array.source->type()))

@@ -20,13 +20,6 @@ struct LabelledArray {
     [[nodiscard]] std::vector<double> values() const { return unpacked()->readDoubles(wholeBox(source->shape())); }
 };
 
-/// One text for each index of a dimension.
-struct LabelledTexts {
-    std::string path;
-    std::string dimension;
-    std::function<Names()> read;
-};
-
 struct LabelledFile {
     std::string format;
     std::vector<LabelledArray> arrays;

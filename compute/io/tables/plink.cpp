@@ -24,6 +24,12 @@ std::vector<TextRow> plinkRows(const std::filesystem::path& path, const std::str
     return rows;
 }
 
+bool isCaseOrControl(const Names& cells)
+{
+    const auto isCode = [](const std::string& cell) { return contains({"0", "1", "2", "-9", "NA"}, cell); };
+    return contains(cells, "2") && std::ranges::all_of(cells, isCode);
+}
+
 } // namespace
 
 SampleTable readPlinkBed(const std::filesystem::path& path)
@@ -46,6 +52,9 @@ SampleTable parsePlinkBed(const std::filesystem::path& path, std::string bed, co
     SampleTable table{
         .name = path.string(), .headings = {"FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE"}, .firstGenotype = 6};
     std::ranges::copy(columnOf(snps, 1), std::back_inserter(table.headings));
+    table.chromosomes = columnOf(snps, 0);
+    for (const TextRow& row : snps)
+        table.positions.push_back(parseNumber(row.cells[3]).value_or(gap));
     for (const TextRow& row : *people)
         table.lines.push_back(row.line);
     table.column = [people, calls, stride, alleles = columnOf(snps, 4)](Index column) {
@@ -58,6 +67,7 @@ SampleTable parsePlinkBed(const std::filesystem::path& path, std::string bed, co
         }
         return cells;
     };
+    markPlinkMissing(table);
     return table;
 }
 
@@ -79,6 +89,30 @@ void labelPlinkGenotypes(SampleTable& table)
             cell += column >= 6 && parseInteger(cell) ? "×" + alleles[column] : "";
         return cells;
     };
+}
+
+void markPlinkMissing(SampleTable& table)
+{
+    if (table.headings.size() < 3 || !table.headings[0].ends_with("FID") || table.headings[1] != "IID")
+        return;
+    const Index end = table.firstGenotype >= 0 ? table.firstGenotype : std::ssize(table.headings);
+    table.column
+        = [headings = Names(table.headings.begin(), table.headings.begin() + end), plain = table.column](Index column) {
+              Names cells = plain(column);
+              if (column < 2 || column >= std::ssize(headings))
+                  return cells;
+              const bool lacksZero
+                  = (headings[column] == "SEX" || headings[column].starts_with("PHENO")) && isCaseOrControl(cells);
+              for (std::string& cell : cells)
+                  if (parseNumber(cell) == -9 || (lacksZero && cell == "0"))
+                      cell = "NA";
+              return cells;
+          };
+}
+
+std::string alleleCountIn(const std::string& label)
+{
+    return label.substr(0, label.find("×"));
 }
 
 } // namespace halocline

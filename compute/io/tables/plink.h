@@ -15,4 +15,10 @@ SampleTable parsePlinkBed(const std::filesystem::path& path, std::string bed, co
 /// genotypes as those of a .bed file are, and leaves any other table as it is.
 void labelPlinkGenotypes(SampleTable& table);
 
+/// In a table that starts with FID and IID, −9 is missing. So are a sex of 0, and a phenotype of 0 among 1 and 2.
+void markPlinkMissing(SampleTable& table);
+
+/// The count or the dosage in a genotype's label, such as "2×A".
+std::string alleleCountIn(const std::string& label);
+
 } // namespace halocline

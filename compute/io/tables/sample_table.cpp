@@ -81,19 +81,26 @@ void refuseDoubtfulHeader(Names cells, const std::string& name)
 
 } // namespace
 
-Index SampleTable::find(const std::string& heading) const
+Index SampleTable::placeOf(const std::string& typed) const
 {
+    const std::string heading = composed(typed);
     auto found = std::ranges::find(headings, heading);
     if (found == headings.end())
         found = std::ranges::find(headings, lowerCase(heading), lowerCase);
     if (found == headings.end() && firstGenotype >= 0)
         found = std::ranges::find(headings, heading.substr(0, heading.rfind('_')));
-    if (found == headings.end())
+    return found == headings.end() ? -1 : found - headings.begin();
+}
+
+Index SampleTable::find(const std::string& heading) const
+{
+    const Index place = placeOf(heading);
+    if (place < 0)
         throw UsageError("{} has no column '{}'.{} Its columns are: {}.", name, heading, suggestion(heading, headings),
                          listed(headings));
-    if (std::ranges::count(headings, *found) > 1)
-        throw Error("{} has more than one column named '{}'.", name, *found);
-    return found - headings.begin();
+    if (std::ranges::count(headings, headings[place]) > 1)
+        throw Error("{} has more than one column named '{}'.", name, headings[place]);
+    return place;
 }
 
 SampleTable parseTable(std::string_view text, const std::string& name, Index samples)
@@ -101,10 +108,11 @@ SampleTable parseTable(std::string_view text, const std::string& name, Index sam
     if (text.find('\0') != std::string_view::npos)
         throw Error("{} is not UTF-8 text. Save it as CSV or TSV in UTF-8.", name);
     if (text.find("/NumWaves") != std::string_view::npos)
-        throw Error("{} is an FSL design matrix, not a table of labels. Give a table with a column of group labels, "
-                    "and name its covariates with --covariate.",
+        throw Error("{} is an FSL design matrix, not a table of labels. Give it with --design, and its "
+                    "contrasts with --contrasts.",
                     name);
-    text = withoutByteOrderMark(text);
+    const std::string normalised = composed(withoutByteOrderMark(text));
+    text = normalised;
     const auto rows = std::make_shared<std::vector<TextRow>>(splitRows(text, separatorOf(text)));
     if (std::ranges::all_of(*rows, [](const TextRow& row) { return row.cells[0].starts_with('#'); }))
         throw Error("{} has no rows.", name);
@@ -119,6 +127,7 @@ SampleTable parseTable(std::string_view text, const std::string& name, Index sam
     for (const TextRow& row : *rows)
         table.lines.push_back(row.line);
     labelPlinkGenotypes(table);
+    markPlinkMissing(table);
     return table;
 }
 

@@ -14,10 +14,17 @@ struct SampleTable {
     std::vector<Index> lines; ///< Of each row in its file, for messages.
     std::function<Names(Index column)> column;
     Index firstGenotype = -1; ///< For PLINK: this column and those after it are SNPs.
+    Names chromosomes; ///< Of each SNP, if the files say.
+    std::vector<double> positions;
 
     [[nodiscard]] Index rows() const { return std::ssize(lines); }
 
-    /// In any letter case. Throws UsageError, which lists the columns.
+    [[nodiscard]] bool isGenotype(Index place) const { return firstGenotype >= 0 && place >= firstGenotype; }
+
+    /// In any letter case; -1 if there is no such column.
+    [[nodiscard]] Index placeOf(const std::string& typed) const;
+
+    /// Likewise, but throws UsageError, which lists the columns.
     [[nodiscard]] Index find(const std::string& heading) const;
 };
 

@@ -69,12 +69,11 @@ ImageGeometry fromOwnOrigin(ImageGeometry geometry)
     return geometry;
 }
 
-/// The F intent holds one pair of degrees of freedom, so it is set only if all tested voxels share them.
-void describeF(const Dataset& map, NiftiHeader& header)
+/// An intent holds one set of degrees of freedom, so it is set only if all tested voxels share them.
+void describeTest(const Dataset& map, int intent, const std::vector<Statistic>& freedoms, NiftiHeader& header)
 {
-    constexpr int fTest = 4;
-    header.intent = fTest;
-    for (std::size_t i = 0; const Statistic freedom : {Statistic::Df1, Statistic::Df2}) {
+    header.intent = intent;
+    for (std::size_t i = 0; const Statistic freedom : freedoms) {
         const Extremes found = extremesOf(*map.at(freedom).source);
         header.intentParameters[i++] = found.count > 0 ? found.high : 0;
         if (found.low != found.high)
@@ -84,14 +83,17 @@ void describeF(const Dataset& map, NiftiHeader& header)
 
 void describeStatistic(const Dataset& map, Statistic statistic, NiftiHeader& header)
 {
-    constexpr int pValue = 22;
-    constexpr int log10PValue = 24;
+    enum Intent { TTest = 3, FTest = 4, ZScore = 5, PValue = 22, Log10PValue = 24 };
     if (statistic == Statistic::F)
-        describeF(map, header);
-    else if (statistic == Statistic::P || statistic == Statistic::Q || statistic == Statistic::FamilyWiseP)
-        header.intent = pValue;
+        describeTest(map, FTest, {Statistic::Df1, Statistic::Df2}, header);
+    else if (statistic == Statistic::T)
+        describeTest(map, TTest, {Statistic::Df2}, header);
+    else if (statistic == Statistic::Score)
+        header.intent = ZScore;
+    else if (isProbability(statistic))
+        header.intent = PValue;
     else if (statistic == Statistic::LogP)
-        header.intent = log10PValue;
+        header.intent = Log10PValue;
 }
 
 bool liesInSpace(const Variable& variable)

@@ -1,0 +1,227 @@
+#include "compute/analysis/linear_model/cluster_test.h"
+
+#include "compute/core/parallel.h"
+#include "compute/core/scoped_value.h"
+#include "compute/statistics/distributions.h"
+#include "compute/statistics/scores.h"
+
+#include <boost/sort/spreadsort/integer_sort.hpp>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/info.h>
+
+#include <bit>
+#include <future>
+#include <numbers>
+
+namespace halocline {
+namespace {
+
+/// Turns the size of a voxel's evidence into that of its score. The score of an F may be negative.
+class EvidenceScores {
+public:
+    explicit EvidenceScores(const TestDesign& design)
+        : m_rootOfFreedom(std::sqrt(static_cast<double>(design.basis.df2())))
+        , m_ofComplete([score = design.isSigned ? scoreOfBothTails : scoreOfTail,
+                        df1 = static_cast<double>(design.basis.df1()), df2 = static_cast<double>(design.basis.df2())](
+                           double x) { return score(minusLog10Tail(x * x / df1, df1, df2)); },
+                       std::sqrt(static_cast<double>(design.basis.df1())) + reach)
+        , m_ofOthers([score = design.isSigned ? scoreOfBothTails
+                                              : scoreOfTail](double x) { return score(x * x * std::numbers::log10e); },
+                     reach)
+    {
+    }
+
+    [[nodiscard]] double of(double size, FitKind kind) const
+    {
+        return kind == FitKind::FitComplete ? m_ofComplete(size * m_rootOfFreedom) : m_ofOthers(size);
+    }
+
+private:
+    static constexpr double reach = 6;
+
+    double m_rootOfFreedom;
+    ScoreCurve m_ofComplete, m_ofOthers;
+};
+
+/// One thread's work on the maps of shuffles.
+class MapMeasurer {
+public:
+    MapMeasurer(const ClusterRule& rule, const Lattice& lattice, const EvidenceScores& scores)
+        : m_rule(rule)
+        , m_scores(scores)
+        , m_tree(lattice)
+    {
+    }
+
+    /// Raises the two to the largest of one shuffle of a batch.
+    void measure(const std::vector<ClusterTest::MapPart>& parts, Index shuffle, double& size, double& tfce)
+    {
+        for (std::vector<std::uint64_t>& keys : m_keys)
+            keys.clear();
+        for (const ClusterTest::MapPart& part : parts)
+            collect(part, shuffle);
+        for (std::vector<std::uint64_t>& keys : std::span(m_keys).first(m_rule.signs.size())) {
+            growTree(keys);
+            for (std::size_t step = 0; m_rule.forming && step < keys.size() && m_heights[step] > *m_rule.forming;
+                 ++step)
+                size = std::max<double>(size, m_tree.sizes()[step]);
+            if (!m_rule.tfce || keys.empty())
+                continue;
+            m_tree.enhance(m_heights);
+            tfce = std::max(tfce, std::ranges::max(m_heights));
+        }
+    }
+
+private:
+    /// A key has the inverted bits of a height above a place, so that keys ascend as heights fall.
+    void collect(const ClusterTest::MapPart& part, Index shuffle)
+    {
+        const auto* evidence = reinterpret_cast<const float*>(part.evidence.get()) + shuffle * part.places->size();
+        const double floor = m_rule.floor();
+        for (const std::int32_t place : *part.places) {
+            const float own = *evidence++;
+            const double score = std::isnan(own) ? 0 : m_scores.of(std::abs(own), part.kind);
+            const auto height = static_cast<float>(std::min(score, ClusterRule::highestScore));
+            if (height > floor)
+                m_keys[own < 0 ? 1 : 0].push_back(std::uint64_t{~std::bit_cast<std::uint32_t>(height)} << 32
+                                                  | static_cast<std::uint32_t>(place));
+        }
+    }
+
+    void growTree(std::vector<std::uint64_t>& keys)
+    {
+        boost::sort::spreadsort::integer_sort(keys.begin(), keys.end());
+        m_places.resize(keys.size());
+        m_heights.resize(keys.size());
+        for (std::size_t step = 0; step < keys.size(); ++step) {
+            m_places[step] = static_cast<std::int32_t>(keys[step]);
+            m_heights[step] = std::bit_cast<float>(~static_cast<std::uint32_t>(keys[step] >> 32));
+        }
+        m_tree.grow(m_places);
+    }
+
+    const ClusterRule& m_rule;
+    const EvidenceScores& m_scores;
+    ComponentTree m_tree;
+    std::array<std::vector<std::uint64_t>, 2> m_keys; ///< Of positive evidence, and of negative.
+    std::vector<std::int32_t> m_places;
+    Values m_heights;
+};
+
+Lattice latticeOfDomain(const ClusterRule& rule, const Domain& domain)
+{
+    return {domain.reversed ? std::vector(rule.axes.rbegin(), rule.axes.rend()) : rule.axes, rule.connectivity};
+}
+
+} // namespace
+
+ClusterTest::ClusterTest(const TestDesign& design, const Rearrangements& rearrangements, const ClusterRule& rule,
+                         VoxelStream& stream)
+    : m_design(design)
+    , m_rearrangements(rearrangements)
+    , m_rule(rule)
+    , m_stream(stream)
+    , m_lattice(latticeOfDomain(rule, stream.domain()))
+    , m_model(design, rearrangements)
+    , m_holdsAll(stream.pass().job().team->size() == 1)
+    , m_sizes(rearrangements.count())
+    , m_tfce(rearrangements.count())
+{
+}
+
+ClusterTest::HeldVoxels ClusterTest::placed(const VoxelSlab& slab, const FittedVoxels& fitted) const
+{
+    const Shape cells = slab.pass.domain().cellsIn(slab.box);
+    std::vector<std::int32_t> places;
+    for (const int voxel : fitted.listed)
+        places.push_back(m_lattice.placeOf(cells[voxel]));
+    return {fitted.columns, std::make_shared<const std::vector<std::int32_t>>(std::move(places))};
+}
+
+void ClusterTest::hold(const VoxelSlab& slab, const std::vector<FittedVoxels>& fitted)
+{
+    for (const FittedVoxels& part : fitted) {
+        m_bytes += part.columns.bytes();
+        m_voxels += part.columns.voxels;
+        m_holdsAll = m_holdsAll && m_bytes <= slab.pass.job().memory / 3;
+        if (m_holdsAll)
+            m_held.push_back(placed(slab, part));
+        else
+            m_held.clear();
+    }
+}
+
+/// Enough to keep the threads busy. If each batch costs a pass over the data, as many as fit.
+Index ClusterTest::batchSize() const
+{
+    const Job& job = m_stream.pass().job();
+    const Index voxels = job.team->size() == 1 ? m_voxels : m_stream.domain().cellCount();
+    const Index fitting = std::min(job.memory / 8 / (4 * voxels + 1),
+                                   shufflesInBatch(std::ssize(m_design.samples) * m_model.movingRows(), job));
+    const Index enough = std::max<Index>({32, Index{4} * tbb::info::default_concurrency(), (1 << 20) / (voxels + 1)});
+    return std::clamp<Index>(fitting, 1, m_holdsAll ? enough : 16 * enough);
+}
+
+std::vector<ClusterTest::MapPart> ClusterTest::mapsOf(Range shuffles)
+{
+    const Pass& pass = m_stream.pass();
+    std::vector<MapPart> parts;
+    const auto add = [&](const HeldVoxels& voxels) {
+        const BlockPool::Block evidence = pass.device().hostBlock(4 * shuffles.size() * voxels.columns.voxels);
+        m_model.refit(pass, voxels.columns, shuffles, reinterpret_cast<float*>(evidence.get()));
+        parts.push_back({voxels.columns.kind, voxels.places, evidence});
+    };
+    std::ranges::for_each(m_held, add);
+    if (m_holdsAll)
+        return parts;
+    const ScopedValue<Team*> alone(pass.job().team, &Team::alone());
+    const ScopedValue<std::function<void(double)>> quiet(pass.job().progress, {});
+    m_stream.run(m_design.samples, 0, {}, [&](const VoxelSlab& slab) {
+        for (const FittedVoxels& fitted : SlabTests(slab, m_design).fit(SlabTests::Keep::All))
+            add(placed(slab, fitted));
+    });
+    return parts;
+}
+
+/// While the host finds the clusters of one batch, a GPU makes the maps of the next.
+void ClusterTest::shuffleAlone(Range shuffles)
+{
+    Job& job = m_stream.pass().job();
+    const EvidenceScores scores(m_design);
+    tbb::enumerable_thread_specific<MapMeasurer> measurers([&] { return MapMeasurer(m_rule, m_lattice, scores); });
+    const auto measure
+        = [&, limits = Job{.stop = job.stop, .threads = job.threads}](Range batch, const std::vector<MapPart>& parts) {
+              inParallel(limits, batch.size(), 1, [&](Index own, Index) {
+                  limits.throwIfStopped();
+                  measurers.local().measure(parts, own, m_sizes[batch.begin + own], m_tfce[batch.begin + own]);
+              });
+          };
+    const auto policy = m_stream.pass().device().info().isHost ? std::launch::deferred : std::launch::async;
+    std::future<void> measuring;
+    const auto await = [&] {
+        const Stopwatch watch(job.timings.compute);
+        if (measuring.valid())
+            measuring.get();
+    };
+    for (const Box& some : tiles({shuffles}, {batchSize()})) {
+        std::vector<MapPart> parts = mapsOf(some[0]);
+        await();
+        job.report(static_cast<double>(some[0].begin - shuffles.begin) / static_cast<double>(shuffles.size()));
+        measuring = std::async(policy, measure, some[0], std::move(parts));
+    }
+    await();
+}
+
+ClusterMaxima ClusterTest::run()
+{
+    Team& team = *m_stream.pass().job().team;
+    const Index count = m_rearrangements.count();
+    const Range own{count * team.rank() / team.size(), count * (team.rank() + 1) / team.size()};
+    if (own.size() > 0)
+        shuffleAlone(own);
+    m_held.clear();
+    mergeOver(team, {byLargest(m_sizes), byLargest(m_tfce)});
+    return {{std::move(m_sizes), m_rearrangements.isExact()}, {std::move(m_tfce), m_rearrangements.isExact()}};
+}
+
+} // namespace halocline

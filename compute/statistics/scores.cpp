@@ -1,0 +1,72 @@
+#include "compute/statistics/scores.h"
+
+#include <boost/math/special_functions/erf.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace halocline {
+namespace {
+
+/// Of a lower tail. It is the same, with the other sign, for an upper one.
+double normalQuantile(double tail)
+{
+    using namespace boost::math::policies;
+    return tail > 0 ? -std::numbers::sqrt2 * boost::math::erfc_inv(2 * tail, policy<promote_double<false>>())
+                    : -HUGE_VAL;
+}
+
+/// Solves −ln Q(z) = z²/2 + ln(z √2π) − ln(1 − 1/z² + 3/z⁴ − …) by iteration. Each step gains three digits here.
+double scoreOfFarTail(double surprise)
+{
+    double z = std::sqrt(2 * surprise);
+    for (int step = 0; step < 6 && std::isfinite(z); ++step) {
+        const double u = 1 / (z * z);
+        const double series = std::log1p(-u * (1 - 3 * u * (1 - 5 * u * (1 - 7 * u))));
+        z = std::sqrt(2 * (surprise - std::log(z) + series) - std::log(2 * std::numbers::pi));
+    }
+    return z;
+}
+
+} // namespace
+
+double scoreOfTail(double minusLog10P)
+{
+    const double surprise = minusLog10P * std::numbers::ln10;
+    if (std::isnan(surprise))
+        return surprise;
+    if (surprise > 600)
+        return scoreOfFarTail(surprise);
+    return surprise > std::numbers::ln2 ? 0 - normalQuantile(std::exp(-surprise))
+                                        : normalQuantile(-std::expm1(-surprise));
+}
+
+double scoreOfBothTails(double minusLog10P)
+{
+    return std::abs(scoreOfTail(minusLog10P + std::log10(2.0)));
+}
+
+ScoreCurve::ScoreCurve(std::function<double(double)> exact, double reach)
+    : m_exact(std::move(exact))
+    , m_nodes(static_cast<std::size_t>(reach * perUnit) + 4)
+{
+    for (std::size_t node = 0; node < m_nodes.size(); ++node)
+        m_nodes[node] = std::max(m_exact(static_cast<double>(node) / perUnit), -2.0);
+}
+
+double ScoreCurve::operator()(double x) const
+{
+    const double place = x * perUnit;
+    if (!(place < static_cast<double>(m_nodes.size() - 3)))
+        return m_exact(x);
+    const int first = std::max(static_cast<int>(place) - 1, 0);
+    const double* const y = &m_nodes[first];
+    const double u = place - first;
+    // Newton's form, from the forward differences.
+    const double second = y[2] - 2 * y[1] + y[0];
+    const double third = y[3] - 3 * (y[2] - y[1]) - y[0];
+    return y[0] + u * (y[1] - y[0] + (u - 1) * 0.5 * (second + (u - 2) * (1.0 / 3) * third));
+}
+
+} // namespace halocline
