@@ -72,6 +72,7 @@ VoxelColumns fitVoxelsOnGpu(Gpu& gpu, const FitTask& task, double* host, Job& jo
     const auto scratch = gpu.allocate<double>(blocks * fitThreads * scratchEach);
     const auto out = gpu.allocate<double>(fitting::fitOutputs * columns.voxels);
     columns.memory = gpu.allocate<double>(columns.height() * inWholeBlocks(columns.voxels));
+    source.integer("threads", blocks * fitThreads);
     source.integer("listedCount", columns.voxels);
     source.integer("paddedListed", inWholeBlocks(columns.voxels));
     source.integer("rows", task.basisRows());
@@ -110,6 +111,7 @@ std::vector<double> refitOnGpu(Gpu& gpu, const RefitTask& task, float* hostMaps,
     const auto largest = gpu.zeros<std::uint64_t>(task.shuffles());
     KernelSource source;
     describeRefit(task, source);
+    source.integer("threads", blocks * fitThreads);
     source.pointer("const double", "movingRows", moving.get());
     source.pointer("const double", "fixedRows", fixed.get());
     source.pointer("double", "products", products.get());

@@ -16,22 +16,46 @@ std::array<int, 3> stepsInCube(int cell)
     return {cell / 9 - 1, cell / 3 % 3 - 1, cell % 3 - 1};
 }
 
-bool touchInCube(int a, int b, int connectivity)
+/// Cells of the cube, with those beside them along one axis.
+template <int stride>
+constexpr std::uint32_t widened(std::uint32_t cells)
 {
-    int differing = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const int apart = std::abs(stepsInCube(a)[axis] - stepsInCube(b)[axis]);
-        if (apart > 1)
-            return false;
-        differing += apart;
+    constexpr std::uint32_t first = stride == 1 ? 0111111111U : stride == 3 ? 0007007007U : 0000000777U;
+    return cells | (cells & ~(first << 2 * stride)) << stride | (cells & ~first) >> stride;
+}
+
+/// Cells of the cube, with all that touch them.
+template <int connectivity>
+constexpr std::uint32_t dilated(std::uint32_t cells)
+{
+    if constexpr (connectivity == 6)
+        return widened<1>(cells) | widened<3>(cells) | widened<9>(cells);
+    else if constexpr (connectivity == 18)
+        return widened<3>(widened<1>(cells)) | widened<9>(widened<1>(cells) | widened<3>(cells));
+    else
+        return widened<9>(widened<3>(widened<1>(cells)));
+}
+
+template <int connectivity>
+constexpr std::uint32_t neighboursOfCentre = dilated<connectivity>(1U << cubeCentre);
+
+/// Floods some cells of the cube from one of them, until no neighbour of the centre is left or the flood stops.
+template <int connectivity>
+inline std::uint32_t withoutPartOf(int cell, std::uint32_t cells)
+{
+    for (std::uint32_t part = 1U << cell;;) {
+        const std::uint32_t near = dilated<connectivity>(part) & cells;
+        part = dilated<connectivity>(near) & cells;
+        if (part == near || (cells & ~part & neighboursOfCentre<connectivity>) == 0)
+            return cells & ~part;
     }
-    return differing > 0 && differing <= (connectivity == 6 ? 1 : connectivity == 18 ? 2 : 3);
 }
 
 } // namespace
 
 Lattice::Lattice(std::vector<Axis> axes, int connectivity)
     : m_axes(std::move(axes))
+    , m_connectivity(connectivity)
 {
     std::erase_if(m_axes, [](const Axis& axis) { return axis.size == 1; });
     m_axes.insert(m_axes.begin(), 3 - m_axes.size(), Axis());
@@ -49,8 +73,6 @@ Lattice::Lattice(std::vector<Axis> axes, int connectivity)
             isInside = isInside && (stepsInCube(cell)[axis] == 0 || m_strides[axis] > 0);
         }
         m_inside |= isInside && cell != cubeCentre ? 1U << cell : 0;
-        for (int other = 0; other < cube; ++other)
-            m_touching[cell] |= touchInCube(cell, other, connectivity) ? 1U << other : 0;
     }
 }
 
@@ -72,27 +94,39 @@ ComponentTree::ComponentTree(const Lattice& lattice)
 
 void ComponentTree::grow(std::span<const std::int32_t> places)
 {
-    constexpr std::size_t ahead = 8;
     std::ranges::fill(m_added, 0);
     m_parts.clear();
     m_sizes.assign(places.size(), 1);
     m_next.assign(places.size(), -1);
+    if (m_lattice.m_connectivity == 6)
+        addAll<6>(places);
+    else if (m_lattice.m_connectivity == 18)
+        addAll<18>(places);
+    else
+        addAll<26>(places);
+}
+
+template <int connectivity>
+void ComponentTree::addAll(std::span<const std::int32_t> places)
+{
+    constexpr std::size_t ahead = 8;
     for (std::size_t step = 0; step < places.size(); ++step) {
         __builtin_prefetch(&m_partAt[places[std::min(step + ahead, places.size() - 1)]], 1);
-        add(places[step], static_cast<std::int32_t>(step));
+        add<connectivity>(places[step], static_cast<std::int32_t>(step));
     }
 }
 
 /// Neighbours that touch each other are of one part already. So most voxels look up one neighbour, and not 26.
-void ComponentTree::add(std::int32_t place, std::int32_t step)
+template <int connectivity>
+inline void ComponentTree::add(std::int32_t place, std::int32_t step)
 {
     constexpr std::uint32_t ownRow = 7U << 12;
-    const std::uint32_t neighbours = m_lattice.m_touching[cubeCentre];
+    constexpr std::uint32_t neighbours = neighboursOfCentre<connectivity>;
     std::int32_t own = -1;
     for (std::uint32_t cells = cubeAround(place); (cells & neighbours) != 0;) {
         // The voxel's own row is in the cache.
         const int cell = std::countr_zero(cells & neighbours & ((cells & ownRow) != 0 ? ownRow : ~0U));
-        cells = withoutPartOf(cell, cells);
+        cells = withoutPartOf<connectivity>(cell, cells);
         const std::int32_t root = rootOf(m_partAt[place + m_lattice.m_offsets[cell]]);
         if (root == own)
             continue;
@@ -114,7 +148,7 @@ void ComponentTree::add(std::int32_t place, std::int32_t step)
         markImages(place, own, 0);
 }
 
-std::uint32_t ComponentTree::cubeAround(std::int32_t place) const
+inline std::uint32_t ComponentTree::cubeAround(std::int32_t place) const
 {
     std::uint32_t cells = 0;
 #pragma GCC unroll 9
@@ -127,27 +161,14 @@ std::uint32_t ComponentTree::cubeAround(std::int32_t place) const
     return cells & m_lattice.m_inside;
 }
 
-/// Floods the cube from one of its cells, until no neighbour of the centre is left or the flood stops.
-std::uint32_t ComponentTree::withoutPartOf(int cell, std::uint32_t cells) const
-{
-    std::uint32_t front = 1U << cell;
-    cells &= ~front;
-    while (front != 0 && (cells & m_lattice.m_touching[cubeCentre]) != 0) {
-        const std::uint32_t reached = m_lattice.m_touching[std::countr_zero(front)] & cells;
-        cells ^= reached;
-        front = (front & (front - 1)) | reached;
-    }
-    return cells;
-}
-
-std::int32_t ComponentTree::rootOf(std::int32_t part)
+inline std::int32_t ComponentTree::rootOf(std::int32_t part)
 {
     while (m_parts[part].mergedInto != part)
         part = m_parts[part].mergedInto = m_parts[m_parts[part].mergedInto].mergedInto;
     return part;
 }
 
-void ComponentTree::mark(std::int32_t place, std::int32_t part)
+inline void ComponentTree::mark(std::int32_t place, std::int32_t part)
 {
     m_added[place / 8] |= 1U << place % 8;
     m_partAt[place] = part;

@@ -27,10 +27,10 @@ private:
     static constexpr int cube = 27;
 
     std::vector<Axis> m_axes; ///< Three.
+    int m_connectivity;
     std::array<std::int32_t, 3> m_strides{}; ///< 0 along an axis of one cell, which has no rim.
     Index m_places = 1;
     std::array<std::int32_t, cube> m_offsets{};
-    std::array<std::uint32_t, cube> m_touching{}; ///< For each cell of the cube, those of the cube that it touches.
     std::uint32_t m_inside = 0; ///< The cells of the cube that the map has axes for.
 };
 
@@ -58,9 +58,11 @@ private:
         std::int32_t lastStep;
     };
 
+    template <int connectivity>
+    void addAll(std::span<const std::int32_t> places);
+    template <int connectivity>
     void add(std::int32_t place, std::int32_t step);
     [[nodiscard]] std::uint32_t cubeAround(std::int32_t place) const;
-    [[nodiscard]] std::uint32_t withoutPartOf(int cell, std::uint32_t cells) const;
     std::int32_t rootOf(std::int32_t part);
     void mark(std::int32_t place, std::int32_t part);
     void markImages(std::int32_t place, std::int32_t part, std::size_t axis);

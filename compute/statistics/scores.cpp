@@ -42,6 +42,11 @@ double scoreOfTail(double minusLog10P)
                                         : normalQuantile(-std::expm1(-surprise));
 }
 
+double scoreOfKnownTail(double p, double minusLog10P)
+{
+    return p > 1e-250 && p < 0.999 ? 0 - normalQuantile(p) : scoreOfTail(minusLog10P);
+}
+
 double scoreOfBothTails(double minusLog10P)
 {
     return std::abs(scoreOfTail(minusLog10P + std::log10(2.0)));
@@ -53,20 +58,6 @@ ScoreCurve::ScoreCurve(std::function<double(double)> exact, double reach)
 {
     for (std::size_t node = 0; node < m_nodes.size(); ++node)
         m_nodes[node] = std::max(m_exact(static_cast<double>(node) / perUnit), -2.0);
-}
-
-double ScoreCurve::operator()(double x) const
-{
-    const double place = x * perUnit;
-    if (!(place < static_cast<double>(m_nodes.size() - 3)))
-        return m_exact(x);
-    const int first = std::max(static_cast<int>(place) - 1, 0);
-    const double* const y = &m_nodes[first];
-    const double u = place - first;
-    // Newton's form, from the forward differences.
-    const double second = y[2] - 2 * y[1] + y[0];
-    const double third = y[3] - 3 * (y[2] - y[1]) - y[0];
-    return y[0] + u * (y[1] - y[0] + (u - 1) * 0.5 * (second + (u - 2) * (1.0 / 3) * third));
 }
 
 } // namespace halocline

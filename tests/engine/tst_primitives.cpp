@@ -1,4 +1,5 @@
 #include "compute/device/anova.h"
+#include "compute/statistics/vectors.h"
 #include "tests/support/noise.h"
 
 #include <numbers>
@@ -191,15 +192,27 @@ private slots:
         VERIFY_CLOSE(m_device->largestShares(task, m_job), {std::ranges::max(shares(m_shuffled))}, 1e-13);
     }
 
-    void raiseLargestF_data() { addDeviceRows(); }
-    void raiseLargestF()
+    void fitVoxelsAndRefit_data() { addDeviceRows(); }
+    void fitVoxelsAndRefit()
     {
-        std::vector<Values> voxels;
-        for (Index column = 0; column < rowLength; ++column)
-            voxels.push_back(gathered(m_values, {Walk(rowCount, column, rowLength)}));
-        Values largest{0};
-        sharedDevice(currentDevice()).raiseLargestF({voxels, groupStarts, {}, m_shuffled}, largest, m_job);
-        VERIFY_CLOSE(largest, {fOfShare(std::ranges::max(shares(m_shuffled)))}, 1e-13);
+        const Values mean(rowCount, 1 / std::sqrt(rowCount));
+        const Values rows = flattened(Vectors{mean, unitContrast()});
+        const std::vector<int> listed = firstIndices(rowLength);
+        FitTask task{samples(), listed, FitKind::FitComplete, 1};
+        task.basis = rows;
+        Values found(fitting::fitOutputs * rowLength);
+        const VoxelColumns columns = m_device->fitVoxels(task, found.data(), m_job);
+        VERIFY_CLOSE(std::span(found).subspan(fitting::FitEta2 * rowLength, rowLength), shares(m_inOrder), 1e-13);
+
+        Values expected = shares(m_shuffled);
+        std::ranges::transform(expected, expected.begin(), [](double share) { return std::sqrt(share / (1 - share)); });
+        const BlockPool::Block block = m_device->hostBlock(4 * rowLength);
+        const std::span map(reinterpret_cast<float*>(block.get()), rowLength);
+        const Values moved = picked(unitContrast(), m_shuffled);
+        VERIFY_CLOSE(m_device->refit({columns, mean, moved, 2, 1}, map.data(), m_job), {std::ranges::max(expected)},
+                     1e-13);
+        std::ranges::transform(map, map.begin(), [](float evidence) { return std::abs(evidence); });
+        VERIFY_CLOSE(Values(map.begin(), map.end()), expected, 1e-7);
     }
 };
 

@@ -101,7 +101,7 @@ private slots:
                      "no ID for");
         VERIFY_ERROR(rows("id,g\n1,a\n2,b\n", {"a1_b2.nii", "a2_b1.nii"}), "more than one part");
         // Neither a score nor the folder of a group is an ID.
-        QCOMPARE(rows("rank,g\n2,a\n3,a\n1,b\n", {"a/img1.nii", "a/img2.nii", "b/img3.nii"}), (Shape{0, 1, 2}));
+        QCOMPARE(rows("rank,g\n2,a\n3,a\n1,b\n4,b\n", {"a/img1.nii", "a/img2.nii", "b/img3.nii", "b/img4.nii"}), (Shape{0, 1, 2, 3}));
         QCOMPARE(joined("member,g\nr2,a\nr1,b\n", {2, {}, "member", {}, {"r1", "r2"}}).rowOf, (Shape{1, 0}));
     }
 

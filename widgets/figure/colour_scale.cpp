@@ -66,9 +66,10 @@ ColourScale colourScaleOf(const HeatMap& map)
             colourMaps.at(colourMaps.contains(map.colours) ? map.colours : usual)};
 }
 
-ColourScale greyScaleOf(const std::vector<double>& values)
+ColourScale greyScaleOf(const HeatMap& map)
 {
-    const Span span = spanOf(values, false).padded({.tight = true});
+    const auto& given = map.underlayLimits;
+    const Span span = (given ? Span{given->first, given->second} : spanOf(map.underlay, false)).padded({.tight = true});
     return {.low = span.low, .high = span.high, .stops = colourMaps.at("grey")};
 }
 

@@ -21,7 +21,8 @@ struct ColourScale {
 
 /// Signed values get a map that diverges about zero, unless their limits were typed.
 ColourScale colourScaleOf(const HeatMap& map);
-ColourScale greyScaleOf(const std::vector<double>& values);
+/// Of its underlay.
+ColourScale greyScaleOf(const HeatMap& map);
 
 /// The 0.5th and the 99.5th percentile, so that a few outliers do not take the colours.
 std::pair<double, double> robustLimits(std::vector<double> values, bool log);

@@ -40,6 +40,7 @@ struct HeatMap {
     std::vector<double> xEdges, yEdges; ///< Ascending.
     std::vector<double> values; ///< x fastest; NaN is left blank.
     std::vector<double> underlay; ///< Drawn in grey where `values` is blank.
+    std::optional<std::pair<double, double>> underlayLimits;
     std::vector<double> stipple; ///< If set, the cells that are not NaN in it get dots.
     FigureAxis scale;
     std::string scaleNote; ///< Follows the scale's name and units.

@@ -1,5 +1,6 @@
 #include "compute/core/error.h"
 #include "widgets/figure/builders.h"
+#include "widgets/figure/colour_scale.h"
 #include "widgets/figure/map_axes.h"
 #include "widgets/figure/model_figures.h"
 #include "widgets/figure/slicing.h"
@@ -36,6 +37,20 @@ std::string nameOfMap(const Result& result, Statistic shown)
     case Statistic::Cluster: return "voxels in the cluster";
     default: return nameOf(shown);
     }
+}
+
+/// Of every so many of its values, so that a few bright voxels do not darken the rest.
+std::pair<double, double> limitsOfSample(const ArraySource& image)
+{
+    const Index step = (product(image.shape()) / 20000) | 1;
+    RunReader reader(image);
+    Values some;
+    for (const Box& run : runsOf(image.shape(), usualRun)) {
+        const std::span values = reader.read(run);
+        for (Index i = 0; i < std::ssize(values); i += step)
+            some.push_back(values[i]);
+    }
+    return robustLimits(std::move(some), false);
 }
 
 /// Makes the panels of a map, all on one colour scale.
@@ -75,6 +90,7 @@ public:
                           .map = mapOf(m_stipples ? m_all : m_passing, through, x, y)};
         HeatMap& map = *panel.map;
         map.underlay = mapOf(m_underlay, through, x, y).values;
+        map.underlayLimits = m_underlayLimits;
         if (m_stipples)
             map.stipple = mapOf(m_passing, through, x, y).values;
         map.scale = m_scale;
@@ -132,6 +148,7 @@ private:
     bool m_stipples, m_anyPasses;
     FigureAxis m_scale;
     std::pair<double, double> m_limits{0, 1};
+    std::pair<double, double> m_underlayLimits = limitsOfSample(*m_underlay.source);
     std::string m_colours, m_note;
 };
 

@@ -81,7 +81,11 @@ Figure designFigure(const ModelReport& model)
     const FigureAxis across{.name = namesColumns ? "" : "column: " + listed(model.columnNames, 5),
                             .tight = true,
                             .categories = namesColumns ? model.columnNames : Names()};
-    return {"design matrix", {{.x = across, .y = {.name = "sample", .inverted = true, .tight = true}, .map = map}}};
+    return {"",
+            {{.title = "design matrix",
+              .x = across,
+              .y = {.name = "sample", .inverted = true, .tight = true},
+              .map = map}}};
 }
 
 Figure samplesFigure(const ModelReport& model, const Variable& values)

@@ -102,7 +102,10 @@ void FmapPage::preview(const Dataset& dataset, const Request& request)
     offer.groupings.resize(std::min(offer.groupings.size(), mostListedGroupings));
     if (std::exchange(m_groupings, offer.groupings) != offer.groupings)
         options()->setChoices("column", QStringList{"auto"} + qt(m_groupings));
-    m_design->setFigure({"", offer.model ? designFigure(*offer.model).panels : std::vector<FigurePanel>()});
+    Figure design = offer.model ? designFigure(*offer.model) : Figure();
+    for (FigurePanel& panel : design.panels)
+        panel.title.clear();
+    m_design->setFigure(design);
     if (!offer.model && offer.columns.empty() && request.groups.empty() && request.design.empty())
         offer.summary = noTable.toStdString() + " A test of the mean needs none.";
     m_picker->setOffer(request, std::move(offer));

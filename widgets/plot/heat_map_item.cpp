@@ -130,7 +130,7 @@ double valueAt(const HeatMap& map, const std::vector<double>& values, double x, 
 void attachHeatMap(QwtPlot& plot, const HeatMap& map, bool withColourBar)
 {
     if (!map.underlay.empty())
-        (new Cells(map, map.underlay, greyScaleOf(map.underlay)))->attach(&plot);
+        (new Cells(map, map.underlay, greyScaleOf(map)))->attach(&plot);
     ColourScale scale = colourScaleOf(map);
     // Gaps must let an underlay through.
     scale.diverges = scale.diverges && map.underlay.empty();

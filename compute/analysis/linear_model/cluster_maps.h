@@ -5,9 +5,9 @@
 
 namespace halocline {
 
-/// The largest cluster and the largest TFCE of each rearrangement.
+/// The largest strength, cluster and TFCE of each rearrangement.
 struct ClusterMaxima {
-    NullMaxima sizes, tfce;
+    NullMaxima strengths, sizes, tfce;
 };
 
 struct Cluster {

@@ -5,7 +5,6 @@
 #include "compute/statistics/distributions.h"
 #include "compute/statistics/scores.h"
 
-#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/info.h>
 
@@ -36,12 +35,38 @@ public:
         return kind == FitKind::FitComplete ? m_ofComplete(size * m_rootOfFreedom) : m_ofOthers(size);
     }
 
+    /// No evidence up to this size passes the score.
+    [[nodiscard]] double sizeUnder(double score, FitKind kind) const
+    {
+        double size = 0;
+        for (double step = 2; step > 1e-3; step /= 2)
+            size += of(size + step, kind) < score - 1e-3 ? step : 0;
+        return size;
+    }
+
 private:
     static constexpr double reach = 6;
 
     double m_rootOfFreedom;
     ScoreCurve m_ofComplete, m_ofOthers;
 };
+
+/// By radix, which takes a third of the time of Boost's spreadsort on these keys.
+void sortByUpperHalves(std::vector<std::uint64_t>& keys, std::vector<std::uint64_t>& spare)
+{
+    constexpr int bits = 11;
+    constexpr std::uint64_t digit = (1 << bits) - 1;
+    spare.resize(keys.size());
+    for (int shift = 32; shift < 64; shift += bits) {
+        std::array<std::uint32_t, digit + 1> starts{};
+        for (const std::uint64_t key : keys)
+            ++starts[key >> shift & digit];
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+        for (const std::uint64_t key : keys)
+            spare[starts[key >> shift & digit]++] = key;
+        keys.swap(spare);
+    }
+}
 
 /// One thread's work on the maps of shuffles.
 class MapMeasurer {
@@ -78,9 +103,12 @@ private:
     {
         const auto* evidence = reinterpret_cast<const float*>(part.evidence.get()) + shuffle * part.places->size();
         const double floor = m_rule.floor();
+        const double least = m_scores.sizeUnder(floor, part.kind);
         for (const std::int32_t place : *part.places) {
             const float own = *evidence++;
-            const double score = std::isnan(own) ? 0 : m_scores.of(std::abs(own), part.kind);
+            if (!(std::abs(own) > least))
+                continue;
+            const double score = m_scores.of(std::abs(own), part.kind);
             const auto height = static_cast<float>(std::min(score, ClusterRule::highestScore));
             if (height > floor)
                 m_keys[own < 0 ? 1 : 0].push_back(std::uint64_t{~std::bit_cast<std::uint32_t>(height)} << 32
@@ -90,7 +118,7 @@ private:
 
     void growTree(std::vector<std::uint64_t>& keys)
     {
-        boost::sort::spreadsort::integer_sort(keys.begin(), keys.end());
+        sortByUpperHalves(keys, m_spare);
         m_places.resize(keys.size());
         m_heights.resize(keys.size());
         for (std::size_t step = 0; step < keys.size(); ++step) {
@@ -104,6 +132,7 @@ private:
     const EvidenceScores& m_scores;
     ComponentTree m_tree;
     std::array<std::vector<std::uint64_t>, 2> m_keys; ///< Of positive evidence, and of negative.
+    std::vector<std::uint64_t> m_spare;
     std::vector<std::int32_t> m_places;
     Values m_heights;
 };
@@ -124,6 +153,7 @@ ClusterTest::ClusterTest(const TestDesign& design, const Rearrangements& rearran
     , m_lattice(latticeOfDomain(rule, stream.domain()))
     , m_model(design, rearrangements)
     , m_holdsAll(stream.pass().job().team->size() == 1)
+    , m_strengths(rearrangements.count(), -HUGE_VAL)
     , m_sizes(rearrangements.count())
     , m_tfce(rearrangements.count())
 {
@@ -168,7 +198,7 @@ std::vector<ClusterTest::MapPart> ClusterTest::mapsOf(Range shuffles)
     std::vector<MapPart> parts;
     const auto add = [&](const HeldVoxels& voxels) {
         const BlockPool::Block evidence = pass.device().hostBlock(4 * shuffles.size() * voxels.columns.voxels);
-        m_model.refit(pass, voxels.columns, shuffles, reinterpret_cast<float*>(evidence.get()));
+        m_model.refit(pass, voxels.columns, shuffles, m_strengths, reinterpret_cast<float*>(evidence.get()));
         parts.push_back({voxels.columns.kind, voxels.places, evidence});
     };
     std::ranges::for_each(m_held, add);
@@ -220,8 +250,9 @@ ClusterMaxima ClusterTest::run()
     if (own.size() > 0)
         shuffleAlone(own);
     m_held.clear();
-    mergeOver(team, {byLargest(m_sizes), byLargest(m_tfce)});
-    return {{std::move(m_sizes), m_rearrangements.isExact()}, {std::move(m_tfce), m_rearrangements.isExact()}};
+    mergeOver(team, {byLargest(m_strengths), byLargest(m_sizes), byLargest(m_tfce)});
+    const bool isExact = m_rearrangements.isExact();
+    return {{std::move(m_strengths), isExact}, {std::move(m_sizes), isExact}, {std::move(m_tfce), isExact}};
 }
 
 } // namespace halocline

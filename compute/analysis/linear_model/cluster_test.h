@@ -5,9 +5,9 @@
 
 namespace halocline {
 
-/// The largest cluster and the largest TFCE of each rearrangement. These need whole maps, so they come after the pass
-/// that tests the voxels. The residuals of that pass stay on the device if they fit the memory limit, and are otherwise
-/// made again for each batch of shuffles. A team shares out the shuffles.
+/// The largest strength, cluster and TFCE of each rearrangement. The last two need whole maps, so they come after the
+/// pass that tests the voxels. The residuals of that pass stay on the device if they fit the memory limit, and are
+/// otherwise made again for each batch of shuffles. A team shares out the shuffles.
 class ClusterTest {
 public:
     /// All of them must outlive it.
@@ -47,7 +47,7 @@ private:
     Index m_bytes = 0; ///< That the residuals of all slabs take.
     Index m_voxels = 0;
     bool m_holdsAll;
-    Values m_sizes, m_tfce;
+    Values m_strengths, m_sizes, m_tfce;
 };
 
 } // namespace halocline

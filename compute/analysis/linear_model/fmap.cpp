@@ -142,35 +142,54 @@ private:
                 chosen.count(), chosen.count() == 1 ? "" : "s", 1 / static_cast<double>(chosen.count())));
     }
 
+    /// Gives the largest strength of each rearrangement, if there are any.
     std::optional<NullMaxima> testVoxels(VoxelStream& stream, VoxelMaps& maps)
     {
-        std::optional<PermutationTest> voxelwise;
-        std::optional<ClusterTest> clusterwise;
-        Merges merges = maps.merges();
         if (m_rearrangements)
-            std::ranges::copy(voxelwise.emplace(m_design, *m_rearrangements).merges(), std::back_inserter(merges));
-        if (m_rearrangements && m_rule)
-            clusterwise.emplace(m_design, *m_rearrangements, *m_rule, stream);
-        const SlabTests::Keep shuffled = clusterwise ? SlabTests::Keep::All : SlabTests::Keep::None;
-        const SlabTests::Keep keep = voxelwise ? std::max(voxelwise->needs(), shuffled) : shuffled;
+            return m_rule ? testWithClusters(stream, maps) : testWithShuffles(stream, maps);
+        stream.run(m_design.samples, 4, maps.merges(), [&](const VoxelSlab& slab) {
+            SlabTests tests(slab, m_design);
+            tests.fit(SlabTests::Keep::None);
+            maps.add(slab, tests);
+        });
+        return std::nullopt;
+    }
+
+    NullMaxima testWithShuffles(VoxelStream& stream, VoxelMaps& maps)
+    {
+        PermutationTest shuffles(m_design, *m_rearrangements);
+        Merges merges = maps.merges();
+        std::ranges::copy(shuffles.merges(), std::back_inserter(merges));
+        stream.run(m_design.samples, flopsOfShuffles(), merges, [&](const VoxelSlab& slab) {
+            SlabTests tests(slab, m_design);
+            const std::vector<FittedVoxels> fitted = tests.fit(shuffles.needs());
+            if (tests.testsAny())
+                shuffles.add(slab, fitted);
+            maps.add(slab, tests);
+        });
+        return shuffles.finish();
+    }
+
+    NullMaxima testWithClusters(VoxelStream& stream, VoxelMaps& maps)
+    {
+        ClusterTest shuffles(m_design, *m_rearrangements, *m_rule, stream);
         {
-            // The clusters of the shuffles take far longer, and report their own progress.
-            auto& progress = m_engine.job().progress;
-            const ScopedValue reported(progress, clusterwise ? nullptr : progress);
-            stream.run(m_design.samples, voxelwise ? voxelwise->flopsPerValue() : 4, merges,
-                       [&](const VoxelSlab& slab) {
-                           SlabTests tests(slab, m_design);
-                           const std::vector<FittedVoxels> fitted = tests.fit(keep);
-                           if (voxelwise && tests.testsAny())
-                               voxelwise->add(slab, fitted);
-                           if (clusterwise)
-                               clusterwise->hold(slab, fitted);
-                           maps.add(slab, tests);
-                       });
+            // The shuffles take far longer, and report their own progress.
+            const ScopedValue<std::function<void(double)>> quiet(m_engine.job().progress, {});
+            stream.run(m_design.samples, flopsOfShuffles(), maps.merges(), [&](const VoxelSlab& slab) {
+                SlabTests tests(slab, m_design);
+                shuffles.hold(slab, tests.fit(SlabTests::Keep::All));
+                maps.add(slab, tests);
+            });
         }
-        if (clusterwise)
-            m_clusterMaxima = clusterwise->run();
-        return voxelwise ? std::optional(voxelwise->finish()) : std::nullopt;
+        return m_clusterMaxima.emplace(shuffles.run()).strengths;
+    }
+
+    /// For each value that is read.
+    [[nodiscard]] double flopsOfShuffles() const
+    {
+        const Index movingRows = std::ssize(m_design.basis.rows) - m_design.fixedRows();
+        return 2 * static_cast<double>(m_rearrangements->count() * movingRows);
     }
 
     std::vector<Cluster> findClusters()

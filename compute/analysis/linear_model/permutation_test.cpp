@@ -20,11 +20,6 @@ bool PermutationTest::screens() const
     return m_design.fixedRows() == 1 && m_design.tail == Tail::Both;
 }
 
-double PermutationTest::flopsPerValue() const
-{
-    return 2 * static_cast<double>(m_rearrangements.count() * m_model.movingRows());
-}
-
 SlabTests::Keep PermutationTest::needs() const
 {
     return screens() ? SlabTests::Keep::Irregular : SlabTests::Keep::All;
@@ -45,7 +40,8 @@ void PermutationTest::add(const VoxelSlab& slab, const std::vector<FittedVoxels>
     const Index used = std::ssize(m_design.samples);
     for (const Box& some : tiles({{0, m_rearrangements.count()}}, {shufflesInBatch(used * m_model.movingRows(), job)}))
         raiseShares(slab, some[0]);
-    job.timings.flops += flopsPerValue() * static_cast<double>(used * slab.kernel.voxels());
+    job.timings.flops
+        += 2 * static_cast<double>(m_rearrangements.count() * m_model.movingRows() * used * slab.kernel.voxels());
 }
 
 std::span<const int> PermutationTest::ordersOf(Range shuffles, const Job& job)

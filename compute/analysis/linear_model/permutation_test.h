@@ -11,7 +11,6 @@ public:
     /// Both must outlive it.
     PermutationTest(const TestDesign& design, const Rearrangements& rearrangements);
 
-    [[nodiscard]] double flopsPerValue() const;
     [[nodiscard]] SlabTests::Keep needs() const;
 
     void add(const VoxelSlab& slab, const std::vector<FittedVoxels>& fitted);

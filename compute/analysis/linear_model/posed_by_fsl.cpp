@@ -78,7 +78,7 @@ PosedTest posedByFsl(const SampleTables& tables, const Request& request, Result&
     PosedTest posed{.report = {.samples = firstIndices(design.rows.size()), .columns = Vectors(width)},
                     .weights = picked(contrasts.rows, chosen),
                     .isSigned = request.test.empty(),
-                    .method = fmt::format(" for contrast{} {}", chosen.size() > 1 ? "s" : "", names)};
+                    .method = fmt::format(": {} of the design", names)};
     for (std::size_t column = 0; column < width; ++column) {
         posed.report.columnNames.push_back(fmt::format("EV{}", column + 1));
         for (const std::vector<double>& row : design.rows)

@@ -107,8 +107,8 @@ std::string whyNotEstimable(const Hypothesis& hypothesis, const ModelReport& rep
 std::string methodOf(const Hypothesis& hypothesis, const ModelReport& report)
 {
     const bool isByGroups = !hypothesis.isSigned && !hypothesis.involved.empty();
-    const std::string what = hypothesis.name == "mean" ? "the mean" : hypothesis.name;
-    return (isByGroups ? " by " : " for ") + what
+    const std::string what = hypothesis.name == "mean" ? "its mean against 0" : hypothesis.name;
+    return (isByGroups ? " by " : ": ") + what
            + (report.adjustedFor.empty() ? "" : ", allowing for " + join(report.adjustedFor));
 }
 

@@ -31,10 +31,11 @@ public:
     {
         double strength = m_tails.minusLog10[voxel];
         if (m_effects.empty()) {
-            m_scores[voxel] = scoreOfTail(strength);
+            m_scores[voxel] = scoreOfKnownTail(m_tails.p[voxel], strength);
         } else {
             m_t[voxel] = std::copysign(std::sqrt(m_f[voxel]), m_effects[voxel]);
-            m_scores[voxel] = std::copysign(scoreOfBothTails(strength), m_effects[voxel]);
+            m_scores[voxel]
+                = std::copysign(scoreOfKnownTail(m_tails.p[voxel] / 2, strength + std::log10(2.0)), m_effects[voxel]);
         }
         if (m_tail != Tail::Both) {
             const bool agrees = (m_effects[voxel] > 0) == (m_tail == Tail::Greater);

@@ -42,7 +42,8 @@ ShuffledModel::ShuffledModel(const TestDesign& design, const Rearrangements& rea
     }
 }
 
-std::vector<double> ShuffledModel::refit(const Pass& pass, const VoxelColumns& columns, Range shuffles, float* maps)
+void ShuffledModel::refit(const Pass& pass, const VoxelColumns& columns, Range shuffles, std::span<double> strengths,
+                          float* maps)
 {
     if (std::exchange(m_arranged, shuffles) != shuffles) {
         m_rows.resize(shuffles.size() * m_moving.size());
@@ -59,17 +60,16 @@ std::vector<double> ShuffledModel::refit(const Pass& pass, const VoxelColumns& c
                          m_design.welch ? 0 : m_design.basis.nuisance,
                          m_leverage,
                          m_design.tail != Tail::Both};
-    return pass.device().refit(task, maps, pass.job());
+    const std::span known = strengths.subspan(shuffles.begin, shuffles.size());
+    std::ranges::transform(
+        pass.device().refit(task, maps, pass.job()), known, known.begin(),
+        [&](double evidence, double own) { return std::max(own, strengthOf(evidence, columns.kind)); });
 }
 
 void ShuffledModel::raise(const Pass& pass, const VoxelColumns& columns, std::span<double> strengths)
 {
-    for (const Box& some : tiles({{0, std::ssize(strengths)}}, {shufflesInBatch(std::ssize(m_moving), pass.job())})) {
-        const std::span known = strengths.subspan(some[0].begin, some[0].size());
-        std::ranges::transform(refit(pass, columns, some[0]), known, known.begin(), [&](double evidence, double sofar) {
-            return std::max(sofar, strengthOf(evidence, columns.kind));
-        });
-    }
+    for (const Box& some : tiles({{0, std::ssize(strengths)}}, {shufflesInBatch(std::ssize(m_moving), pass.job())}))
+        refit(pass, columns, some[0], strengths, nullptr);
 }
 
 double ShuffledModel::strengthOf(double evidence, FitKind kind) const

@@ -10,11 +10,11 @@ public:
     /// Both must outlive it.
     ShuffledModel(const TestDesign& design, const Rearrangements& rearrangements);
 
-    /// As Device::refit. Under `--tail less`, evidence has the other sign.
-    std::vector<double> refit(const Pass& pass, const VoxelColumns& columns, Range shuffles, float* maps = nullptr);
-
     /// Raises each rearrangement's entry to the largest strength among these voxels.
     void raise(const Pass& pass, const VoxelColumns& columns, std::span<double> strengths);
+
+    /// Likewise for one batch of them. Fills `maps` as Device::refit does; under `--tail less`, with the other sign.
+    void refit(const Pass& pass, const VoxelColumns& columns, Range shuffles, std::span<double> strengths, float* maps);
 
     [[nodiscard]] Index movingRows() const { return std::ssize(m_moving) / std::ssize(m_design.samples); }
 

@@ -118,7 +118,8 @@ std::vector<AxisSmoother> smoothersOf(const std::vector<Dimension>& dims, const 
     if (widths.size() == 1 && units.size() > 1)
         throw UsageError("--smooth would be {}. Give a width for each axis to smooth, as in --smooth x=2,y=2.",
                          join(described));
-    result.notes.push_back(fmt::format("Smoothed inside the mask, with a FWHM of {}.", join(described)));
+    result.notes.push_back(
+        fmt::format("Smoothed inside the mask, with a FWHM of {}.", join({described.rbegin(), described.rend()})));
     return smoothers;
 }
 

@@ -116,8 +116,8 @@ TestDesign testDesignOf(const SampleTables& tables, const Request& request, cons
     chooseRearrangements(design, request);
     warnOfBlocks(design, partition, request, result.warnings);
 
-    result.report.method = fmt::format("{}{} of {}{}", request.welch ? "Welch's " : "", posed.isSigned ? "t" : "F",
-                                       quantity, posed.method);
+    const std::string kind = request.welch ? "Welch's F" : posed.isSigned ? "contrast" : "F";
+    result.report.method = fmt::format("{} of {}{}", kind, quantity, posed.method);
     if (design.tail != Tail::Both)
         result.report.method += fmt::format(", {} than 0", lowerCase(request.tail.text()));
     posed.report.axis = tables.axis();

@@ -4,6 +4,8 @@
 #include "compute/cpu/samples/sample_ops.h"
 #include "compute/cpu/samples/voxel_blocks.h"
 
+#include <Eigen/Core>
+
 #include <atomic>
 
 namespace halocline {
@@ -94,6 +96,12 @@ public:
         , m_products(refitsAtOnce * m_moving * columnsInPanel)
         , m_scratch(fitting::fitScratch(m_refit.model.count))
     {
+        for (Index group = 0, start = 0; group < task.columns.groups; ++group) {
+            const std::span row(rowsOf(0) + group * task.columns.samples, task.columns.samples);
+            const Index size = std::ssize(row) - std::ranges::count(row, 0);
+            m_groups.push_back({start, start + size});
+            start += size;
+        }
     }
 
     void run(Range voxels, const Job& job)
@@ -111,11 +119,34 @@ private:
         return &m_task.movingRows[shuffle * m_moving * m_task.columns.samples];
     }
 
+    /// The samples outside which a row is 0 in every shuffle. Under Welch's test, they are one group.
+    [[nodiscard]] Range spanOf(Index row) const
+    {
+        return kind == FitKind::FitWelch ? m_groups[row] : Range{0, m_task.columns.samples};
+    }
+
+    /// A whole panel at once. Most have no voxel that comes near the largest evidence so far.
+    [[nodiscard]] bool completeMayPass(const double* products, double bar) const
+    {
+        using Row = Eigen::Array<double, columnsInPanel, 1>;
+        Row effect = Row::Zero();
+        Row residual = Row::Ones();
+        for (Index row = m_refit.model.fixed; row < m_task.rows; ++row, products += columnsInPanel) {
+            const Row squares = Eigen::Map<const Row>(products).square();
+            residual -= squares;
+            if (row >= m_task.nuisanceRows)
+                effect += squares;
+        }
+        return (effect - 0.999 * bar * bar * (residual - 1e-9)).maxCoeff() >= 0;
+    }
+
     void refit(Range shuffles, Range voxels)
     {
         const Spaced panel = columnAt(m_task.columns, voxels.begin);
-        m_ops.products(rowsOf(shuffles.begin), shuffles.size() * m_moving, m_task.columns.samples, panel.first,
-                       m_products.data());
+        const Index samples = m_task.columns.samples;
+        for (Index row = 0; row < m_moving; ++row)
+            m_ops.products({samples, m_moving, 0, rowsOf(shuffles.begin) + row * samples}, shuffles.size(), spanOf(row),
+                           panel.first, &m_products[row * columnsInPanel]);
         for (Index shuffle = shuffles.begin; shuffle < shuffles.end; ++shuffle)
             weigh(shuffle, voxels, panel.first, &m_products[(shuffle - shuffles.begin) * m_moving * columnsInPanel]);
     }
@@ -126,6 +157,8 @@ private:
         m_refit.model.movingRows = rowsOf(shuffle);
         const std::atomic_ref largest(m_largest[shuffle]);
         double known = largest.load(std::memory_order_relaxed);
+        if (kind == FitKind::FitComplete && !m_maps && known > 0 && !completeMayPass(products, known))
+            return;
         double own = known;
         for (Index lane = 0; lane < voxels.size(); ++lane) {
             const double evidence
@@ -144,6 +177,7 @@ private:
     Index m_moving;
     fitting::Refit m_refit;
     SampleOps m_ops = SampleOps::best();
+    std::vector<Range> m_groups;
     AlignedVector<double> m_products;
     std::vector<double> m_scratch;
 };

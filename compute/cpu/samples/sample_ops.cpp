@@ -142,17 +142,17 @@ HWY_INLINE Strip<Real> sumOfRows(const Real* panel, const int* positions, Index 
     return sums[0];
 }
 
-/// Four rows at once, so that twelve sums stay in registers.
-void products(const double* rows, Index count, Index samples, const double* panel, double* out)
+/// Four designs at once, so that twelve sums stay in registers.
+void products(const PanelDesigns<double>& designs, Index count, Range samples, const double* panel, double* out)
 {
     using S = Strip<double>;
     for (Index first = 0; first < count; first += 4) {
-        const auto placeOf = [&](Index k) { return std::min(first + k, count - 1); };
-        const std::array four{rows + placeOf(0) * samples, rows + placeOf(1) * samples, rows + placeOf(2) * samples,
-                              rows + placeOf(3) * samples};
+        const auto placeOf = [&](Index k) { return std::min(first + k, count - 1) * designs.rows; };
+        const auto rowOf = [&](Index k) { return designs.coefficients + placeOf(k) * designs.samples; };
+        const std::array four{rowOf(0), rowOf(1), rowOf(2), rowOf(3)};
         for (Index strip = 0; strip < S::width; strip += 3 * S::lanes) {
             std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
-            for (Index position = 0; position < samples; ++position) {
+            for (Index position = samples.begin; position < samples.end; ++position) {
                 const S values = S::load(panel + strip + position * S::width);
                 HWY_UNROLL(4)
                 for (std::size_t k = 0; k < 4; ++k)

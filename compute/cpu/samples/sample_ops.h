@@ -61,8 +61,9 @@ struct SampleOps {
                2>
         addValid;
 
-    /// The products of some rows of coefficients with a panel: a panel's width for each row.
-    void (*products)(const double* rows, Index count, Index samples, const double* panel, double* out);
+    /// The products of one row of each of some designs with a panel, over some of its samples. The designs are `rows`
+    /// apart, in their coefficients and in the panel's widths of the outcome.
+    void (*products)(const PanelDesigns<double>& designs, Index count, Range samples, const double* panel, double* out);
 
     static SampleOps best();
 };

@@ -3,7 +3,7 @@
 /// Threads take several voxels in turn where each needs much scratch.
 KERNEL(fitVoxels, 128, 1)
 {
-    const int thread = blockIdx.x * 128 + threadIdx.x, threads = gridDim.x * 128;
+    const int thread = blockIdx.x * 128 + threadIdx.x, threads = p.threads;
     const ModelRows model = {nullptr, p.basis, (int)p.used, 0, (int)p.nuisanceRows, (int)p.rows};
     const Spaced scratch = {p.scratch + thread, threads};
     for (int place = thread; place < p.listedCount; place += threads) {

@@ -51,7 +51,7 @@ __device__ __forceinline__ unsigned long long rankOf(double value)
 /// A thread may see a shuffle's largest late. It then works out more voxels, and the maximum is the same.
 KERNEL(weighRefits, 128, 1)
 {
-    const int thread = blockIdx.x * 128 + threadIdx.x, threads = gridDim.x * 128;
+    const int thread = blockIdx.x * 128 + threadIdx.x, threads = p.threads;
     const Spaced scratch = {p.scratch + thread, threads};
     const unsigned voxels = p.voxels;
     for (unsigned item = thread; item < p.batch * p.voxels; item += threads) {
