@@ -157,6 +157,23 @@ ANOVA_FUNCTION double productWith(const double* row, Spaced column, int samples)
     return sum;
 }
 
+/// Replaces each value, in order. Several are read before any is written, so that a GPU has their loads in flight.
+template <class Change>
+ANOVA_FUNCTION void changeColumn(Spaced column, int samples, Change changed)
+{
+    constexpr int batch = 8;
+    int first = 0;
+    for (; first + batch <= samples; first += batch) {
+        double values[batch];
+        for (int k = 0; k < batch; ++k)
+            values[k] = changed(first + k, column[first + k]);
+        for (int k = 0; k < batch; ++k)
+            column[first + k] = values[k];
+    }
+    for (; first < samples; ++first)
+        column[first] = changed(first, column[first]);
+}
+
 struct ColumnFacts {
     int count;
     bool varies;
@@ -167,13 +184,12 @@ ANOVA_FUNCTION ColumnFacts shiftColumn(Spaced column, int samples, bool meanIsNu
 {
     ColumnFacts facts = {0, false};
     double first = 0;
-    for (int sample = 0; sample < samples; ++sample) {
-        const double value = column[sample];
+    changeColumn(column, samples, [&](int, double value) {
         first = facts.count == 0 ? value : first;
         facts.count += value == value ? 1 : 0;
         facts.varies |= value == value && value != first;
-        column[sample] = meanIsNuisance ? value - first : value;
-    }
+        return meanIsNuisance ? value - first : value;
+    });
     return facts;
 }
 
@@ -202,14 +218,12 @@ ANOVA_FUNCTION void makeColumn(const ModelRows& model, bool meanIsNuisance, Spac
     for (int row = 0; row < model.nuisance; ++row) {
         const double amount = scratch[row];
         const double* const along = model.row(row);
-        for (int sample = 0; sample < samples; ++sample)
-            column[sample] -= amount * along[sample];
+        changeColumn(column, samples, [&](int sample, double value) { return value - amount * along[sample]; });
     }
     const double rest = squaresOfColumn(column, samples);
     const double length = facts.varies && rest > 1e-13 * total ? sqrt(rest) : 0;
     const double scale = length > 0 ? 1 / length : 0;
-    for (int sample = 0; sample < samples; ++sample)
-        column[sample] = column[sample] == column[sample] ? column[sample] * scale + 0.0 : -0.0;
+    changeColumn(column, samples, [&](int, double value) { return value == value ? value * scale + 0.0 : -0.0; });
     column[samples + ExtraLength] = length;
     column[samples + ExtraCount] = facts.count;
 }

@@ -111,7 +111,10 @@ void ComponentTree::addAll(std::span<const std::int32_t> places)
 {
     constexpr std::size_t ahead = 8;
     for (std::size_t step = 0; step < places.size(); ++step) {
-        __builtin_prefetch(&m_partAt[places[std::min(step + ahead, places.size() - 1)]], 1);
+        const std::int32_t later = places[std::min(step + ahead, places.size() - 1)];
+        __builtin_prefetch(&m_partAt[later], 1);
+        __builtin_prefetch(&m_partAt[later - m_lattice.m_strides[1]]);
+        __builtin_prefetch(&m_partAt[later - m_lattice.m_strides[0]]);
         add<connectivity>(places[step], static_cast<std::int32_t>(step));
     }
 }
@@ -120,12 +123,15 @@ void ComponentTree::addAll(std::span<const std::int32_t> places)
 template <int connectivity>
 inline void ComponentTree::add(std::int32_t place, std::int32_t step)
 {
-    constexpr std::uint32_t ownRow = 7U << 12;
+    constexpr std::uint32_t cachedFaces = 1U << 4 | 1U << 10 | 1U << 12 | 1U << 14;
     constexpr std::uint32_t neighbours = neighboursOfCentre<connectivity>;
     std::int32_t own = -1;
     for (std::uint32_t cells = cubeAround(place); (cells & neighbours) != 0;) {
-        // The voxel's own row is in the cache.
-        const int cell = std::countr_zero(cells & neighbours & ((cells & ownRow) != 0 ? ownRow : ~0U));
+        // A face touches the most other cells, so its flood ends soonest; and the first four are in the cache.
+        const std::uint32_t faces = cells & neighboursOfCentre<6>;
+        const std::uint32_t near = faces & cachedFaces;
+        const std::uint32_t others = faces != 0 ? faces : cells & neighbours;
+        const int cell = std::countr_zero(near != 0 ? near : others);
         cells = withoutPartOf<connectivity>(cell, cells);
         const std::int32_t root = rootOf(m_partAt[place + m_lattice.m_offsets[cell]]);
         if (root == own)
@@ -202,10 +208,11 @@ std::vector<std::int32_t> ComponentTree::lastSteps(Index count) const
 /// From a step down to the next of its part, the extent is constant, and the integral is a difference of cubes.
 void ComponentTree::enhance(std::span<double> heights) const
 {
-    for (double& height : heights)
-        height *= height * height / 3;
-    for (std::size_t step = 0; step < heights.size(); ++step)
-        heights[step] = std::sqrt(m_sizes[step]) * (heights[step] - (m_next[step] < 0 ? 0 : heights[m_next[step]]));
+    for (std::size_t step = 0; step < heights.size(); ++step) {
+        const double top = heights[step];
+        const double bottom = m_next[step] < 0 ? 0 : heights[m_next[step]];
+        heights[step] = std::sqrt(m_sizes[step]) * (top * top * top - bottom * bottom * bottom) * (1.0 / 3);
+    }
     for (std::size_t step = heights.size(); step-- > 0;)
         heights[step] += m_next[step] < 0 ? 0 : heights[m_next[step]];
 }

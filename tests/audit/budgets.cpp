@@ -33,6 +33,7 @@ const std::map<std::string, Budget> budgets{
     {"F1", {1, 1, 4, 2'000, 3'700'000}},
     {"F2", {5, 2, 14, 3'100'000, 3'750'000}},
     {"F3", {5, 2, 14, 3'100'000, 3'750'000}},
+    {"T1", {10, 11, 35, 1'100'000, 155'000'000}},
     {"V1", {8, 3, 10, 2'048, 4'096, 1}},
     {"V2", {6, 2, 8, 2'048, 4'096, 1}},
     {"M1", {4, 2, 5, 32'000, 22'300'000, 2}},
@@ -41,17 +42,21 @@ const std::map<std::string, Budget> budgets{
 
 /// The loads of the sample kernels are an index and a value for each sample.
 const std::map<std::string, LoopBudget> loopBudgets{
-    {"reduce", {8, 5.5}},       {"merge", {8, 1}},         {"power", {32, 0}},     {"fold", {2, 2}},
-    {"rows", {24, 0}},          {"columns", {12, 0.05}},   {"addPlanes", {16, 2}}, {"fit", {8, 5}},
-    {"pack", {8, 4}},           {"addRings", {4, 6}},      {"addTotals", {4, 1}},  {"groupStatistics", {20, 2.1}},
-    {"packResiduals", {16, 2}}, {"packDesigns", {8, 0.5}}, {"screen", {8, 0, 64}}, {"recheck", {16, 1.5}},
+    {"reduce", {8, 5.5}},       {"merge", {8, 1}},         {"power", {32, 0}},
+    {"fold", {2, 2}},           {"rows", {24, 0}},         {"columns", {12, 0.05}},
+    {"addPlanes", {16, 2}},     {"fit", {8, 5}},           {"pack", {8, 4}},
+    {"addRings", {4, 6}},       {"addTotals", {4, 1}},     {"groupStatistics", {20, 2.1}},
+    {"packResiduals", {16, 2}}, {"packDesigns", {8, 0.5}}, {"screen", {8, 0, 64}},
+    {"recheck", {16, 1.5}},     {"fitVoxels", {8, 3}},     {"multiplyColumns", {8, 15}},
+    {"weighRefits", {16, 3}},
 };
 
 /// Those that differ by workload. The outcome of a stage is float64, so half as many loads keep as many bytes in
 /// flight.
 const std::map<std::string, LoopBudget> ownLoopBudgets{
-    {"V1 alongColumns", {6, 5.5}}, {"V1 reduce", {4, 5.5}}, {"V2 alongColumns", {8, 2.5}}, {"V2 reduce", {4, 1}},
-    {"M1 alongColumns", {8, 1.1}}, {"M1 makeRows", {8, 4}}, {"M1 multiplyTiles", {8, 4}},  {"M1 addTiles", {8, 1}},
+    {"V1 alongColumns", {6, 5.5}}, {"V1 reduce", {4, 5.5}},       {"V2 alongColumns", {8, 2.5}},
+    {"V2 reduce", {4, 1}},         {"M1 alongColumns", {8, 1.1}}, {"M1 makeRows", {8, 4}},
+    {"M1 multiplyTiles", {8, 4}},  {"M1 addTiles", {8, 1}},       {"T1 groupStatistics", {20, 2.5}},
 };
 
 /// Only small tables may come from memory that is not pinned.

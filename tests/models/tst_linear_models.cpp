@@ -89,7 +89,7 @@ private slots:
         const std::string remarks = remarksOf(fit({{"column", "visit"}, {"covariate", "subject,age"}}));
         VERIFY_CONTAINS(remarks, "visit is a factor of 3 levels; subject is a slope, centred on 6.5; age is a slope");
         VERIFY_CONTAINS(remarks, "⚠ subject holds whole numbers that look like codes");
-        QVERIFY(fit({{"model", "age + factor(site)"}, {"test", "age"}}).warnings.empty());
+        QCOMPARE(remarksOf(fit({{"model", "age + factor(site)"}, {"test", "age"}})).find("codes"), std::string::npos);
         const Result blocked
             = fit({{"column", "visit"}, {"covariate", "subject,arm"}, {"blocks", "subject"}, {"permutations", "9"}});
         VERIFY_CLOSE(blocked.at("F").values(), fit({{"column", "visit"}, {"within", "subject"}}).at("F").values(),

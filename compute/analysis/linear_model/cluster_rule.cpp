@@ -29,6 +29,7 @@ double formingScore(const Threshold& test, const TestDesign& design)
 ClusterRule::ClusterRule(const Request& request, const TestDesign& design, const std::vector<Dimension>& dims)
     : connectivity(std::array{26, 18, 6}[static_cast<std::size_t>(*request.connectivity)])
     , tfce(request.tfce)
+    , isSigned(design.isSigned)
     , signs{design.direction()}
 {
     Names names;

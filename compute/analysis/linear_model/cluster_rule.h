@@ -16,6 +16,7 @@ struct ClusterRule {
     std::vector<Lattice::Axis> axes;
     int connectivity = 26;
     bool tfce = false;
+    bool isSigned = false; ///< Otherwise the sign that a device gives its evidence means nothing.
     std::optional<double> forming; ///< The score that the voxels of a cluster pass.
     std::vector<double> signs; ///< Those of the scores that count, each on its own.
 

@@ -8,7 +8,6 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/info.h>
 
-#include <bit>
 #include <future>
 #include <numbers>
 
@@ -51,20 +50,45 @@ private:
     ScoreCurve m_ofComplete, m_ofOthers;
 };
 
-/// By radix, which takes a third of the time of Boost's spreadsort on these keys.
-void sortByUpperHalves(std::vector<std::uint64_t>& keys, std::vector<std::uint64_t>& spare)
+/// A voxel of a shuffle's map.
+struct Raised {
+    float height;
+    std::int32_t place;
+};
+
+/// By radix on 22 bits of the height, and then among the few that those do not tell apart. That takes a
+/// quarter of the time of Boost's spreadsort.
+void sortDownward(std::span<Raised> voxels, std::vector<Raised>& spare)
 {
-    constexpr int bits = 11;
-    constexpr std::uint64_t digit = (1 << bits) - 1;
-    spare.resize(keys.size());
-    for (int shift = 32; shift < 64; shift += bits) {
-        std::array<std::uint32_t, digit + 1> starts{};
-        for (const std::uint64_t key : keys)
-            ++starts[key >> shift & digit];
-        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-        for (const std::uint64_t key : keys)
-            spare[starts[key >> shift & digit]++] = key;
-        keys.swap(spare);
+    constexpr unsigned bits = 11;
+    constexpr unsigned digit = (1U << bits) - 1;
+    constexpr float reach = 8;
+    const auto rankOf = [](Raised voxel) {
+        return static_cast<unsigned>(
+            static_cast<int>((reach - std::min(voxel.height, reach)) * ((1U << 2 * bits) - 8) / reach));
+    };
+    std::array<std::uint32_t, digit + 1> low{};
+    std::array<std::uint32_t, digit + 1> high{};
+    for (const Raised voxel : voxels) {
+        ++low[rankOf(voxel) & digit];
+        ++high[rankOf(voxel) >> bits];
+    }
+    std::exclusive_scan(low.begin(), low.end(), low.begin(), 0U);
+    std::exclusive_scan(high.begin(), high.end(), high.begin(), 0U);
+    spare.resize(std::max(spare.size(), voxels.size()));
+    for (const Raised voxel : voxels)
+        spare[low[rankOf(voxel) & digit]++] = voxel;
+    for (const Raised voxel : std::span(spare).first(voxels.size()))
+        voxels[high[rankOf(voxel) >> bits]++] = voxel;
+    // Any run of one rank is sorted as a whole, since ties, and all heights past the reach, can be many.
+    for (auto first = voxels.begin(); first != voxels.end();) {
+        first = std::is_sorted_until(first, voxels.end(), [](Raised a, Raised b) { return a.height > b.height; });
+        if (first == voxels.end())
+            break;
+        const auto differs = [&, rank = rankOf(*first)](Raised voxel) { return rankOf(voxel) != rank; };
+        const auto begin = std::find_if(std::reverse_iterator(first), voxels.rend(), differs).base();
+        first = std::find_if(first, voxels.end(), differs);
+        std::ranges::sort(begin, first, std::greater(), &Raised::height);
     }
 }
 
@@ -81,16 +105,16 @@ public:
     /// Raises the two to the largest of one shuffle of a batch.
     void measure(const std::vector<ClusterTest::MapPart>& parts, Index shuffle, double& size, double& tfce)
     {
-        for (std::vector<std::uint64_t>& keys : m_keys)
-            keys.clear();
+        m_counts = {};
         for (const ClusterTest::MapPart& part : parts)
             collect(part, shuffle);
-        for (std::vector<std::uint64_t>& keys : std::span(m_keys).first(m_rule.signs.size())) {
-            growTree(keys);
-            for (std::size_t step = 0; m_rule.forming && step < keys.size() && m_heights[step] > *m_rule.forming;
+        for (std::size_t sign = 0; sign < m_rule.signs.size(); ++sign) {
+            const std::span voxels = std::span(m_raised[sign]).first(m_counts[sign]);
+            growTree(voxels);
+            for (std::size_t step = 0; m_rule.forming && step < voxels.size() && m_heights[step] > *m_rule.forming;
                  ++step)
                 size = std::max<double>(size, m_tree.sizes()[step]);
-            if (!m_rule.tfce || keys.empty())
+            if (!m_rule.tfce || voxels.empty())
                 continue;
             m_tree.enhance(m_heights);
             tfce = std::max(tfce, std::ranges::max(m_heights));
@@ -98,41 +122,49 @@ public:
     }
 
 private:
-    /// A key has the inverted bits of a height above a place, so that keys ascend as heights fall.
+    /// Signs are as good as random, so nothing here branches on one.
     void collect(const ClusterTest::MapPart& part, Index shuffle)
     {
         const auto* evidence = reinterpret_cast<const float*>(part.evidence.get()) + shuffle * part.places->size();
         const double floor = m_rule.floor();
         const double least = m_scores.sizeUnder(floor, part.kind);
+        for (std::size_t sign = 0; sign < 2; ++sign)
+            m_raised[sign].resize(std::max(m_raised[sign].size(), m_counts[sign] + part.places->size() + 1));
+        Raised* up = &m_raised[0][m_counts[0]];
+        Raised* down = &m_raised[1][m_counts[1]];
+        const float negative = m_rule.isSigned ? 0 : -HUGE_VALF;
         for (const std::int32_t place : *part.places) {
             const float own = *evidence++;
             if (!(std::abs(own) > least))
                 continue;
             const double score = m_scores.of(std::abs(own), part.kind);
             const auto height = static_cast<float>(std::min(score, ClusterRule::highestScore));
-            if (height > floor)
-                m_keys[own < 0 ? 1 : 0].push_back(std::uint64_t{~std::bit_cast<std::uint32_t>(height)} << 32
-                                                  | static_cast<std::uint32_t>(place));
+            *up = *down = {height, place};
+            const auto counts = static_cast<int>(height > floor);
+            const auto isDown = static_cast<int>(own < negative);
+            up += counts * (1 - isDown);
+            down += counts * isDown;
         }
+        m_counts
+            = {static_cast<std::size_t>(up - m_raised[0].data()), static_cast<std::size_t>(down - m_raised[1].data())};
     }
 
-    void growTree(std::vector<std::uint64_t>& keys)
+    void growTree(std::span<Raised> voxels)
     {
-        sortByUpperHalves(keys, m_spare);
-        m_places.resize(keys.size());
-        m_heights.resize(keys.size());
-        for (std::size_t step = 0; step < keys.size(); ++step) {
-            m_places[step] = static_cast<std::int32_t>(keys[step]);
-            m_heights[step] = std::bit_cast<float>(~static_cast<std::uint32_t>(keys[step] >> 32));
-        }
+        sortDownward(voxels, m_spare);
+        m_places.resize(voxels.size());
+        m_heights.resize(voxels.size());
+        std::ranges::transform(voxels, m_places.begin(), &Raised::place);
+        std::ranges::transform(voxels, m_heights.begin(), &Raised::height);
         m_tree.grow(m_places);
     }
 
     const ClusterRule& m_rule;
     const EvidenceScores& m_scores;
     ComponentTree m_tree;
-    std::array<std::vector<std::uint64_t>, 2> m_keys; ///< Of positive evidence, and of negative.
-    std::vector<std::uint64_t> m_spare;
+    std::array<std::vector<Raised>, 2> m_raised; ///< Of positive evidence, and of negative.
+    std::array<std::size_t, 2> m_counts{}; ///< Of those that are in use.
+    std::vector<Raised> m_spare;
     std::vector<std::int32_t> m_places;
     Values m_heights;
 };
@@ -153,7 +185,7 @@ ClusterTest::ClusterTest(const TestDesign& design, const Rearrangements& rearran
     , m_lattice(latticeOfDomain(rule, stream.domain()))
     , m_model(design, rearrangements)
     , m_holdsAll(stream.pass().job().team->size() == 1)
-    , m_strengths(rearrangements.count(), -HUGE_VAL)
+    , m_strengths(rearrangements.count(), noStrength)
     , m_sizes(rearrangements.count())
     , m_tfce(rearrangements.count())
 {

@@ -11,7 +11,7 @@ PermutationTest::PermutationTest(const TestDesign& design, const Rearrangements&
     , m_rearrangements(rearrangements)
     , m_model(design, rearrangements)
     , m_shares(screens() ? rearrangements.count() : 0)
-    , m_strengths(rearrangements.count(), -HUGE_VAL)
+    , m_strengths(rearrangements.count(), noStrength)
 {
 }
 

@@ -4,6 +4,9 @@
 
 namespace halocline {
 
+/// Under every strength. It is finite, since a team takes −∞ for a gap.
+constexpr double noStrength = std::numeric_limits<double>::lowest();
+
 /// Fits a design's rearrangements to residuals that are on a device, as Freedman and Lane do.
 class ShuffledModel {
 public:

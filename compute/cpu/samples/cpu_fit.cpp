@@ -125,19 +125,40 @@ private:
         return kind == FitKind::FitWelch ? m_groups[row] : Range{0, m_task.columns.samples};
     }
 
-    /// A whole panel at once. Most have no voxel that comes near the largest evidence so far.
-    [[nodiscard]] bool completeMayPass(const double* products, double bar) const
-    {
-        using Row = Eigen::Array<double, columnsInPanel, 1>;
+    using Row = Eigen::Array<double, columnsInPanel, 1>;
+
+    /// Of a whole panel of complete voxels at once.
+    struct PanelFit {
         Row effect = Row::Zero();
         Row residual = Row::Ones();
+
+        /// Most panels have no voxel that comes near the largest evidence so far.
+        [[nodiscard]] bool mayPass(double bar) const
+        {
+            return !(bar > 0) || (effect - 0.999 * bar * bar * (residual - 1e-9)).maxCoeff() >= 0;
+        }
+    };
+
+    [[nodiscard]] PanelFit fitOfPanel(const double* products) const
+    {
+        PanelFit fit;
         for (Index row = m_refit.model.fixed; row < m_task.rows; ++row, products += columnsInPanel) {
             const Row squares = Eigen::Map<const Row>(products).square();
-            residual -= squares;
+            fit.residual -= squares;
             if (row >= m_task.nuisanceRows)
-                effect += squares;
+                fit.effect += squares;
         }
-        return (effect - 0.999 * bar * bar * (residual - 1e-9)).maxCoeff() >= 0;
+        return fit;
+    }
+
+    /// For a panel in which no fit is near exact, so that the plain ratio serves.
+    void writeMap(const PanelFit& fit, const double* products, std::span<float> map) const
+    {
+        const double* const along = products + (m_moving - 1) * columnsInPanel;
+        const Eigen::Array<float, columnsInPanel, 1> sizes
+            = (fit.effect.template cast<float>() / fit.residual.template cast<float>()).sqrt();
+        for (Index lane = 0; lane < std::ssize(map); ++lane)
+            map[lane] = std::copysign(sizes[lane], static_cast<float>(along[lane]));
     }
 
     void refit(Range shuffles, Range voxels)
@@ -157,8 +178,14 @@ private:
         m_refit.model.movingRows = rowsOf(shuffle);
         const std::atomic_ref largest(m_largest[shuffle]);
         double known = largest.load(std::memory_order_relaxed);
-        if (kind == FitKind::FitComplete && !m_maps && known > 0 && !completeMayPass(products, known))
-            return;
+        if constexpr (kind == FitKind::FitComplete) {
+            if (const PanelFit fit = fitOfPanel(products); !fit.mayPass(known)) {
+                if (m_maps)
+                    writeMap(fit, products,
+                             std::span(m_maps + shuffle * m_task.columns.voxels + voxels.begin, voxels.size()));
+                return;
+            }
+        }
         double own = known;
         for (Index lane = 0; lane < voxels.size(); ++lane) {
             const double evidence
