@@ -30,6 +30,7 @@ dependencies:
   - libmatio
   - eccodes
   - proj
+  - gshhg-gmt # Coastlines.
   - fftw
   - fmt
   - icu

@@ -1,3 +1,4 @@
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Widgets Svg GLOBAL)
 
 # Qwt's pkg-config file wrongly asks for Qt 5.
@@ -9,7 +10,7 @@ list(FILTER sources EXCLUDE REGEX "/widgets/view3d/[a-z_.]+$")
 add_library(halocline_widgets STATIC ${sources})
 set_target_properties(halocline_widgets PROPERTIES AUTOMOC ON)
 target_include_directories(halocline_widgets SYSTEM PUBLIC "${QWT_INCLUDE_DIR}")
-target_link_libraries(halocline_widgets PUBLIC halocline_compute Qt6::Widgets Qt6::Svg "${QWT_LIBRARY}")
+target_link_libraries(halocline_widgets PUBLIC halocline_compute Qt6::Widgets Qt6::Svg "${QWT_LIBRARY}" PRIVATE Eigen3::Eigen)
 target_precompile_headers(halocline_widgets PRIVATE <QtWidgets> <complex> <deque> <filesystem> <fstream> <ranges> <fmt/format.h>)
 halocline_compile_by_folder(halocline_widgets)
 

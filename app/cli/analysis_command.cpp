@@ -1,7 +1,7 @@
 #include "app/application.h"
 #include "app/cli/commands.h"
 #include "compute/service/info.h"
-#include "compute/service/service.h"
+#include "widgets/figure/exhibit_figure.h"
 #include "widgets/plot/figure_export.h"
 
 #include <unistd.h>
@@ -42,12 +42,16 @@ private:
     bool m_shown = false;
 };
 
-Result compute(const Request& request, const Outputs& outputs, const Crew& crew)
+std::vector<Exhibit> compute(const std::vector<Recipe>& recipes, const Outputs& outputs, const Crew& crew)
 {
     TerminalProgress progress;
-    return Service(crew.gpus).run(request, {.progress = [&](double fraction) { progress.show(fraction); },
-                                            .team = crew.team,
-                                            .scratchFolder = outputs.folder()});
+    Service service(crew.gpus);
+    if (outputs.include(OutputKind::Figure))
+        service.expectFigures();
+    return runAll(service, recipes,
+                  {.progress = [&](double fraction) { progress.show(fraction); },
+                   .team = crew.team,
+                   .scratchFolder = outputs.folder()});
 }
 
 void remark(const Names& notes, const Names& warnings)
@@ -70,10 +74,44 @@ void report(const Result& result, bool showTimings)
                                  1e3 * t.download, 1e3 * t.total);
 }
 
+void write(const Outputs& outputs, const Recipe& recipe, const Result& result, const Result& everyCurve,
+           const Figure& figure, const FigureOptions& options)
+{
+    if (outputs.paths.empty())
+        writeTable(everyCurve, std::cout, recipe.page.empty() ? recipe.figure : recipe.pageFigure);
+    const auto application = outputs.include(OutputKind::Figure) ? makeApplication(Display::None) : nullptr;
+    writeOutputs(
+        outputs, result, recipe, [&](OutputFile& file) { exportFigure(figure, options, recipeText(recipe, {}), file); },
+        &everyCurve);
+}
+
+void pageCommand(const Recipe& recipe, const Outputs& outputs, bool showTimings, const Crew& crew)
+{
+    const bool writes = crew.team->rank() == 0;
+    if (writes)
+        checkOutputs(outputs, recipe);
+    const FigureOptions options = parsePageOptions(recipe.pageFigure);
+    const std::vector<Exhibit> page = compute(recipe.page, outputs, crew);
+    if (!writes)
+        return;
+    for (std::size_t panel = 0; panel < page.size(); ++panel)
+        if (panel == 0 || page[panel].result != page[panel - 1].result)
+            report(*page[panel].result, showTimings);
+    const Figure figure = outputs.include(OutputKind::Figure) ? figureOfPage(page, recipe.pageFigure) : Figure();
+    Names warnings = figure.warnings;
+    for (const Exhibit& part : page)
+        std::erase_if(warnings, [&](const std::string& warning) { return contains(part.result->warnings, warning); });
+    remark({}, warnings);
+    const bool hasTable = outputs.paths.empty() || outputs.include(OutputKind::Table);
+    write(outputs, recipe, {}, hasTable ? numbersOfPage(page) : Result(), figure, options);
+}
+
 } // namespace
 
 void analysisCommand(const Recipe& recipe, const Outputs& outputs, bool showTimings, const Crew& crew)
 {
+    if (!recipe.page.empty())
+        return pageCommand(recipe, outputs, showTimings, crew);
     const bool writes = crew.team->rank() == 0;
     checkOptions(recipe.request);
     if (writes)
@@ -86,18 +124,14 @@ void analysisCommand(const Recipe& recipe, const Outputs& outputs, bool showTimi
     const FigureOptions options
         = needsFigure ? parseFigureOptions(recipe.figure, recipe.request.analysis) : FigureOptions();
 
-    const Result result = compute(recipe.request, outputs, crew);
+    const Exhibit exhibit = compute({recipe}, outputs, crew)[0];
     if (!writes)
         return;
-    report(result, showTimings);
-    const Figure figure = needsFigure ? figureOf(result, options) : Figure();
+    report(*exhibit.result, showTimings);
+    const Figure figure = needsFigure ? figureOf(exhibit) : Figure();
     remark(figure.notes, figure.warnings);
     remark(notesOnNumbers(outputs, recipe), {});
-    if (outputs.paths.empty())
-        writeTable(result, std::cout);
-    const auto application = draws ? makeApplication(Display::None) : nullptr;
-    writeOutputs(outputs, result, recipe,
-                 [&](OutputFile& file) { exportFigure(figure, options, recipeText(recipe, {}), file); });
+    write(outputs, recipe, *exhibit.result, withPins(exhibit), figure, options);
 }
 
 void infoCommand(const Request& request, bool asJson)

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/recipe_files.h"
 #include "compute/analysis/analyses.h"
 #include "embedded/version.h"
 #include "widgets/figure/figure.h"
@@ -157,12 +158,14 @@ private:
     {
         CLI::App& run = command("run", "Replays a recipe",
                                 "halocline run flux.json\nhalocline run flux.json --device cpu -o flux.pdf", [this] {
-                                    Recipe recipe = readRecipe(m_path);
-                                    if (!m_device.empty())
-                                        recipe.request.device = m_device;
+                                    Recipe recipe = recipeInFile(m_path);
+                                    for (Request* request : requestsIn(recipe))
+                                        request->device = m_device.empty() ? request->device : m_device;
                                     analysisCommand(recipe, {m_outputs, m_peaks, m_clusters}, m_timings, m_crew);
                                 });
-        run.add_option("RECIPE", m_path, "A file saved with -o NAME.json")->required()->type_name("");
+        run.add_option("RECIPE", m_path, "A file saved with -o NAME.json, or a PNG or NetCDF output")
+            ->required()
+            ->type_name("");
         run.add_option("--device", m_device, "auto, cpu, cuda or cuda:N")->type_name("DEVICE");
         addOutputs(run);
         addTables(run);

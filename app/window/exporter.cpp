@@ -2,6 +2,8 @@
 
 #include "app/window/main_window.h"
 #include "compute/analysis/analyses.h"
+#include "widgets/figure/exhibit_figure.h"
+#include "widgets/pages/composed_page.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/figure_export.h"
 #include "widgets/plot/qt_text.h"
@@ -50,6 +52,9 @@ void writeInBackground(const std::function<void()>& write)
     writing.get();
 }
 
+const Patience keepingWindowAlive{[] { QApplication::processEvents(QEventLoop::ExcludeUserInputEvents); },
+                                  writeInBackground};
+
 } // namespace
 
 AnalysisPage& Exporter::page() const
@@ -82,9 +87,53 @@ void Exporter::reportWritten(const QString& path)
 
 Recipe Exporter::shownRecipe() const
 {
+    if (m_window.showsComposedPage()) {
+        const std::vector<Exhibit>& parts = m_window.composedPage().parts();
+        if (parts.empty())
+            throw Error("The page is empty. Show a figure on another tab, and click Add to Page.");
+        return {.request = parts[0].request, .page = recipesOf(parts), .pageFigure = m_window.tab().figureSettings()};
+    }
     if (!page().result())
         throw Error("There is nothing to export yet. Click {} first.", page().title().toStdString());
-    return {page().request(), page().figureSettings()};
+    Recipe shown = recipeOf(page().exhibit());
+    shown.scene = page().sceneSettings();
+    return shown;
+}
+
+Figure Exporter::shownFigure() const
+{
+    if (!m_window.tab().view()->plots().empty())
+        return m_window.tab().view()->figure();
+    // The view is empty after a fault, which this meets again.
+    return m_window.showsComposedPage() ? figureOfPage(m_window.composedPage().parts(), m_window.tab().figureSettings())
+                                        : figureOf(page().exhibit());
+}
+
+QString Exporter::subject() const
+{
+    return m_window.showsComposedPage() ? "page" : qt(nameOf(page().analysis()));
+}
+
+void Exporter::writeFigure(const Outputs& outputs, const Recipe& shown)
+{
+    const FigureOptions options = m_window.tab().drawingOptions();
+    const Figure figure = shownFigure();
+    writeOutputs(outputs, {}, shown, [&](OutputFile& file) {
+        exportFigure(figure, options, recipeText(shown, {}), file, keepingWindowAlive);
+    });
+}
+
+void Exporter::writeNumbers(const Outputs& outputs, const Recipe& shown)
+{
+    // Copies, since a run that ends meanwhile replaces the page's result.
+    const bool isOfPage = !shown.page.empty() && !outputs.include(OutputKind::Recipe);
+    Result result;
+    Result everyCurve = isOfPage ? numbersOfPage(m_window.composedPage().parts()) : Result();
+    if (shown.page.empty()) {
+        result = *page().result();
+        everyCurve = withPins(page().exhibit());
+    }
+    writeInBackground([&] { writeOutputs(outputs, result, shown, {}, &everyCurve); });
 }
 
 void Exporter::exportTo(const QString& path, const std::string& map)
@@ -95,33 +144,29 @@ void Exporter::exportTo(const QString& path, const std::string& map)
             shown.request.map = map;
         const Outputs outputs{{path.toStdString()}};
         checkOutputs(outputs, shown);
-        // Held here, since a run that ends meanwhile replaces the page's result.
-        const std::shared_ptr<const Result> result = page().result();
-        if (outputs.include(OutputKind::Figure)) {
-            const FigureOptions options = page().drawingOptions();
-            const Figure seen = page().view()->figure();
-            const Figure figure = seen.panels.empty() ? figureOf(*result, options) : seen;
-            writeOutputs(outputs, *result, shown,
-                         [&](OutputFile& file) { exportFigure(figure, options, recipeText(shown, {}), file); });
-        } else {
-            m_window.statusBar()->showMessage("Writing " + path + "…");
-            const auto clear = qScopeGuard([this] { m_window.statusBar()->clearMessage(); });
-            writeInBackground([&] { writeOutputs(outputs, *result, shown); });
-        }
-        reportWritten(path);
+        m_window.statusBar()->showMessage("Writing " + path + "…");
+        auto clear = qScopeGuard([this] { m_window.statusBar()->clearMessage(); });
+        if (outputs.include(OutputKind::Figure))
+            writeFigure(outputs, shown);
+        else
+            writeNumbers(outputs, shown);
+        clear.dismiss();
+        const bool lacksPins = !shown.pins.empty() && (path.endsWith(".nc") || outputs.include(OutputKind::Array));
+        reportWritten(lacksPins ? path + ". Of the tables, only CSV holds the pinned curves." : path);
     });
 }
 
 void Exporter::chooseExport()
 {
     const QString numbers = table + ";;NetCDF (*.nc);;NumPy array (*.npy);;NIfTI image (*.nii.gz);;";
-    const QString filters = figures + ";;" + (page().analysis() == Analysis::Field ? "" : numbers) + recipe;
+    const QString ofTab = page().analysis() == Analysis::Field ? "" : numbers;
+    const QString filters = figures + ";;" + (m_window.showsComposedPage() ? table + ";;" : ofTab) + recipe;
     m_workspace.attempt([&] {
         const Recipe shown = shownRecipe();
-        const QString path = chooseOutput("Export", filters, qt(nameOf(page().analysis())));
+        const QString path = chooseOutput("Export", filters, subject());
         bool accepted = !path.isEmpty();
-        const bool asks
-            = accepted && page().analysis() == Analysis::Fmap && kindOf(path.toStdString()) == OutputKind::Array;
+        const bool asks = accepted && shown.page.empty() && page().analysis() == Analysis::Fmap
+                          && kindOf(path.toStdString()) == OutputKind::Array;
         const QString map
             = asks ? QInputDialog::getItem(&m_window, "Export",
                                            "This format holds one map. “thresholded” is F or t where it passes.",
@@ -150,7 +195,7 @@ void Exporter::chooseTableFile(const QString& subject, std::optional<Dataset> Re
 {
     m_workspace.attempt([&] {
         const Recipe shown = shownRecipe();
-        if (!(page().result()->report.*source))
+        if (!shown.page.empty() || !(page().result()->report.*source))
             throw Error("This result has no {}. They come from an F map{}.", subject.toStdString(),
                         source == &Report::clusters ? " with --cluster" : "");
         const QString path = chooseOutput("Export " + subject, table, subject);
@@ -170,13 +215,13 @@ void Exporter::chooseRecipeFile()
     m_workspace.attempt([this] {
         if (!m_workspace.hasDataset())
             throw Error("Open a file first.");
-        const QString path = chooseOutput("Save recipe", recipe, qt(nameOf(page().analysis())));
+        const QString path = chooseOutput("Save recipe", recipe, subject());
         if (path.isEmpty())
             return;
         if (!path.endsWith(".json", Qt::CaseInsensitive))
             throw UsageError("The name of a recipe must end in .json.");
-        checkOutputs({{path.toStdString()}}, {m_window.request()});
-        writeOutputs({{path.toStdString()}}, {}, {m_window.request(), page().figureSettings()});
+        checkOutputs({{path.toStdString()}}, m_window.recipe());
+        writeOutputs({{path.toStdString()}}, {}, m_window.recipe());
         reportWritten(path);
     });
 }
@@ -189,8 +234,8 @@ void Exporter::exportScene(const QString& path)
         throw UsageError("The 3D view is saved as PNG, so its name must end in .png.");
     checkOutputs({{path.toStdString()}}, {m_window.request()});
     OutputFile file(path.toStdString());
-    const Figure figure = page().view()->figure();
-    exportImage(withColourBar(page().scenePane()->picture(), figure), recipeText(shownRecipe(), {}), file);
+    const QImage image = withColourBar(page().scenePane()->picture(), page().view()->figure());
+    writeInBackground([&, text = recipeText(shownRecipe(), {})] { exportImage(image, text, file); });
     file.commit();
     reportWritten(path);
 }
@@ -243,19 +288,20 @@ void Exporter::chooseTimingsFile(const Dataset& numbers, const Figure& figure)
 void Exporter::copyFigure()
 {
     m_workspace.attempt([this] {
-        const FigureOptions options = parseFigureOptions(shownRecipe().figure, page().analysis());
-        const Figure figure = page().view()->figure();
-        if (figure.panels.empty())
-            throw Error("There is no figure to copy.");
-        QApplication::clipboard()->setImage(page().view()->showsCompanionAlone()
-                                                ? withColourBar(page().scenePane()->picture(), figure)
-                                                : figureImage(figure, options));
+        const bool isScene = shownRecipe().page.empty() && page().view()->showsCompanionAlone();
+        const Figure figure = shownFigure();
+        QApplication::clipboard()->setImage(
+            isScene ? withColourBar(page().scenePane()->picture(), figure)
+                    : figureImage(figure, m_window.tab().drawingOptions(), keepingWindowAlive));
         m_window.statusBar()->showMessage("The figure is on the clipboard.", 5000);
     });
 }
 
 void Exporter::copyCommand()
 {
+    if (m_window.showsComposedPage())
+        return m_workspace.setMessage(
+            {"A page is no single command. Save its recipe, and give that to 'halocline run'."});
     Recipe asked{m_window.request(), page().figureSettings()};
     changePaths(asked.request, [](const std::string& path) { return std::filesystem::absolute(path); });
     const bool drawsOnly = asked.request.analysis == Analysis::Field;

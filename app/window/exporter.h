@@ -42,6 +42,10 @@ private:
                          std::string Outputs::* target);
     [[nodiscard]] AnalysisPage& page() const;
     [[nodiscard]] Recipe shownRecipe() const;
+    [[nodiscard]] Figure shownFigure() const;
+    [[nodiscard]] QString subject() const;
+    void writeFigure(const Outputs& outputs, const Recipe& shown);
+    void writeNumbers(const Outputs& outputs, const Recipe& shown);
 
     /// Empty if the user cancels. A name with no suffix gets that of the chosen filter.
     QString chooseOutput(const QString& title, const QString& filters, const QString& subject);

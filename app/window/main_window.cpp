@@ -3,11 +3,14 @@
 #include "app/window/open_dialogs.h"
 #include "app/window/preferences.h"
 #include "compute/service/describe.h"
+#include "widgets/pages/composed_page.h"
 #include "widgets/pages/field_page.h"
 #include "widgets/pages/pages.h"
 #include "widgets/pages/welcome_page.h"
 #include "widgets/panels/axes_table.h"
-#include "widgets/panels/dataset_panel.h"
+#include "widgets/panels/control_names.h"
+#include "widgets/panels/remarks_bar.h"
+#include "widgets/panels/run_list.h"
 #include "widgets/panels/settings_panel.h"
 #include "widgets/panels/time_bar.h"
 #include "widgets/panels/timings_panel.h"
@@ -52,7 +55,10 @@ std::vector<OptionForm*> optionsOf(const std::vector<AnalysisPage*>& pages)
 MainWindow::MainWindow(DevicePool::GpuFinder gpus)
     : m_workspace(std::move(gpus))
     , m_pages(makePages())
+    , m_page(m_pages[0])
     , m_fieldPage(static_cast<FieldPage*>(m_pages[static_cast<std::size_t>(Analysis::Field)]))
+    , m_composed(new ComposedPage)
+    , m_runs(new RunList)
     , m_datasetPanel(new DatasetPanel(
           [this](const std::string& formula) { return explainQuantity(m_workspace.dataset(), request(), formula); }))
     , m_settings(new SettingsPanel(optionsOf(m_pages)))
@@ -61,14 +67,18 @@ MainWindow::MainWindow(DevicePool::GpuFinder gpus)
     , m_welcome(new WelcomePage)
     , m_centre(new QStackedWidget)
     , m_tabs(new QTabWidget)
-    , m_message(plainLabel("message"))
+    , m_tools(new QToolBar("Toolbar"))
+    , m_message(alertLabel("message", "background: #fdecea; color: #8a1c13; border: 1px solid #f2b8b2"))
+    , m_replayed(alertLabel("replayed", "background: #dcebf7; color: #123c5e"))
     , m_locate(new QPushButton("Locate…"))
 {
     setWindowTitle("Halocline");
     setAcceptDrops(true);
     layOut();
+    layOutDocks();
     makeStatusBar();
     makeFileMenu();
+    makeEditMenu();
     makeAnalysisMenu();
     makeViewMenu();
     makeHelpMenu();
@@ -76,6 +86,7 @@ MainWindow::MainWindow(DevicePool::GpuFinder gpus)
     showPage();
     connectWorkspace();
     connectPanels();
+    connectPages();
     connectTimeBar();
     m_welcome->setRecent(preferences::recentFiles());
     setTheme(preferences::darkTheme());
@@ -87,6 +98,8 @@ void MainWindow::layOut()
     m_tabs->setObjectName("tabs");
     for (AnalysisPage* page : m_pages)
         m_tabs->insertTab(page == m_fieldPage ? 0 : -1, page, page->title());
+    m_tabs->addTab(m_composed, m_composed->title());
+    m_tabs->setDocumentMode(true);
     auto* explorer = new QWidget;
     (new QVBoxLayout(explorer))->setContentsMargins({});
     explorer->layout()->setSpacing(3);
@@ -95,26 +108,40 @@ void MainWindow::layOut()
     m_centre->addWidget(m_welcome);
     m_centre->addWidget(explorer);
 
-    m_message->setStyleSheet("background: #fdecea; color: #8a1c13; border: 1px solid #f2b8b2; padding: 6px");
     m_locate->setObjectName("locate");
     setCentralWidget(new QWidget);
     auto* centre = new QGridLayout(centralWidget());
-    centre->setContentsMargins(0, 4, 0, 0);
+    centre->setContentsMargins({});
+    centre->setSpacing(2);
     centre->addWidget(m_message, 0, 0);
     centre->addWidget(m_locate, 0, 1);
-    centre->addWidget(m_centre, 1, 0, 1, 2);
-    centre->setRowStretch(1, 1);
+    centre->addWidget(m_replayed, 1, 0, 1, 2);
+    centre->addWidget(m_centre, 2, 0, 1, 2);
+    centre->setRowStretch(2, 1);
     centre->setColumnStretch(0, 1);
     showMessage();
+    m_replayed->hide();
+    m_tools->setObjectName("tools");
+    m_tools->setMovable(false);
+    addToolBar(m_tools);
+}
 
-    QDockWidget* dataset = dock("Dataset", m_datasetPanel);
+void MainWindow::layOutDocks()
+{
+    auto* inputs = new QWidget;
+    (new QVBoxLayout(inputs))->setContentsMargins(4, 4, 2, 4);
+    inputs->layout()->addWidget(m_runs);
+    inputs->layout()->addWidget(m_datasetPanel);
+    QDockWidget* dataset = dock("Dataset", inputs);
     QDockWidget* settings = dock("Settings", m_settings);
     QDockWidget* timings = dock("Timings", m_timings);
     addDockWidget(Qt::LeftDockWidgetArea, dataset);
     addDockWidget(Qt::RightDockWidgetArea, settings);
     addDockWidget(Qt::BottomDockWidgetArea, timings);
+    timings->hide();
+    m_settings->setMinimumWidth(270);
     resize(QSize(1366, 740).boundedTo(screen()->availableSize()));
-    resizeDocks({dataset, settings}, {225, 365}, Qt::Horizontal);
+    resizeDocks({dataset, settings}, {215, 280}, Qt::Horizontal);
     resizeDocks({timings}, {70}, Qt::Vertical);
 }
 
@@ -147,6 +174,9 @@ void MainWindow::connectWorkspace()
 {
     connect(&m_workspace, &Workspace::datasetOpened, this, &MainWindow::showDataset);
     connect(&m_workspace, &Workspace::recipeRead, this, &MainWindow::remember);
+    connect(&m_workspace, &Workspace::replayed, this, &MainWindow::showReplayed);
+    connect(m_replayed, &QLabel::linkActivated, &m_workspace, &Workspace::openReplayedAsData);
+    connect(&m_follower, &FileFollower::changed, &m_workspace, &Workspace::reloadWhenIdle);
     connect(&m_workspace, &Workspace::messageChanged, this, &MainWindow::showMessage);
     connect(&m_workspace, &Workspace::staleChanged, this, [this](bool stale) { page().setStale(stale); });
     connect(&session(), &Session::compared, m_timings, &TimingsPanel::showComparison);
@@ -155,6 +185,7 @@ void MainWindow::connectWorkspace()
             [this](const Request& request, const std::shared_ptr<const Result>& result) {
                 m_timings->showRun(result->report);
                 m_pages[static_cast<std::size_t>(request.analysis)]->setResult(request, result);
+                noteConsequences();
             });
 }
 
@@ -165,7 +196,12 @@ void MainWindow::connectPanels()
     connect(m_settings, &SettingsPanel::changed, this, &MainWindow::noteChange);
     connect(m_settings, &SettingsPanel::libraryChanged, this, &MainWindow::showLibrary);
     connect(m_datasetPanel, &DatasetPanel::changed, this, &MainWindow::noteChange);
-    connect(m_timings, &TimingsPanel::compareRequested, this, [this] { start(Workspace::Action::Compare); });
+    connect(m_runs, &RunList::changed, this, &MainWindow::noteChange);
+    connect(m_runs, &RunList::addRequested, this, [this] { addRuns(askForFiles(this)); });
+    connect(m_message, &QLabel::linkActivated, this, &MainWindow::showControl);
+    m_recordSoon.setSingleShot(true);
+    m_recordSoon.setInterval(std::chrono::milliseconds(350));
+    connect(&m_recordSoon, &QTimer::timeout, this, &MainWindow::record);
     connect(m_timings, &TimingsPanel::sweepRequested, this, [this] { start(Workspace::Action::Sweep); });
     connect(m_timings, &TimingsPanel::exportRequested, this,
             [this](const Dataset& table, const Figure& figure) { m_exporter.chooseTimingsFile(table, figure); });
@@ -175,7 +211,20 @@ void MainWindow::connectPanels()
         if (const auto found = askWhereIs(this, m_workspace.message().missingFile); !found.empty())
             m_workspace.locate(found);
     });
+}
+
+void MainWindow::connectPages()
+{
     connect(m_fieldPage, &FieldPage::selected, m_settings->axes(), &AxesTable::select);
+    connect(m_fieldPage, &FieldPage::requestChanged, this, &MainWindow::takeRequest);
+    connect(m_fieldPage, &FieldPage::pathDrawn, this, [this](const std::string& path) {
+        m_settings->setPath(path);
+        showTab(Analysis::Profile);
+    });
+    for (const FigureTab* each : m_tabs->findChildren<FigureTab*>()) {
+        connect(each, &FigureTab::edited, this, &MainWindow::noteEdit);
+        connect(each, &FigureTab::controlWanted, this, &MainWindow::showControl);
+    }
     for (AnalysisPage* each : m_pages) {
         connect(each, &AnalysisPage::levelPicked, this, [this](double z) {
             m_fieldPage->moveToLevel(z);
@@ -204,21 +253,35 @@ void MainWindow::connectTimeBar()
         takeAllTimes();
         showTab(Analysis::Profile);
         axes->keepOnly({"time", "z"});
-        FigureSettings settings = page().figureSettings();
-        settings["view"] = "map";
-        page().setFigureSettings(settings);
+        page().changeSetting("view", "map");
         start(Workspace::Action::Run);
     });
 }
 
-AnalysisPage& MainWindow::page() const
+FigureTab& MainWindow::tab() const
 {
-    return *static_cast<AnalysisPage*>(m_tabs->currentWidget());
+    return *static_cast<FigureTab*>(m_tabs->currentWidget());
+}
+
+bool MainWindow::showsComposedPage() const
+{
+    return &tab() == m_composed;
+}
+
+Recipe MainWindow::recipe() const
+{
+    Recipe all = recipeOf(page().exhibit());
+    all.request = request();
+    all.scene = page().sceneSettings();
+    all.page = recipesOf(m_composed->parts());
+    all.pageFigure = m_composed->figureSettings();
+    return all;
 }
 
 Request MainWindow::request() const
 {
     Request request = m_workspace.blankRequest(page().analysis());
+    m_runs->fill(request);
     m_datasetPanel->fill(request);
     m_settings->fill(request);
     page().fill(request);
@@ -242,6 +305,34 @@ void MainWindow::openIfAny(const Names& files)
         open(files);
 }
 
+/// The demo is in no file, so it cannot be one of several runs.
+void MainWindow::addRuns(const Names& paths)
+{
+    if (inputPaths(request()).empty())
+        return openIfAny(paths);
+    for (const std::string& path : paths)
+        m_runs->add(path);
+    if (!paths.empty() && page().analysis() == Analysis::Field)
+        showTab(Analysis::Profile);
+}
+
+void MainWindow::addToPage(std::optional<Index> panel)
+{
+    const auto count = std::ssize(page().view()->plots());
+    if (showsComposedPage() || count == 0)
+        return m_workspace.setMessage({"Show a figure on another tab first, and then add it to the page."});
+    m_composed->add(page().exhibit(), panel ? Range{*panel, *panel + 1} : Range{0, count});
+    m_tabs->setCurrentWidget(m_composed);
+}
+
+/// Several tabs may have a control for it, so those of the current one come first.
+void MainWindow::showControl(const QString& option)
+{
+    for (const QWidget* scope : std::initializer_list<QWidget*>{&tab(), page().options(), this})
+        if (QWidget* control = controlOf(option, *scope))
+            return revealControl(*control);
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     event->setAccepted(!localFiles(*event->mimeData()).empty());
@@ -249,7 +340,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    open(localFiles(*event->mimeData()));
+    const Names files = localFiles(*event->mimeData());
+    if (m_runs->rect().contains(m_runs->mapFrom(this, event->position().toPoint())))
+        addRuns(files);
+    else
+        open(files);
 }
 
 void MainWindow::closeEvent(QCloseEvent*)

@@ -38,7 +38,7 @@ std::optional<Request> askForRawBinary(QWidget* parent, const Request& last)
     QDialog dialog(parent);
     dialog.setWindowTitle("Layout of the raw binary");
     auto* form = new OptionForm;
-    form->addRequestOptions(Option::Place::RawDialog);
+    form->addRequestOptions({Option::Place::RawDialog});
     form->show(last);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);

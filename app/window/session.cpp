@@ -6,14 +6,22 @@ Session::Session(DevicePool::GpuFinder gpus)
     : m_service(std::move(gpus))
 {
     m_service.expectManyRequests();
+    m_service.expectFigures();
 }
 
-void Session::open(const Request& request)
+void Session::open(const Request& request, const std::optional<Recipe>& recipe)
 {
-    start([this, request](const Job&) -> std::function<void()> {
-        const Dataset dataset = m_service.open(request);
-        const Names devices = m_service.deviceNames();
-        return [=, this] { emit opened(request, dataset, devices); };
+    start([=, this](const Job& job) -> std::function<void()> {
+        Opened all{request, recipe};
+        if (recipe) {
+            all.pins = runAll(m_service, recipe->pins, job);
+            all.page = runAll(m_service, recipe->page, job);
+        }
+        all.dataset = m_service.open(request);
+        all.devices = m_service.deviceNames();
+        all.readyMade = offeredQuantities(all.dataset, request);
+        all.offer = offerFor(all.dataset, all.readyMade);
+        return [this, all = std::move(all)] { emit opened(all); };
     });
 }
 

@@ -1,12 +1,24 @@
 #pragma once
 
-#include "compute/service/service.h"
+#include "compute/service/describe.h"
+#include "compute/service/exhibit.h"
 #include "compute/service/worker.h"
 
 #include <QObject>
 #include <atomic>
 
 namespace halocline {
+
+/// All that a window needs of newly opened files.
+struct Opened {
+    Request request;
+    std::optional<Recipe> recipe; ///< If the request is from one, whose pins and page have been run.
+    std::vector<Exhibit> pins, page;
+    Dataset dataset;
+    Names devices;
+    std::vector<Definition> readyMade;
+    DatasetOffer offer;
+};
 
 /// Runs a Service on a worker thread, and reports on the thread that owns it. The newest call wins: an older one is
 /// stopped, and never reports.
@@ -16,7 +28,7 @@ class Session : public QObject {
 public:
     explicit Session(DevicePool::GpuFinder gpus);
 
-    void open(const Request& request);
+    void open(const Request& request, const std::optional<Recipe>& recipe);
     void run(const Request& request);
     void compare(const Request& request);
     void sweep(const Request& request);
@@ -35,7 +47,7 @@ public:
     [[nodiscard]] bool isResting() const { return m_resting; }
 
 signals:
-    void opened(const Request& request, const Dataset& dataset, const Names& devices);
+    void opened(const Opened& opened);
     void finished(const Request& request, const std::shared_ptr<const Result>& result);
     void compared(const Comparison& comparison);
     void swept(const Sweep& sweep);

@@ -1,5 +1,6 @@
 #include "app/window/workspace.h"
 
+#include "app/recipe_files.h"
 #include "compute/request/open_inputs.h"
 #include "compute/service/service.h"
 
@@ -13,16 +14,11 @@ namespace fs = std::filesystem;
 constexpr double quickSeconds = 2;
 constexpr auto patience = 5s;
 
-bool isRecipe(const Names& files)
-{
-    return files.size() == 1 && lowerCase(files[0]).ends_with(".json") && fs::path(files[0]).filename() != "zarr.json";
-}
-
 /// Empty if every input is there.
-fs::path firstMissing(const Request& request)
+fs::path firstMissing(const Recipe& recipe)
 {
     std::error_code unreadable;
-    for (const std::string& path : inputPaths(request))
+    for (const std::string& path : allInputPaths(recipe))
         if (!fs::exists(path, unreadable))
             return path;
     return {};
@@ -79,27 +75,51 @@ Request Workspace::blankRequest(Analysis analysis) const
 void Workspace::open(const Names& files)
 {
     attempt([&] {
-        if (!isRecipe(files))
-            return openRequest({.analysis = m_request.analysis, .files = files});
-        openRecipe(readRecipe(files[0]));
+        emit replayed(m_replayed = {});
+        if (files.size() != 1 || !namesRecipe(files[0])) {
+            openRequest({.analysis = m_request.analysis, .files = files});
+            m_mayReplay = files.size() == 1;
+            return;
+        }
+        openRecipe(recipeInFile(files[0]));
         emit recipeRead(files);
     });
 }
 
-void Workspace::openRequest(const Request& request, const std::optional<Recipe>& recipe)
+void Workspace::openReplayedAsData()
+{
+    openRequest({.files = std::exchange(m_replayed, {})});
+    emit replayed({});
+}
+
+void Workspace::reload()
+{
+    m_wantsReload = false;
+    if (hasDataset())
+        openAs(Opening::Again, m_opened);
+}
+
+void Workspace::reloadWhenIdle()
+{
+    m_wantsReload = true;
+    m_followSoon.start();
+}
+
+void Workspace::openAs(Opening why, const Request& request, const std::optional<Recipe>& recipe)
 {
     stop();
-    m_awaited = recipe;
+    m_opening = why;
+    m_mayReplay = m_runsOnceOpen = false;
     m_errand = Errand::Asked;
     setMessage({});
-    m_session.open(request);
+    m_session.open(request, recipe);
 }
 
 void Workspace::openRecipe(const Recipe& recipe)
 {
-    const fs::path missing = firstMissing(recipe.request);
+    const fs::path missing = firstMissing(recipe);
     if (missing.empty())
-        return openRequest(recipe.request, recipe);
+        return openAs(Opening::OfRecipe, recipe.request, recipe);
     stop();
     m_awaited = recipe;
     setMessage({fmt::format("The recipe needs {}, which is not there.", missing.string()), missing});
@@ -110,24 +130,51 @@ void Workspace::locate(const fs::path& found)
     Recipe recipe = m_awaited.value();
     const fs::path missing = m_message.missingFile;
     attempt([&] {
-        changePaths(recipe.request, [&](const fs::path& path) {
+        const auto moved = [&](const fs::path& path) {
             if (path == missing)
                 return found;
             const fs::path beside = found.parent_path() / path.filename();
             return !fs::exists(path) && fs::exists(beside) ? beside : path;
-        });
+        };
+        for (Request* request : requestsIn(recipe))
+            changePaths(*request, moved);
         openRecipe(recipe);
     });
 }
 
-void Workspace::takeDataset(const Request& request, const Dataset& dataset, const Names& devices)
+/// A result whose recipe cannot be run here is data like any other.
+bool Workspace::replays(const Opened& opened)
 {
-    const bool hadResult = m_outcomes.contains(m_request.analysis);
-    m_opened = request;
-    m_dataset = dataset;
+    std::optional<Recipe> recipe;
+    try {
+        recipe = m_mayReplay ? recipeCarriedBy(opened.dataset) : std::nullopt;
+    } catch (const Error&) {
+        return false;
+    }
+    if (!recipe || !firstMissing(*recipe).empty())
+        return false;
+    emit recipeRead(opened.request.files);
+    emit replayed(m_replayed = opened.request.files);
+    openRecipe(*recipe);
+    return true;
+}
+
+void Workspace::takeDataset(const Opened& opened)
+{
+    if (replays(opened))
+        return;
+    const Names files = m_opening == Opening::Again ? m_opened.files : opened.request.files;
+    m_opened = opened.request;
+    m_opened.files = files;
+    m_dataset = opened.dataset;
     m_tried.reset();
-    m_outcomes.clear();
-    emit datasetOpened(devices, std::exchange(m_awaited, {}), hadResult);
+    for (auto& [analysis, outcome] : m_outcomes)
+        outcome.isOutdated = true;
+    if (m_opening != Opening::Again)
+        m_outcomes.clear();
+    emit datasetOpened(opened, m_opening);
+    if (std::exchange(m_runsOnceOpen, false) && !m_session.isBusy() && !hasFailed())
+        start(Action::Run);
 }
 
 bool Workspace::setRequest(Request request)
@@ -146,11 +193,8 @@ bool Workspace::setRequest(Request request)
 bool Workspace::reopenIfNeeded()
 {
     const bool needed = !servesBoth(m_dataset, m_opened, m_request);
-    // A new grid or mask leaves the other choices as they are.
     if (needed)
-        openRequest(m_request, sameSideInputs(m_opened, m_request) && m_request.runs.empty()
-                                   ? std::nullopt
-                                   : std::optional(Recipe{m_request}));
+        openAs(Opening::Again, m_request);
     return needed;
 }
 
@@ -169,8 +213,12 @@ void Workspace::start(Action action, Errand errand)
     setMessage({hasDataset() ? whatIsLacking(m_request) : "Open a file first."});
     if (hasFailed() || action != Action::Run)
         emit interrupted();
-    if (hasFailed() || reopenIfNeeded())
+    if (hasFailed())
         return;
+    if (reopenIfNeeded()) {
+        m_runsOnceOpen = errand == Errand::Asked && action == Action::Run;
+        return;
+    }
     m_errand = errand;
     m_tried = m_request;
     switch (action) {
@@ -200,15 +248,21 @@ void Workspace::followIfQuick()
 {
     const auto last = m_outcomes.find(m_request.analysis);
     const bool hasResult = last != m_outcomes.end();
-    if (!hasDataset() || m_holding || (!hasResult && m_request.analysis != Analysis::Field))
+    if (!hasDataset() || m_holding)
+        return;
+    if (m_wantsReload && !m_session.isBusy())
+        return reload();
+    // Only the user knows when a model is complete.
+    if (!hasResult && m_request.analysis == Analysis::Fmap)
         return;
     if (m_session.isBusy() && m_errand == Errand::Asked)
         return;
     // A change that was taken back leaves a run that is no longer wanted.
     if (m_session.isBusy() && m_errand == Errand::Following && m_request != m_tried)
         m_session.cancel();
-    const bool current = hasResult && last->second.request == m_request;
-    const bool isRedrawn = hasResult && differOnlyInUnderlay(last->second.request, m_request);
+    const bool current = hasResult && !last->second.isOutdated && last->second.request == m_request;
+    const bool isRedrawn
+        = hasResult && !last->second.isOutdated && differOnlyInBackground(last->second.request, m_request);
     const bool isLong
         = !isRedrawn && (m_request.permutations.isGiven() || (hasResult && last->second.seconds > quickSeconds));
     if (!current && !isLong && m_request != m_tried && whatIsLacking(m_request).empty())

@@ -15,6 +15,9 @@ class Workspace : public QObject {
 public:
     enum class Action { Run, Compare, Sweep };
 
+    /// Why files were opened: because the user named them, for a recipe, or once more for the same work.
+    enum class Opening { Files, OfRecipe, Again };
+
     struct Message {
         std::string text; ///< Empty if all is well.
         std::filesystem::path missingFile; ///< Of a recipe that waits for `locate`.
@@ -26,7 +29,7 @@ public:
     [[nodiscard]] bool hasDataset() const { return !m_dataset.variables.empty(); }
     [[nodiscard]] const Dataset& dataset() const { return m_dataset; }
 
-    /// What opened the dataset.
+    /// What opened the dataset, with the files that the user named.
     [[nodiscard]] const Request& opened() const { return m_opened; }
 
     /// The open files, and those options of `opened()` that the panels have no control for.
@@ -38,9 +41,18 @@ public:
     /// Whether nothing runs, or is about to.
     [[nodiscard]] bool isSettled() const { return !m_session.isBusy() && !m_followSoon.isActive(); }
 
-    /// Data files or one recipe. With none, the demo.
+    /// Data files, or one recipe or a file that carries one. With none, the demo.
     void open(const Names& files);
-    void openRequest(const Request& request, const std::optional<Recipe>& recipe = {});
+    void openRequest(const Request& request) { openAs(Opening::Files, request); }
+
+    /// The result whose recipe is open, as any other dataset.
+    void openReplayedAsData();
+
+    /// Reads the same files afresh.
+    void reload();
+
+    /// Likewise, but it stops no work that the user asked for.
+    void reloadWhenIdle();
 
     /// Says where the missing file is. Others of its folder are looked for beside it.
     void locate(const std::filesystem::path& found);
@@ -69,8 +81,10 @@ public:
     void attempt(const std::function<void()>& action);
 
 signals:
-    /// `hadResult` tells whether the analysis that is shown had a result for the dataset before.
-    void datasetOpened(const Names& devices, const std::optional<Recipe>& recipe, bool hadResult);
+    void datasetOpened(const Opened& opened, Opening why);
+
+    /// The NetCDF file in whose place its recipe was opened, or none.
+    void replayed(const Names& files);
     void recipeRead(const Names& files);
     void messageChanged();
 
@@ -87,17 +101,25 @@ private:
     struct Outcome {
         Request request;
         double seconds = 0;
+        bool isOutdated = false; ///< The files have been read again since.
     };
 
     void openRecipe(const Recipe& recipe);
-    void takeDataset(const Request& request, const Dataset& dataset, const Names& devices);
+    void openAs(Opening why, const Request& request, const std::optional<Recipe>& recipe = {});
+    bool replays(const Opened& opened);
+    void takeDataset(const Opened& opened);
     void start(Action action, Errand errand);
     void followIfQuick();
 
     Session m_session;
     Request m_opened;
     Dataset m_dataset;
-    std::optional<Recipe> m_awaited; ///< To show once its files are open, or found.
+    std::optional<Recipe> m_awaited; ///< To open once its files are found.
+    Opening m_opening = Opening::Files;
+    Names m_replayed;
+    bool m_mayReplay = false;
+    bool m_wantsReload = false;
+    bool m_runsOnceOpen = false;
     Request m_request;
     std::optional<Request> m_tried; ///< Is not started again unless the user asks.
     std::map<Analysis, Outcome> m_outcomes;

@@ -67,6 +67,14 @@ Study::Quantity Study::quantity(const std::string& text)
     return {m_formulas.heading(text), {node, m_selection.on(graph()[node].grid)}};
 }
 
+Study::Quantity Study::companion(const std::string& text)
+{
+    const Patch host = quantity(m_request.onPointsOf).patch;
+    const Grid grid = graph()[host.node].grid;
+    const NodeId placed = m_formulas.placedWithin(m_formulas.verticalCoordinate(text), grid, text);
+    return {m_formulas.heading(text), {graph().broadcast(placed, grid), host.region}};
+}
+
 void Study::requireDistinctPoints(const Node& node) const
 {
     const bool averages = m_request.analysis != Analysis::Field && requestOption(m_request.analysis, "over");
@@ -85,6 +93,8 @@ Pass Study::pass(const Patch& patch, const Names& reduced, const Names& whole)
 
 std::vector<Study::Quantity> Study::quantities()
 {
+    if (!m_request.onPointsOf.empty())
+        return {companion(m_request.quantities.at(0))};
     std::vector<Quantity> all;
     for (const std::string& text : m_request.quantities.empty() ? Names{onlyField(m_dataset)} : m_request.quantities)
         all.push_back(quantity(text));

@@ -43,6 +43,7 @@ public:
     [[nodiscard]] const Selection& selection() const { return m_selection; }
 
 private:
+    Quantity companion(const std::string& text);
     void requireDistinctPoints(const Node& node) const;
     void describePlace(const Quantity& quantity, std::map<std::string, Names>& quantitiesAt, Result& result) const;
     void describePrimes(const Quantity& quantity, Result& result) const;

@@ -11,6 +11,8 @@
 
 namespace halocline {
 
+struct Scenery;
+
 /// How a result came about, and what else its analysis found.
 struct Report {
     Analysis analysis = Analysis::Profile;
@@ -18,6 +20,7 @@ struct Report {
     Names selections; ///< Such as "z = -25 m", for each dropped axis.
     bool isDifference = false; ///< Of two runs.
     bool hasPrimes = false; ///< So its values depend on how much was selected around them.
+    bool mixesRequests = false; ///< Its runs are the results of unlike requests, such as pins.
     std::string recipe;
     std::string device;
     Timings timings;
@@ -28,6 +31,7 @@ struct Report {
     std::optional<Dataset> peaks, clusters;
 
     std::vector<DrawnAxis> drawn; ///< Of a field view, for each axis of its variable.
+    std::shared_ptr<const Scenery> scenery; ///< Null unless the service expects figures.
 
     /// The method and the selections, as a title.
     [[nodiscard]] std::string caption() const;

@@ -12,6 +12,12 @@ find_library(HALOCLINE_ECCODES_LIBRARY eccodes REQUIRED)
 find_library(HALOCLINE_PROJ_LIBRARY proj REQUIRED)
 find_package(VTK 9.4 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML IOXMLParser)
 
+# Coastlines, in three degrees of detail.
+foreach(resolution IN ITEMS c l i)
+  find_file(HALOCLINE_SHORES_${resolution} binned_GSHHS_${resolution}.nc PATH_SUFFIXES share/gshhg-gmt REQUIRED)
+  file(COPY "${HALOCLINE_SHORES_${resolution}}" DESTINATION "${PROJECT_BINARY_DIR}/share/halocline")
+endforeach()
+
 halocline_module(grib "${HALOCLINE_ECCODES_LIBRARY}")
 halocline_module(proj "${HALOCLINE_PROJ_LIBRARY}")
 halocline_module(vtk ${VTK_LIBRARIES})

@@ -22,6 +22,43 @@ PanelLimits::Value PanelLimits::parse(const std::string& text)
     return limits;
 }
 
+PanelZooms::Value PanelZooms::parse(const std::string& text)
+{
+    Value zooms;
+    for (const std::string& entry : split(text, ";")) {
+        const auto both = PanelLimits::parse(boost::replace_all_copy(entry, ",", ";")).entries;
+        if (entry.empty())
+            zooms.emplace_back();
+        else if (both.size() == 2 && both[0] && both[1])
+            zooms.emplace_back(std::array{*both[0], *both[1]});
+        else
+            throw UsageError("is not understood. Write the limits of both axes, such as 0:10,-40:0.");
+    }
+    return zooms;
+}
+
+std::string NamedValues::of(const std::string& name) const
+{
+    const auto plain = [](const std::string& text) {
+        return boost::replace_all_copy(boost::replace_all_copy(text, "′", "'"), " ", "");
+    };
+    for (const std::string& entry : entries)
+        for (std::size_t sign = entry.find('='); sign != std::string::npos; sign = entry.find('=', sign + 1))
+            if (plain(entry.substr(0, sign)) == plain(name))
+                return trimmed(entry.substr(sign + 1));
+    return {};
+}
+
+NamedValues CurveEntries::parse(const std::string& text)
+{
+    NamedValues values{split(text, ";")};
+    std::erase(values.entries, "");
+    if (std::ranges::any_of(values.entries,
+                            [](const std::string& entry) { return entry.find('=') == std::string::npos; }))
+        throw UsageError("is not understood. Write NAME=VALUE, with ; between several.");
+    return values;
+}
+
 Coordinates::Value Coordinates::parse(const std::string& text)
 {
     Value chosen;

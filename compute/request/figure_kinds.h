@@ -38,6 +38,23 @@ struct PanelLimits : Kind<PerPanel<std::optional<Interval>>> {
     static Value parse(const std::string& text);
 };
 
+/// The horizontal and the vertical limits of each panel. Here a single entry serves only the first.
+struct PanelZooms : Kind<std::vector<std::optional<std::array<Interval, 2>>>> {
+    static Value parse(const std::string& text);
+};
+
+/// Entries of the form NAME=VALUE, between semicolons. A name may hold = itself, as "z = -8 m" does.
+struct NamedValues {
+    Names entries;
+
+    /// Empty if no entry has this name. A prime may be typed as an apostrophe.
+    [[nodiscard]] std::string of(const std::string& name) const;
+};
+
+struct CurveEntries : Kind<NamedValues> {
+    static Value parse(const std::string& text);
+};
+
 /// Coordinates, by the key of their axis.
 struct Coordinates : Kind<std::map<std::string, std::vector<double>>> {
     static Value parse(const std::string& text);

@@ -12,6 +12,7 @@ std::string setting(const FigureSettings& settings, const std::string& name)
 std::span<const OptionOf<FigureOptions>> figureOptions()
 {
     using enum Analysis;
+    using enum Option::Place;
     static const std::vector<OptionOf<FigureOptions>> options{
 #define OPTION(type, member, ...)                                                                                      \
     optionAt<FigureOptions, HALOCLINE_UNBRACKETED type, &FigureOptions::member>({__VA_ARGS__}),

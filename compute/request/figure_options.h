@@ -13,7 +13,8 @@ using FigureSettings = std::map<std::string, std::string>;
 /// Empty if not set.
 std::string setting(const FigureSettings& settings, const std::string& name);
 
-enum class View { Auto, Curves, Map, Separate };
+enum class View { Auto, Curves, Map, Separate, Together };
+enum class LimitsFrom { Auto, Slice, Whole };
 
 /// How a result is drawn.
 struct FigureOptions {

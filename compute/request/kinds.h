@@ -87,6 +87,11 @@ struct PathCorners : Kind<std::vector<PathCorner>> {
     static Value parse(const std::string& text);
 };
 
+/// The two components of a vector, with a comma between them.
+struct VectorParts : Kind<Names> {
+    static Value parse(const std::string& text);
+};
+
 struct NamedFiles {
     std::string name;
     std::string path; ///< A file, a folder or a pattern.

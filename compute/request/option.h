@@ -34,6 +34,12 @@ struct Option {
         Nowhere, ///< The window keeps a recipe's value, and has no control.
     };
 
+    /// What its control lets the user pick, beside typing.
+    enum class Offers { Nothing, Quantities, Vectors, Axes, Levels };
+
+    /// The window hides its control for a dataset that lacks this.
+    enum class Needs { Nothing, Columns, Plane, Faces, Geography };
+
     std::string_view name; ///< Its flag, and its key in recipes.
     char letter = 0; ///< Of its short flag.
     std::string_view valueName;
@@ -47,6 +53,8 @@ struct Option {
     bool isPath = false;
     bool describesFiles = false; ///< So `info` takes it too.
     bool isRare = false; ///< The window folds its control away.
+    Offers offers = Offers::Nothing;
+    Needs needs = Needs::Nothing;
 
     // These follow from its type.
     Form form = Form::Text;

@@ -73,4 +73,20 @@ NamedFiles RunFiles::parse(const std::string& text)
     return run;
 }
 
+Names VectorParts::parse(const std::string& text)
+{
+    Names parts(1);
+    for (int depth = 0; const char letter : text) {
+        depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
+        if (letter == ',' && depth == 0)
+            parts.emplace_back();
+        else
+            parts.back() += letter;
+    }
+    std::ranges::transform(parts, parts.begin(), trimmed);
+    if (parts.size() != 2 || contains(parts, ""))
+        throw UsageError("is not understood. Write two quantities with a comma between them, such as u,v.");
+    return parts;
+}
+
 } // namespace halocline

@@ -49,6 +49,8 @@ std::span<const OptionOf<Request>> requestOptions()
 {
     using enum Analysis;
     using enum Option::Place;
+    using Offers = Option::Offers;
+    using Needs = Option::Needs;
     static const std::vector<OptionOf<Request>> options{
 #define OPTION(type, member, ...) optionAt<Request, HALOCLINE_UNBRACKETED type, &Request::member>({__VA_ARGS__}),
 #include "compute/request/request_options.inc"

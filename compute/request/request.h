@@ -16,6 +16,7 @@ enum class Gaps { Refuse, Skip };
 enum class PerLength { Axis, Metre, Kilometre };
 enum class Tail { Both, Greater, Less };
 enum class Connectivity { Corners, Edges, Faces };
+enum class Projection { Auto, Degrees, EqualEarth, Mercator, NorthPolar, SouthPolar, None };
 enum class RawOrder { LastFastest, FirstFastest };
 
 /// One analysis, as the command line, the window and a recipe all fill it in.
@@ -26,6 +27,9 @@ struct Request {
 #define OPTION(type, member, ...) HALOCLINE_UNBRACKETED type member{};
 #include "compute/request/request_options.inc"
 #undef OPTION
+
+    /// If set, only the first quantity is computed, and on the points of this one. It is no option.
+    std::string onPointsOf;
 
     bool operator==(const Request&) const;
 };

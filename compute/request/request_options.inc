@@ -9,26 +9,26 @@ OPTION((Names), definitions, .name = "define", .valueName = "NAME=FORMULA",
 
 // Several runs.
 OPTION((Repeated<RunFiles>), runs, .name = "run", .valueName = "NAME=FILE",
-       .help = "A named run to analyse beside the others: a file, a folder or a quoted pattern", .label = "Other runs",
-       .hint = "such as windy=b.nc; calm=c.nc", .analyses = ~only(Field), .place = Reading)
+       .help = "A named run to analyse beside the others: a file, a folder or a quoted pattern", .label = "Add run",
+       .analyses = ~only(Field), .place = Custom)
 OPTION((std::string), minus, .name = "minus", .valueName = "NAME", .help = "Subtracts this run's result from each other's",
-       .label = "Minus run", .hint = "the name of a run", .analyses = ~only(Field), .place = Reading)
+       .label = "Subtract", .analyses = ~only(Field), .place = Custom)
 
 // New axes.
 OPTION((Setting<LevelList>), levels, .name = "levels", .valueName = "QUANTITY=VALUES",
        .help = "Interpolates to height=100:5000:100, depth=5,20 or any quantity; without values, to round ones",
-       .label = "Levels", .suggestions = "the model's|height|depth|pressure|sigma0", .place = Common)
+       .label = "Levels", .hint = "the model's", .place = Common, .offers = Offers::Levels, .needs = Needs::Columns)
 OPTION((Setting<LevelList>), layers, .name = "layers", .valueName = "QUANTITY=EDGES",
        .help = "Averages within layers, such as sigma0=24:28:0.5, so that integrals add up exactly", .label = "Layers",
-       .hint = "such as sigma0=24:28:0.5", .place = Common)
+       .hint = "none", .place = Common, .isRare = true, .offers = Offers::Levels, .needs = Needs::Columns)
 OPTION((Setting<PathCorners>), path, .name = "path", .valueName = "X,Y:X,Y",
        .help = "A section along this line, in longitude and latitude where the grid has them", .label = "Path",
-       .hint = "such as -70,26:-15,26", .place = Common)
+       .hint = "drag it on the Field tab", .place = Common, .needs = Needs::Plane)
 
 // How to read the files.
 OPTION((Setting<AxisRoles>), axes, .name = "axes", .valueName = "ROLES",
        .help = "Roles of the dimensions in the order of 'info', such as time,z,y,x", .label = "Axis roles",
-       .hint = "from the file; or such as time,z,y,x", .place = Reading, .describesFiles = true)
+       .hint = "from the file; or such as time,z,y,x", .place = Reading, .describesFiles = true, .isRare = true)
 OPTION((Setting<AxisHalos>), halo, .name = "halo", .valueName = "HALO",
        .help = "Stored cells to drop: auto (default), 3, or x=3,y=3,z=1:2", .label = "Halo", .place = Custom,
        .describesFiles = true)
@@ -40,10 +40,11 @@ OPTION((Setting<AxisList>), periodic, .name = "periodic", .valueName = "AXES",
 OPTION((Names), grids, .name = "grid", .valueName = "FILE",
        .help = "A file of coordinates, areas, masks or thicknesses; none keeps one beside the data from being used",
        .label = "Grid files", .hint = "found beside the data; or none", .place = Reading, .isPath = true,
-       .describesFiles = true)
+       .describesFiles = true, .isRare = true)
 OPTION((std::string), library, .name = "library", .valueName = "FILE",
        .help = "Your own named quantities, one 'name = formula' a line", .label = "Own quantities",
-       .hint = "a file of name = formula lines", .place = Reading, .isPath = true, .describesFiles = true)
+       .hint = "a file of name = formula lines", .place = Reading, .isPath = true, .describesFiles = true,
+       .isRare = true)
 
 // Which points count, and how much.
 OPTION((Repeated<AxisChoices>), select, .name = "select", .valueName = "AXIS=PART",
@@ -54,21 +55,33 @@ OPTION((Setting<AxisList>), over, .name = "over", .valueName = "AXES",
        .analyses = ~only(Fft, Fmap, Modes), .place = Custom)
 OPTION((Setting<AxisList>), primesAbout, .name = "primes-about", .valueName = "AXES",
        .help = "The axes of the mean that a prime departs from", .label = "Primes about", .hint = "the averaged axes",
-       .place = Common)
+       .place = Common, .isRare = true, .offers = Offers::Axes)
 OPTION((std::string), weights, .name = "weights", .valueName = "WEIGHTS",
        .help = "auto (default: cell sizes and the land mask), none, a quantity, FILE or FILE:FIELD",
-       .label = "Weights",
-       .suggestions = "auto|none", .place = Common)
+       .label = "Weights", .suggestions = "auto|none", .place = Common, .isRare = true, .offers = Offers::Quantities)
 OPTION((Setting<Choice<Walls, "full|half">>), walls, .name = "walls", .valueName = "WEIGHT",
-       .help = "The weight of faces on a wall", .label = "Wall faces", .place = Common)
+       .help = "The weight of faces on a wall", .label = "Wall faces", .place = Common, .isRare = true,
+       .needs = Needs::Faces)
 OPTION((std::string), mask, .name = "mask", .valueName = "QUANTITY",
        .help = "Keeps the points where it is non-zero, also for primes; also FILE or FILE:FIELD", .label = "Mask",
-       .hint = "a field or a condition", .place = Common)
+       .hint = "a field or a condition", .place = Common, .offers = Offers::Quantities)
 OPTION((std::string), where, .name = "where", .valueName = "CONDITION",
        .help = "Averages only where it holds, and adds the fraction kept", .label = "Where", .hint = "such as w' > 0",
-       .place = Common)
+       .place = Common, .isRare = true)
 OPTION((Setting<ExtraStatistics>), stats, .name = "stats", .valueName = "LIST", .help = "Adds any of these",
        .label = "Standard deviation|Minimum|Maximum|Count", .analyses = only(Profile))
+
+// What a figure draws beside the numbers.
+OPTION((Setting<Choice<Projection, "auto|lonlat|equal-earth|mercator|north-polar|south-polar|none">>), projection,
+       .name = "projection", .valueName = "MAP",
+       .help = "How a figure draws longitudes and latitudes; none draws the grid's own axes, with any halo",
+       .label = "Projection", .analyses = only(Field, Profile, Modes, Fmap), .needs = Needs::Geography)
+OPTION((std::string), contours, .name = "contours", .valueName = "QUANTITY",
+       .help = "Draws the contours of another quantity over maps and sections", .label = "Contours", .hint = "none",
+       .analyses = only(Field, Profile), .offers = Offers::Quantities)
+OPTION((Setting<VectorParts>), arrows, .name = "arrows", .valueName = "U,V",
+       .help = "Draws a vector over the first map, from its components across and up that map", .label = "Arrows",
+       .hint = "none", .analyses = only(Field, Profile), .offers = Offers::Vectors, .needs = Needs::Plane)
 
 // Transforms.
 OPTION((Setting<AxisList>), along, .name = "along", .valueName = "AXES", .help = "The axes to transform",
@@ -82,22 +95,22 @@ OPTION((bool), energy, .name = "energy", .help = "Adds half the sum of the quant
        .label = "Energy: half the sum", .analyses = only(Spectrum))
 OPTION((std::string), cross, .name = "cross", .valueName = "QUANTITY",
        .help = "Adds the cospectrum, quadrature, coherence and phase with this", .label = "Cross with",
-       .hint = "a second quantity", .analyses = only(Spectrum))
+       .hint = "a second quantity", .analyses = only(Spectrum), .offers = Offers::Quantities)
 OPTION((Setting<TaperName>), window, .name = "window", .valueName = "WINDOW",
        .help = "auto (default: none if periodic, else hann), none, hann, hamming, blackman, tukey or tukey:ALPHA",
        .label = "Window", .suggestions = TaperName::usualOnes, .analyses = only(Spectrum))
 OPTION((Setting<Choice<Detrend, "mean|linear|none">>), detrend, .name = "detrend", .valueName = "TREND",
-       .help = "What each line or plane loses first", .label = "Detrend", .analyses = only(Spectrum))
+       .help = "What each line or plane loses first", .label = "Detrend", .analyses = only(Spectrum), .isRare = true)
 OPTION((Setting<WholeNumber<2>>), segment, .name = "segment", .valueName = "N",
        .help = "Averages over Welch segments of N points", .label = "Welch segment", .hint = "the whole axis",
-       .analyses = only(Spectrum))
+       .analyses = only(Spectrum), .isRare = true)
 OPTION((Setting<OverlapAmount>), overlap, .name = "overlap", .valueName = "OVERLAP",
        .help = "Of segments: points, a fraction or a percentage (default: 50%)", .label = "Overlap", .hint = "50%",
-       .analyses = only(Spectrum))
+       .analyses = only(Spectrum), .isRare = true)
 OPTION((Setting<Choice<Gaps, "refuse|skip">>), gaps, .name = "gaps", .valueName = "ACTION",
        .help = "What to do with lines that have gaps", .label = "Lines with gaps", .analyses = only(Spectrum, Fft))
 OPTION((bool), angular, .name = "angular", .help = "Wavenumbers in radians, not cycles",
-       .label = "Angular wavenumbers", .analyses = only(Spectrum, Fft))
+       .label = "Angular wavenumbers", .analyses = only(Spectrum, Fft), .isRare = true)
 OPTION((bool), inverse, .name = "inverse", .help = "The inverse transform", .label = "Inverse", .analyses = only(Fft))
 
 // F maps.
@@ -145,7 +158,7 @@ OPTION((Setting<SampleCount>), minSamples, .name = "min-samples", .valueName = "
        .hint = "at a voxel: 20, or 80%", .analyses = only(Fmap), .isRare = true)
 OPTION((std::string), samples, .name = "samples", .valueName = "AXIS",
        .help = "The axis of the samples (default: the files, else time, else the slowest)", .label = "Sample axis",
-       .hint = "the files, time, or the slowest", .analyses = only(Fmap, Modes))
+       .hint = "the files, time, or the slowest", .analyses = only(Fmap, Modes), .offers = Offers::Axes)
 OPTION((std::string), covariateTable, .name = "covariate-table", .valueName = "FILE",
        .help = "Where covariates and blocks are, if not with the groups", .label = "Second table",
        .hint = "of covariates and blocks", .analyses = only(Fmap), .isPath = true, .isRare = true)
@@ -185,7 +198,8 @@ OPTION((Setting<BinRanges>), range, .name = "range", .valueName = "LOW:HIGH[,LOW
        .help = "The ends of the bins (default: those of the data)", .label = "Range",
        .hint = "that of the data; or -1:1", .analyses = only(Histogram))
 OPTION((std::string), meanOf, .name = "mean-of", .valueName = "QUANTITY", .help = "Adds its mean in each bin",
-       .label = "Mean in each bin", .hint = "another quantity", .analyses = only(Histogram))
+       .label = "Mean in each bin", .hint = "another quantity", .analyses = only(Histogram),
+       .offers = Offers::Quantities)
 
 // Where to compute.
 OPTION((Setting<DeviceName>), device, .name = "device", .valueName = "DEVICE",

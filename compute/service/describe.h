@@ -2,6 +2,7 @@
 
 #include "compute/formula/definitions.h"
 #include "compute/request/overrides.h"
+#include "compute/service/recipe.h"
 
 namespace halocline {
 
@@ -32,7 +33,30 @@ struct TimeChoice {
 /// All times count as chosen where the selection does not fit.
 TimeChoice chosenTimes(const Dataset& dataset, const Request& request);
 
+/// What the selection takes of an axis.
+struct AxisSpan {
+    Dimension axis; ///< Without its halo.
+    std::optional<Range> chosen; ///< None where the selection does not fit, or is of an axis that the request replaces.
+};
+
+/// By the keys of the axes.
+std::map<std::string, AxisSpan> chosenSpans(const Dataset& dataset, const Request& request);
+
 /// Whether the heights of its levels vary from column to column, as in WRF and ROMS.
 bool followsTerrain(const Dataset& dataset);
+
+/// The field to start on: a temperature or a velocity if there is one, and else the one that spans the most axes.
+std::string leadingField(const Dataset& dataset);
+
+/// What the controls of options can offer for a dataset.
+struct DatasetOffer {
+    std::map<Option::Offers, Names> choices;
+    std::vector<Option::Needs> has;
+};
+
+DatasetOffer offerFor(const Dataset& dataset, const std::vector<Definition>& readyMade);
+
+/// The recipe of a NetCDF file that Halocline wrote. None for any other dataset.
+std::optional<Recipe> recipeCarriedBy(const Dataset& dataset);
 
 } // namespace halocline

@@ -78,17 +78,21 @@ Variable chosenArray(const Result& result, const Recipe& recipe)
     }
 }
 
-void checkPath(const std::string& path, const Request& request)
+void checkPath(const std::string& path, const Recipe& recipe)
 {
+    const Request& request = recipe.request;
     const Extension& extension = extensionOf(path);
-    if (extension.kind == OutputKind::Table || extension.kind == OutputKind::Array)
+    const bool holdsNumbers = extension.kind == OutputKind::Table || extension.kind == OutputKind::Array;
+    if (holdsNumbers && !recipe.page.empty() && extension.format != FileFormat::Csv)
+        throw UsageError("{} cannot be written: the numbers of a page go in one table, as CSV.", path);
+    if (holdsNumbers && recipe.page.empty())
         requireNumbers(request);
     if (extension.format == FileFormat::Nifti && request.analysis == Analysis::Fft)
         throw Error("{} cannot be written: NIfTI output takes a real array, and a transform is complex.", path);
     std::error_code absent;
     const bool isZarrHead
         = std::filesystem::path(path).filename() == "zarr.json" && std::filesystem::exists(path, absent);
-    for (const std::string& input : inputPaths(request))
+    for (const std::string& input : allInputPaths(recipe))
         if (isZarrHead || std::filesystem::equivalent(path, input, absent))
             throw UsageError("{} is an input, and is never overwritten. Choose another name.", path);
     const OutputFile trial(path);
@@ -154,7 +158,10 @@ void writeOne(const Result& result, const Recipe& recipe, const std::function<vo
               OutputFile& file)
 {
     switch (extensionOf(file.target().string()).format) {
-    case FileFormat::Csv: return file.stream([&](std::ostream& out) { writeTable(result, out); });
+    case FileFormat::Csv:
+        return file.stream([&](std::ostream& out) {
+            writeTable(result, out, recipe.page.empty() ? recipe.figure : recipe.pageFigure);
+        });
     case FileFormat::Netcdf:
         return writeNetcdf(stackedRuns(result), {result.name, result.report.caption(), recipeText(recipe, {})}, file);
     case FileFormat::Npy: return writeNpy(result, chosenArray(result, recipe), file);
@@ -196,13 +203,15 @@ void checkOutputs(const Outputs& outputs, const Recipe& recipe)
     const Request& request = recipe.request;
     for (const std::string& path : {outputs.peaks, outputs.clusters})
         if (!path.empty())
-            checkPath(path, request);
+            checkPath(path, recipe);
     for (const std::string& path : outputs.paths) {
-        checkPath(path, request);
+        checkPath(path, recipe);
         for (const Statistic map :
              namesEachMap(path, request) ? mapsToWrite(recipe, nullptr) : std::vector<Statistic>())
-            checkPath(pathOfMap(path, map), request);
+            checkPath(pathOfMap(path, map), recipe);
     }
+    if (!recipe.page.empty())
+        return;
     if (outputs.include(OutputKind::Figure))
         parseFigureOptions(recipe.figure, request.analysis);
     // A recipe alone may be saved with settings that are not yet right.
@@ -217,6 +226,11 @@ Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe)
     if (recipe.figure.contains("at") && (outputs.paths.empty() || hasArray || outputs.include(OutputKind::Table)))
         notes.emplace_back(
             "--at chooses only what is drawn. For the numbers, give a list such as --select z=@-8,@-20.");
+    const auto isOtherTable = [](const std::string& path) {
+        return kindOf(path) == OutputKind::Array || extensionOf(path).format == FileFormat::Netcdf;
+    };
+    if (!recipe.pins.empty() && std::ranges::any_of(outputs.paths, isOtherTable))
+        notes.emplace_back("Of the tables, only CSV holds the pinned curves.");
     const auto isEveryMap = [&](const std::string& path) { return namesEachMap(path, recipe.request); };
     if (recipe.figure.contains("threshold") && hasArray && *recipe.request.map != Statistic::Thresholded
         && std::ranges::none_of(outputs.paths, isEveryMap))
@@ -225,7 +239,7 @@ Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe)
 }
 
 void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& recipe,
-                  const std::function<void(OutputFile&)>& drawFigure)
+                  const std::function<void(OutputFile&)>& drawFigure, const Result* everyCurve)
 {
     std::list<OutputFile> files;
     if (!outputs.peaks.empty())
@@ -236,7 +250,8 @@ void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& re
         writeReportTable(outputs.clusters, result, files, [](const Result& map) { return map.report.clusters; });
     for (const std::string& path : outputs.paths) {
         if (!namesEachMap(path, recipe.request)) {
-            writeOne(result, recipe, drawFigure, files.emplace_back(path));
+            const bool isCsv = extensionOf(path).format == FileFormat::Csv;
+            writeOne(everyCurve && isCsv ? *everyCurve : result, recipe, drawFigure, files.emplace_back(path));
             continue;
         }
         for (Recipe each = recipe; const Statistic map : mapsToWrite(recipe, &result)) {
@@ -263,12 +278,14 @@ void writeTable(const Dataset& table, std::ostream& out)
     writeCsv(table, out);
 }
 
-void writeTable(const Result& result, std::ostream& out)
+void writeTable(const Result& result, std::ostream& out, const FigureSettings& settings)
 {
+    const CsvStyle style{!setting(settings, "csv-units").empty(), !setting(settings, "csv-dates").empty(),
+                         result.report.mixesRequests};
     std::vector<std::pair<std::string, const Dataset*>> tables;
     for (const auto& [name, run] : result.runs)
         tables.emplace_back(name, run.get());
-    return tables.empty() ? writeCsv(result, out) : writeCsv(tables, out);
+    return tables.empty() ? writeCsv(result, out, style) : writeCsv(tables, out, style);
 }
 
 void writeDemo(const std::string& path)

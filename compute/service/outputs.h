@@ -38,9 +38,10 @@ void requireNumbers(const Request& request);
 /// Says which of the figure's settings the numbers do not follow. With no path, they go to standard output.
 Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe);
 
-/// Writes each path in the format of its extension. Either all appear, whole, or none does.
+/// Writes each path in the format of its extension. Either all appear, whole, or none does. CSV takes `everyCurve`, if
+/// that is given.
 void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& recipe,
-                  const std::function<void(OutputFile&)>& drawFigure = {});
+                  const std::function<void(OutputFile&)>& drawFigure = {}, const Result* everyCurve = nullptr);
 
 /// Those of an F map's peaks that pass a threshold.
 Dataset peaksThatPass(const Result& map, const std::optional<Threshold>& threshold);
@@ -48,7 +49,7 @@ Dataset peaksThatPass(const Result& map, const std::optional<Threshold>& thresho
 void writeTable(const Dataset& table, std::ostream& out);
 
 /// With every run that it has.
-void writeTable(const Result& result, std::ostream& out);
+void writeTable(const Result& result, std::ostream& out, const FigureSettings& settings = {});
 
 /// As NetCDF, with its halos.
 void writeDemo(const std::string& path);

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr auto formatName = "halocline-recipe";
-constexpr int formatVersion = 1;
+/// Version 2 adds pins and a page. A recipe with neither is written as version 1, which every release reads.
+constexpr int newestVersion = 2;
 constexpr std::size_t largestRecipe = std::size_t{16} << 20;
 
 Json jsonOf(const Option& option, const Names& texts)
@@ -44,13 +45,8 @@ void readOption(Request& request, const std::string& name, const Json& value)
     option->assign(request, textsOf(*option, value));
 }
 
-Recipe fromJson(const Json& json)
+Recipe plainRecipeFrom(const Json& json)
 {
-    if (!json.is_object() || json.value("format", "") != formatName)
-        throw Error("It is not a Halocline recipe.");
-    if (const int version = json.at("version"); version != formatVersion)
-        throw Error("It has format version {}, and this Halocline reads version {}; a newer release may open it.",
-                    version, formatVersion);
     const auto entry = std::ranges::find(analyses(), json.at("analysis").get<std::string>(), &AnalysisEntry::name);
     if (entry == analyses().end())
         throw Error("This Halocline has no analysis {}.", json.at("analysis").dump());
@@ -59,6 +55,51 @@ Recipe fromJson(const Json& json)
     for (const auto& [name, value] : options.items())
         readOption(recipe.request, name, value);
     return recipe;
+}
+
+Recipe pinnedRecipeFrom(const Json& json)
+{
+    Recipe recipe = plainRecipeFrom(json);
+    for (const Json& pin : json.value("pins", Json::array()))
+        recipe.pins.push_back(plainRecipeFrom(pin));
+    return recipe;
+}
+
+Recipe fromJson(const Json& json)
+{
+    if (!json.is_object() || json.value("format", "") != formatName)
+        throw Error("It is not a Halocline recipe.");
+    if (const int version = json.at("version"); version < 1 || version > newestVersion)
+        throw Error("It has format version {}, and this Halocline reads up to version {}; a newer release may open it.",
+                    version, newestVersion);
+    Recipe recipe = pinnedRecipeFrom(json);
+    recipe.scene = json.value("scene", Json::object());
+    const Json page = json.value("page", Json::object());
+    for (const Json& panel : page.value("panels", Json::array()))
+        recipe.page.emplace_back(pinnedRecipeFrom(panel)).panel = std::max(panel.value("panel", 1), 1) - 1;
+    recipe.pageFigure = page.value("figure", Json::object());
+    return recipe;
+}
+
+Json plainJsonOf(const Recipe& recipe)
+{
+    Json json{
+        {"analysis", nameOf(recipe.request.analysis)}, {"files", recipe.request.files}, {"options", Json::object()}};
+    for (const OptionOf<Request>& option : requestOptions())
+        if (const Names texts = option.textsIn(recipe.request);
+            option.serves(recipe.request.analysis) && !texts.empty())
+            json["options"][option.name] = jsonOf(option, texts);
+    if (!recipe.figure.empty())
+        json["figure"] = recipe.figure;
+    return json;
+}
+
+Json pinnedJsonOf(const Recipe& recipe)
+{
+    Json json = plainJsonOf(recipe);
+    for (const Recipe& pin : recipe.pins)
+        json["pins"].push_back(plainJsonOf(pin));
+    return json;
 }
 
 std::string shellWord(const std::string& text)
@@ -108,35 +149,46 @@ void changePaths(Request& request, const std::function<fs::path(const std::strin
             *text = changed(*text);
 }
 
+std::vector<Request*> requestsIn(Recipe& recipe)
+{
+    std::vector<Request*> requests;
+    const auto addWithPins = [&](Recipe& each) {
+        requests.push_back(&each.request);
+        for (Recipe& pin : each.pins)
+            requests.push_back(&pin.request);
+    };
+    addWithPins(recipe);
+    std::ranges::for_each(recipe.page, addWithPins);
+    return requests;
+}
+
 std::string recipeText(Recipe recipe, const fs::path& folder)
 {
-    changePaths(recipe.request, [&](const std::string& file) {
-        const fs::path absolute = fs::absolute(file).lexically_normal();
-        return folder.empty() ? absolute : fs::relative(absolute.parent_path(), folder) / absolute.filename();
-    });
-    Json json{{"format", formatName},
-              {"version", formatVersion},
-              {"analysis", nameOf(recipe.request.analysis)},
-              {"files", recipe.request.files},
-              {"options", Json::object()}};
-    for (const OptionOf<Request>& option : requestOptions())
-        if (const Names texts = option.textsIn(recipe.request);
-            option.serves(recipe.request.analysis) && !texts.empty())
-            json["options"][option.name] = jsonOf(option, texts);
-    if (!recipe.figure.empty())
-        json["figure"] = recipe.figure;
+    for (Request* request : requestsIn(recipe))
+        changePaths(*request, [&](const std::string& file) {
+            const fs::path absolute = fs::absolute(file).lexically_normal();
+            return folder.empty() ? absolute : fs::relative(absolute.parent_path(), folder) / absolute.filename();
+        });
+    Json json{{"format", formatName}, {"version", recipe.pins.empty() && recipe.page.empty() ? 1 : newestVersion}};
+    json.update(pinnedJsonOf(recipe));
+    if (!recipe.scene.empty())
+        json["scene"] = recipe.scene;
+    for (const Recipe& part : recipe.page)
+        json["page"]["panels"].emplace_back(pinnedJsonOf(part))["panel"] = part.panel + 1;
+    if (!recipe.page.empty())
+        json["page"]["figure"] = recipe.pageFigure;
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Recipe parseRecipe(const std::string& text, const fs::path& folder, const std::string& origin)
 {
-
     try {
         Recipe recipe = fromJson(parseShallowJson<Json>(text));
-        changePaths(recipe.request, [&](const std::string& file) {
-            const fs::path path = folder / file;
-            return fs::weakly_canonical(path.parent_path()) / path.filename();
-        });
+        for (Request* request : requestsIn(recipe))
+            changePaths(*request, [&](const std::string& file) {
+                const fs::path path = folder / file;
+                return fs::weakly_canonical(path.parent_path()) / path.filename();
+            });
         return recipe;
     } catch (const Json::exception& error) {
         throw Error("The recipe {} is damaged: {}.", origin, causeOf(error));
@@ -156,6 +208,14 @@ Names inputPaths(Request request)
     for (const Setting<RunFiles>& run : std::exchange(request.runs, {}))
         std::ranges::copy(filesOfRun(run->path), std::back_inserter(paths));
     changePaths(request, [&](const std::string& file) { return fs::path(paths.emplace_back(file)); });
+    return paths;
+}
+
+Names allInputPaths(Recipe recipe)
+{
+    Names paths;
+    for (const Request* request : requestsIn(recipe))
+        std::ranges::copy(inputPaths(*request), std::back_inserter(paths));
     return paths;
 }
 

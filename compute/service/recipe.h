@@ -13,6 +13,11 @@ namespace halocline {
 struct Recipe {
     Request request;
     FigureSettings figure;
+    std::vector<Recipe> pins; ///< Their curves are drawn too.
+    FigureSettings scene; ///< Of the window's 3D view.
+    std::vector<Recipe> page; ///< If set, the figure is of these panels, and has the next settings.
+    FigureSettings pageFigure;
+    std::size_t panel = 0; ///< On a page, the one that it gives.
 
     bool operator==(const Recipe&) const = default;
 };
@@ -28,8 +33,12 @@ Recipe readRecipe(const std::filesystem::path& path);
 /// Replaces the path of every file that a request reads.
 void changePaths(Request& request, const std::function<std::filesystem::path(const std::string&)>& change);
 
+/// Its own, those of its pins and those of its page.
+std::vector<Request*> requestsIn(Recipe& recipe);
+
 /// Every file that a request reads.
 Names inputPaths(Request request);
+Names allInputPaths(Recipe recipe);
 
 /// A command line for a POSIX shell that gives the same result.
 std::string commandLine(const Recipe& recipe);

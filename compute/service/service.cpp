@@ -50,6 +50,7 @@ Dataset Service::open(const Request& request)
     m_dataset = first.files.empty() ? makeDemo() : openFiles(first);
     m_otherRuns.clear();
     m_lastMap.reset();
+    m_scenery.forget();
     m_opened = request;
     if (m_expectsMany) {
         m_devices.forgetFields();
@@ -68,8 +69,11 @@ const Dataset& Service::datasetFor(const Request& request)
 
 Result Service::run(const Request& request, const Job& job)
 {
-    if (m_lastMap && differOnlyInUnderlay(m_lastMap->first, request))
-        return remembered(request, withOtherUnderlay(m_lastMap->second, request));
+    if (m_lastMap && differOnlyInBackground(m_lastMap->first, request)) {
+        const Result last = m_lastMap->second;
+        const Dataset& dataset = datasetFor(request);
+        return remembered(request, withScenery(withOtherUnderlay(last, request), dataset, request, job));
+    }
     return remembered(request, request.runs.empty() ? run(datasetFor(request), request, job) : runEach(request, job));
 }
 
@@ -107,14 +111,22 @@ Result Service::runEach(const Request& request, const Job& job)
 
 Result Service::run(const Dataset& dataset, const Request& request, const Job& job)
 {
-    return analyse(dataset, request, m_devices, job);
+    return withScenery(analyse(dataset, request, m_devices, job), dataset, request, job);
+}
+
+Result Service::withScenery(Result result, const Dataset& dataset, const Request& request, const Job& job)
+{
+    if (m_expectsFigures && requestOption(request.analysis, "projection"))
+        m_scenery.addTo(result, dataset, request,
+                        [&](const Request& other) { return analyse(dataset, other, m_devices, job); });
+    return result;
 }
 
 Comparison Service::compare(const Request& request, const Job& job)
 {
     Comparison comparison = compareDevices(datasetFor(request), request, m_devices, job);
-    if (!request.runs.empty())
-        comparison.result = runEach(request, job);
+    comparison.result = request.runs.empty() ? withScenery(std::move(comparison.result), m_dataset, request, job)
+                                             : runEach(request, job);
     comparison.result = remembered(request, std::move(comparison.result));
     return comparison;
 }
@@ -131,9 +143,13 @@ Names Service::deviceNames()
     return names;
 }
 
-bool differOnlyInUnderlay(Request a, const Request& b)
+bool differOnlyInBackground(Request a, const Request& b)
 {
-    return std::exchange(a.underlay, b.underlay) != b.underlay && a == b;
+    const bool differ = a != b;
+    a.underlay = b.underlay;
+    // Each run would need its own dataset for a new map.
+    a.projection = a.runs.empty() && a.analysis == Analysis::Fmap ? b.projection : a.projection;
+    return differ && a == b;
 }
 
 bool servesBoth(const Dataset& dataset, const Request& opened, const Request& other)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/service/compare.h"
+#include "compute/service/scenery_maker.h"
 #include "compute/service/sweep.h"
 
 namespace halocline {
@@ -13,6 +14,9 @@ public:
 
     /// For many requests on the same fields: what was read stays in memory, and the GPU starts in the background.
     void expectManyRequests();
+
+    /// Results then bring their scenery, such as the places of their cells on a map.
+    void expectFigures() { m_expectsFigures = true; }
 
     /// Reads the description of the request's files afresh, or makes the demo if it names none. Of several runs, it
     /// gives the first. Reads no field.
@@ -38,18 +42,22 @@ public:
 private:
     const Dataset& datasetFor(const Request& request);
     Result runEach(const Request& request, const Job& job);
+    Result withScenery(Result result, const Dataset& dataset, const Request& request, const Job& job);
     Result remembered(const Request& request, Result result);
 
     DevicePool m_devices;
+    SceneryMaker m_scenery;
     bool m_expectsMany = false;
+    bool m_expectsFigures = false;
     std::optional<Request> m_opened;
     Dataset m_dataset;
     std::vector<std::pair<Request, Dataset>> m_otherRuns;
     std::optional<std::pair<Request, Result>> m_lastMap;
 };
 
-/// A service that expects many requests gives the second of two such F maps without testing again.
-bool differOnlyInUnderlay(Request a, const Request& b);
+/// In their underlay or their projection. A service that expects many requests gives the second of two such F maps
+/// without testing again.
+bool differOnlyInBackground(Request a, const Request& b);
 
 /// Whether a dataset that one request opened serves another. Several files are joined for most analyses, and are
 /// samples for an F map. Images are always samples.

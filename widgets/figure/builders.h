@@ -4,7 +4,7 @@
 
 namespace halocline {
 
-Figure profileFigure(const Dataset& result, const FigureOptions& options);
+Figure profileFigure(const Dataset& result, const FigureOptions& options, const Scenery* scenery = nullptr);
 Figure spectrumFigure(const Result& result, const FigureOptions& options);
 Figure transformFigure(const Result& result, const FigureOptions& options);
 Figure fmapFigure(const Result& result, const FigureOptions& options);

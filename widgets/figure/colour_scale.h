@@ -19,10 +19,13 @@ struct ColourScale {
     [[nodiscard]] std::uint32_t colourAt(double fraction) const;
 };
 
-/// Signed values get a map that diverges about zero, unless their limits were typed.
+/// The colours diverge about zero where that is the middle of the values, or where a diverging map is asked for.
 ColourScale colourScaleOf(const HeatMap& map);
 /// Of its underlay.
 ColourScale greyScaleOf(const HeatMap& map);
+
+/// Gives maps the limits that span them all.
+void shareColourScale(std::span<FigurePanel> maps);
 
 /// The 0.5th and the 99.5th percentile, so that a few outliers do not take the colours.
 std::pair<double, double> robustLimits(std::vector<double> values, bool log);

@@ -1,8 +1,10 @@
 #include "widgets/figure/figure.h"
 
+#include "compute/field/units.h"
 #include "widgets/figure/builders.h"
 #include "widgets/figure/field_figure.h"
 #include "widgets/figure/remarks.h"
+#include "widgets/figure/styling.h"
 
 #include <filesystem>
 
@@ -18,58 +20,52 @@ Figure plainFigureOf(const Result& result, const FigureOptions& options)
     case Analysis::Histogram: return histogramFigure(result, options);
     case Analysis::Modes: return modesFigure(result, options);
     case Analysis::Field: return fieldFigure(result, options);
-    default: return profileFigure(result, options);
+    default: return profileFigure(result, options, result.report.scenery.get());
     }
 }
 
-void setLimits(FigureAxis& axis, std::string_view option, const Setting<PanelLimits>& limits, std::size_t panel)
+std::string titleOf(const Figure& figure, const Result& result)
 {
-    const std::optional<Interval> ends = limits->of(panel);
-    if (!ends)
-        return;
-    if (axis.log && ends->low <= 0)
-        throw UsageError("--{} {} does not fit. Write two numbers, such as 1e-6:0.1, both positive on a log scale.",
-                         option, limits.text());
-    axis.limits = {ends->low, ends->high};
-}
-
-void applyOwnChoices(FigurePanel& panel, const FigureOptions& options, std::size_t index)
-{
-    panel.x.label = options.xLabel->of(index);
-    panel.y.label = options.yLabel->of(index);
-    setLimits(panel.x, "xlim", options.xLimits, index);
-    setLimits(panel.y, "ylim", options.yLimits, index);
-    panel.legend = panel.legend && *options.legend != "none";
-    panel.legendCorner = *options.legend == "auto" ? "" : *options.legend;
-    if (options.letters)
-        panel.letter = fmt::format("({})", static_cast<char>('a' + index % 26));
-    if (panel.map) {
-        panel.map->colours = *options.colours == "auto" ? panel.map->colours : *options.colours;
-        setLimits(panel.map->scale, "limits", options.limits, index);
-    }
-}
-
-std::string titleOf(const Figure& figure, const Result& result, const FigureOptions& options)
-{
-    if (options.noTitle)
-        return {};
-    if (!options.title.empty())
-        return trimmed(options.title);
     Names parts{result.report.caption(),
                 result.runs.empty() ? std::filesystem::path(result.name).filename().string() : "", figure.title};
     std::erase(parts, "");
     return join(parts, " · ");
 }
 
+/// Zero parts the two signs of a departure, but is only a point on a scale of temperatures.
+void placeZero(HeatMap& map, const Report& report)
+{
+    if (report.isDifference || report.hasPrimes || report.analysis == Analysis::Modes)
+        map.zero = HeatMap::Zero::IsTheMiddle;
+    else if (Units(map.scale.units).pretty() == "°C" && report.analysis != Analysis::Fmap)
+        map.zero = HeatMap::Zero::MeansNothing;
+}
+
+Figure figureWithZeros(const Result& result, const FigureOptions& options)
+{
+    Figure figure = plainFigureOf(result, options);
+    for (FigurePanel& panel : figure.panels)
+        if (panel.map)
+            placeZero(*panel.map, result.report);
+    return figure;
+}
+
 } // namespace
+
+Figure unstyledFigureOf(const Result& result, const FigureOptions& options)
+{
+    Figure figure
+        = result.runs.empty() ? figureWithZeros(result, options) : runsFigure(result, options, figureWithZeros);
+    sharePanels(figure, options);
+    figure.title = titleOf(figure, result);
+    std::ranges::copy(warningsAbout(figure, result, options), std::back_inserter(figure.warnings));
+    return figure;
+}
 
 Figure figureOf(const Result& result, const FigureOptions& options)
 {
-    Figure figure = result.runs.empty() ? plainFigureOf(result, options) : runsFigure(result, options, plainFigureOf);
-    figure.title = titleOf(figure, result, options);
-    std::ranges::copy(warningsAbout(figure, result, options), std::back_inserter(figure.warnings));
-    for (std::size_t index = 0; index < figure.panels.size(); ++index)
-        applyOwnChoices(figure.panels[index], options, index);
+    Figure figure = unstyledFigureOf(result, options);
+    applyStyles(figure, options);
     return figure;
 }
 

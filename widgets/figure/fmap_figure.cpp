@@ -2,6 +2,7 @@
 #include "widgets/figure/builders.h"
 #include "widgets/figure/colour_scale.h"
 #include "widgets/figure/map_axes.h"
+#include "widgets/figure/map_layers.h"
 #include "widgets/figure/model_figures.h"
 #include "widgets/figure/slicing.h"
 
@@ -66,6 +67,8 @@ public:
         , m_anyPasses(extremesOf(*m_passing.source).count > 0)
         , m_scale{nameOfMap(result, m_shown), m_all.units}
     {
+        if (const Scenery* scenery = result.report.scenery.get(); scenery && !scenery->charts.empty())
+            m_chart = chartFor(scenery, scenery->charts.begin()->first, options);
         const bool isSigned = hasSign(m_shown) && result.find(Statistic::T);
         const Extremes found
             = extremesOf(*(m_anyPasses && !m_stipples ? m_passing : m_all).source, Infinities::LeaveOut);
@@ -97,6 +100,8 @@ public:
         map.scaleNote = m_note;
         map.limits = m_limits;
         map.colours = m_colours;
+        if (m_chart && axes()[x].role == Role::X && axes()[y].role == Role::Y)
+            putOnChart(panel, m_chart, m_all, {through, x, y});
         panel.equalScales = panel.isPicture = m_result.geometry.has_value();
         if (m_result.geometry && m_result.geometry->isOriented() && axes()[x].role <= Role::Y)
             std::tie(panel.leftMark, panel.rightMark)
@@ -136,7 +141,7 @@ private:
             const bool isRough = axis.isSpatial() && isOblique(m_result);
             const double node = axis.node(through[other]);
             if (other != view[0] && other != view[1])
-                place.push_back(fmt::format("{} {} {}", figureAxis(axis).name, isRough ? "≈" : "=",
+                place.push_back(fmt::format("{} {} {}", lowerCase(figureAxis(axis).name), isRough ? "≈" : "=",
                                             axis.format(isRough ? std::round(10 * node) / 10 : node)));
         }
         return join(place);
@@ -150,6 +155,7 @@ private:
     std::pair<double, double> m_limits{0, 1};
     std::pair<double, double> m_underlayLimits = limitsOfSample(*m_underlay.source);
     std::string m_colours, m_note;
+    std::shared_ptr<const Chart> m_chart;
 };
 
 Figure throughCursor(const SlicePainter& painter, const Shape& cursor)
@@ -198,7 +204,9 @@ Figure mapFigure(const Result& result, const FigureOptions& options)
     if (sliceAxes(result.variables[0].dims).size() < 2) {
         Variable line = thresholdedMap(result, options);
         line.statistic = Statistic::Value;
-        return profileFigure({.variables = {line}}, options);
+        const Scenery* scenery = result.report.scenery.get();
+        line.quantity = scenery && !scenery->charts.empty() ? scenery->charts.begin()->first : "";
+        return profileFigure({.variables = {line}}, options, scenery);
     }
     const SlicePainter painter(result, options);
     const Shape cursor = cursorOf(result, options);

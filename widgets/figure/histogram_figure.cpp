@@ -40,6 +40,7 @@ FigurePanel panelOf(const Variable& variable, const FigureOptions& options)
     for (const Cut& cut : Slicer(options).cuts(variable, {last}, mostHistograms, panel.title)) {
         Curve& curve = panel.curves.emplace_back(stepsOf(variable.dims[last], lineOf(variable, cut.index, last)));
         curve.label = cut.label;
+        curve.quantity = isDensity ? panel.x.name : panel.y.name;
         curve.colour = static_cast<int>(panel.curves.size()) - 1;
     }
     return panel;

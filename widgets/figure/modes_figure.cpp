@@ -36,12 +36,14 @@ Shape drawnModes(const Dimension& modes, const FigureOptions& options)
     return chosen;
 }
 
-FigurePanel patternPanel(const Variable& patterns, Index mode, double share, const FigureOptions& options)
+FigurePanel patternPanel(const Variable& patterns, Index mode, double share, const FigureOptions& options,
+                         const Scenery* scenery)
 {
     Variable pattern = sliceOf(patterns, 0, mode);
     pattern.statistic = Statistic::Value;
+    pattern.quantity = patterns.quantity;
     pattern.name = "Pattern of " + pattern.name;
-    FigurePanel panel = profileFigure({.variables = {pattern}}, options).panels[0];
+    FigurePanel panel = profileFigure({.variables = {pattern}}, options, scenery).panels[0];
     panel.title
         = fmt::format("Mode {}: {:.3g}%{}{}", mode + 1, 100 * share, panel.title.empty() ? "" : ", ", panel.title);
     return panel;
@@ -55,9 +57,14 @@ Figure modesFigure(const Result& result, const FigureOptions& options)
     const Shape modes = drawnModes(coefficients.dims[0], options);
     const Values shares = result.at(Statistic::Fraction).values();
     Figure figure{.columns = static_cast<int>(std::clamp<Index>(std::ssize(modes), 2, 4))};
-    for (const Variable& patterns : result.variables)
+    for (const Variable& patterns : result.variables) {
+        const std::size_t first = figure.panels.size();
         for (const Index mode : patterns.statistic == Statistic::Pattern ? modes : Shape())
-            figure.panels.push_back(patternPanel(patterns, mode, shares[mode], options));
+            figure.panels.push_back(patternPanel(patterns, mode, shares[mode], options, result.report.scenery.get()));
+        // Each has a mean square of 1, so one scale suits them all.
+        if (figure.panels.size() > first && figure.panels[first].map)
+            shareColourScale(std::span(figure.panels).subspan(first));
+    }
     FigurePanel series{.x = figureAxis(coefficients.dims[1]), .y = {"Coefficient", coefficients.units}};
     for (const Index mode : modes)
         series.curves.push_back({.label = fmt::format("mode {}", mode + 1),
@@ -65,6 +72,8 @@ Figure modesFigure(const Result& result, const FigureOptions& options)
                                  .y = lineOf(coefficients, {mode, 0}, 1),
                                  .colour = static_cast<int>(series.curves.size())});
     figure.panels.push_back(variancePanel(result));
+    figure.fillsColumns = true;
+    series.span = figure.columns - static_cast<int>(figure.panels.size()) % figure.columns;
     figure.panels.push_back(std::move(series));
     return figure;
 }

@@ -47,6 +47,9 @@ void addPinned(Figure& figure, const Figure& pinned, const std::string& tag)
             continue;
         const auto earlier = std::ranges::count(host->curves, Curve::Style::Pinned, &Curve::style);
         const bool alone = std::ranges::count_if(source.curves, isLine) == 1;
+        // The legend names every curve.
+        for (Curve& own : host->curves)
+            own.label = own.key();
         for (Curve curve : source.curves) {
             if (!isLine(curve))
                 continue;
@@ -54,6 +57,7 @@ void addPinned(Figure& figure, const Figure& pinned, const std::string& tag)
             curve.style = Curve::Style::Pinned;
             curve.colour = alone ? static_cast<int>(earlier) + 1 : curve.colour;
             curve.spread.clear();
+            host->legend = true;
             host->curves.push_back(std::move(curve));
         }
     }

@@ -7,29 +7,18 @@
 namespace halocline {
 namespace {
 
-void colourByRun(FigurePanel& panel, const std::string& name, int colour)
+void colourByRun(FigurePanel& panel, const std::string& name, int colour, bool isAlone)
 {
     bool isNamed = false;
     const bool hasLabels = std::ranges::any_of(panel.curves, [](const Curve& curve) { return !curve.label.empty(); });
     for (Curve& curve : panel.curves) {
-        curve.dashes = std::exchange(curve.colour, colour);
+        if (!isAlone)
+            curve.dashes = std::exchange(curve.colour, colour);
         if (!curve.label.empty())
-            curve.label = fmt::format("{}, {}", name, curve.label);
+            curve.label = isAlone ? curve.label : fmt::format("{}, {}", name, curve.label);
         else if (!hasLabels && !std::exchange(isNamed, true))
             curve.label = name;
     }
-}
-
-void shareColourScale(std::span<FigurePanel> maps)
-{
-    std::vector<double> all;
-    for (const FigurePanel& panel : maps)
-        all.insert(all.end(), panel.map->values.begin(), panel.map->values.end());
-    HeatMap pooled = *maps[0].map;
-    pooled.values = std::move(all);
-    const ColourScale scale = colourScaleOf(pooled);
-    for (FigurePanel& panel : maps)
-        panel.map->limits = {scale.low, scale.high};
 }
 
 void overlay(FigurePanel& host, const FigurePanel& other)
@@ -49,19 +38,20 @@ void addPanels(Figure& figure, std::vector<FigurePanel> panels, const std::vecto
     };
     if (std::ranges::all_of(panels, fitsFirst)) {
         for (std::size_t run = 0; run < panels.size(); ++run)
-            colourByRun(panels[run], runs[run].name, static_cast<int>(run));
+            colourByRun(panels[run], runs[run].name, static_cast<int>(run), panels.size() == 1);
         for (const FigurePanel& other : std::span(panels).subspan(1))
             overlay(panels[0], other);
         panels[0].legend
             = figure.panels.empty()
               || !std::ranges::equal(figure.panels.back().curves, panels[0].curves, {}, &Curve::label, &Curve::label);
+        panels[0].span = 1;
         return figure.panels.push_back(std::move(panels[0]));
     }
     if (std::ranges::all_of(panels, [](const FigurePanel& panel) { return panel.map.has_value(); }))
         shareColourScale(panels);
     for (std::size_t run = 0; run < panels.size(); ++run) {
         panels[run].title = runs[run].name + (panels[run].title.empty() ? "" : ", ") + panels[run].title;
-        figure.panels.push_back(std::move(panels[run]));
+        figure.panels.emplace_back(std::move(panels[run])).span = 1;
     }
     figure.columns = static_cast<int>(std::clamp<std::size_t>(runs.size(), 2, 4));
 }
@@ -81,7 +71,9 @@ Figure runsFigure(const Result& result, const FigureOptions& options,
                             [&](const Figure& each) { return each.panels.size() != figures[0].panels.size(); }))
         throw UsageError("The runs have different axes, so they cannot share a figure. Select or average the axis that "
                          "only one has.");
-    Figure figure{.notes = figures[0].notes};
+    Figure figure{.notes = figures[0].notes, .warnings = figures[0].warnings};
+    if (result.runs.size() == 1)
+        figure.title = result.runs[0].name;
     for (std::size_t place = 0; place < figures[0].panels.size(); ++place) {
         std::vector<FigurePanel> panels;
         for (Figure& each : figures) {

@@ -60,6 +60,40 @@ double exaggerationOf(const Scene& scene, bool sameUnits, const std::string& typ
     return chosen;
 }
 
+/// Gaps take the mean height of their level. Null if a level has none.
+std::shared_ptr<const std::vector<float>> heightsOf(const Solid& solid)
+{
+    RunReader reader(*solid.heights->source);
+    const std::span all = reader.readAll();
+    const auto heights = std::make_shared<std::vector<float>>(all.begin(), all.end());
+    const Index plane = std::ssize(all) / solid.field.dims[0].size;
+    for (const Index level : indicesIn(solid.drawn[0].interior)) {
+        const std::span own = std::span(*heights).subspan(level * plane, plane);
+        double sum = 0;
+        double count = 0;
+        for (const float height : own)
+            if (!std::isnan(height))
+                std::tie(sum, count) = std::pair(sum + height, count + 1);
+        if (count == 0)
+            return nullptr;
+        std::ranges::replace_if(own, [](float height) { return std::isnan(height); }, static_cast<float>(sum / count));
+    }
+    return heights;
+}
+
+/// Makes z an axis that spans the heights.
+void spanHeights(Scene& scene, const Solid& solid)
+{
+    const Extremes found = extremesOf(*solid.heights->source);
+    Scene::Axis& z = scene.axes[2];
+    z.title = "Height (m)";
+    for (std::size_t edge = 0; edge < z.edges.size(); ++edge) {
+        const std::size_t inside = std::clamp(edge, z.interiorBegin, z.interiorEnd) - z.interiorBegin;
+        z.edges[edge] = std::lerp(found.low, found.high,
+                                  static_cast<double>(inside) / static_cast<double>(z.interiorEnd - z.interiorBegin));
+    }
+}
+
 } // namespace
 
 Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes)
@@ -76,9 +110,13 @@ Scene sceneOf(const Solid& solid, const FigureSettings& settings, Names& notes)
                          static_cast<std::size_t>(drawn.interior.end),
                          static_cast<std::size_t>(solid.cursor[2 - a])};
     }
-    scene.axes[2].stretch = (field.dims[0].downward ? -1 : 1)
-                            * exaggerationOf(scene, field.dims[0].nodeUnits() == field.dims[2].nodeUnits(),
-                                             setting(settings, "exaggeration"), notes);
+    if (solid.heights && solid.drawn[0].interior.size() > 1)
+        scene.heights = heightsOf(solid);
+    if (scene.heights)
+        spanHeights(scene, solid);
+    const bool sameUnits = (scene.heights ? "m" : field.dims[0].nodeUnits()) == field.dims[2].nodeUnits();
+    scene.axes[2].stretch = (field.dims[0].downward && !scene.heights ? -1 : 1)
+                            * exaggerationOf(scene, sameUnits, setting(settings, "exaggeration"), notes);
 
     for (std::size_t i = 0; i < scene.colours.size(); ++i)
         scene.colours[i] = solid.colours.colourAt(static_cast<double>(i) / 255);

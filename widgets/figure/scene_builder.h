@@ -12,6 +12,7 @@ struct Solid {
     Shape cursor;
     ColourScale colours;
     bool thresholded = false; ///< Its gaps are values too low to show, not missing ones.
+    std::optional<Variable> heights; ///< Of its cells, where levels vary by column.
 };
 
 /// The settings are `3d`, `isovalue` and `exaggeration`. `notes` gets what was chosen for the user. Throws UsageError.

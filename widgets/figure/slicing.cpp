@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/field/dates.h"
+#include "compute/field/units.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -14,7 +15,9 @@ namespace {
 
 std::string labelAt(const Dimension& axis, Index index)
 {
-    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : axis.name, axis.format(axis.node(index)));
+    const bool isLevel = axis.role == Role::Z && axis.name == "z" && axis.hasCoordinates();
+    const std::string name = isLevel ? lowerCase(figureAxis(axis).name) : axis.name;
+    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : name, axis.format(axis.node(index)));
 }
 
 /// The box through `index` that spans some axes.
@@ -28,16 +31,21 @@ Box boxThrough(const Variable& variable, const Shape& index, std::initializer_li
     return box;
 }
 
-std::vector<Index> ascendingOrder(const Dimension& axis)
+/// What the coordinate is, where the file tells; and else its key.
+std::string titleOfAxis(const Dimension& axis)
 {
-    std::vector<Index> order;
-    for (Index i = 0; i < axis.size; ++i)
-        if (std::isfinite(axis.node(i)))
-            order.push_back(i);
-    if (order.empty())
-        throw Error("Every coordinate of {} is missing, so a map has no place for it.", axis.name);
-    std::ranges::stable_sort(order, {}, [&](Index i) { return axis.node(i); });
-    return order;
+    const std::string name = axis.caption.empty() ? axis.name : axis.caption;
+    if (!axis.hasCoordinates())
+        return axis.caption.empty() ? typeset(name) + " index" : name;
+    if (axis.metric != Metric::Linear)
+        return axis.metric == Metric::Longitude ? "Longitude" : "Latitude";
+    if (axis.role == Role::Z && name == "z" && Units(axis.units).inPascals())
+        return "Pressure";
+    if (axis.role == Role::Z && name == "z" && axis.downward && Units(axis.units).inMetres())
+        return "Depth";
+    if (contains({"time", "height", "depth", "pressure", "distance"}, name))
+        return static_cast<char>(std::toupper(name[0])) + name.substr(1);
+    return typeset(name);
 }
 
 std::vector<double> edgesOf(const Dimension& axis, const std::vector<Index>& order)
@@ -113,6 +121,26 @@ std::vector<std::size_t> longAxes(const Variable& variable)
     return axes;
 }
 
+Shape drawingOrder(const Dimension& axis)
+{
+    Shape order;
+    for (Index i = 0; i < axis.size; ++i)
+        if (std::isfinite(axis.node(i)))
+            order.push_back(i);
+    if (order.empty())
+        throw Error("Every coordinate of {} is missing, so a map has no place for it.", axis.name);
+    const auto nodeOf = [&](Index i) { return axis.node(i); };
+    if (!std::ranges::is_sorted(order, {}, nodeOf))
+        std::ranges::stable_sort(order, {}, nodeOf);
+    return order;
+}
+
+bool hasOneScale(const Dimension& a, const Dimension& b)
+{
+    const auto length = [](const Dimension& axis) { return std::abs(axis.node(axis.size - 1) - axis.node(0)); };
+    return a.nodeUnits() == b.nodeUnits() && std::max(length(a), length(b)) < 6 * std::min(length(a), length(b));
+}
+
 std::vector<double> lineOf(const Variable& variable, const Shape& index, std::size_t along)
 {
     return variable.source->readDoubles(boxThrough(variable, index, {along}));
@@ -124,14 +152,15 @@ HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::
         if (axis->listed)
             throw UsageError("A map would fill in between the listed points of {}. Select a range, or draw curves.",
                              axis->name);
-    const std::vector<Index> columns = ascendingOrder(variable.dims[x]);
-    const std::vector<Index> rows = ascendingOrder(variable.dims[y]);
+    const std::vector<Index> columns = drawingOrder(variable.dims[x]);
+    const std::vector<Index> rows = x == y ? Shape{0} : drawingOrder(variable.dims[y]);
     HeatMap map{.xEdges = edgesOf(variable.dims[x], columns),
                 .yEdges = edgesOf(variable.dims[y], rows),
                 .scale = {typeset(variable.name), variable.units}};
     const Box box = boxThrough(variable, index, {x, y});
     const Values plane = variable.source->readDoubles(box);
     const Shape strides = denseStrides(shapeOf(box));
+    map.values.reserve(plane.size());
     for (const Index row : rows)
         for (const Index i : columns)
             map.values.push_back(plane[row * strides[y] + i * strides[x]]);
@@ -140,12 +169,12 @@ HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::
 
 FigureAxis figureAxis(const Dimension& axis)
 {
-    FigureAxis result{.name = axis.caption.empty() ? typeset(axis.name) + (axis.hasCoordinates() ? "" : " index")
-                                                   : axis.caption,
+    FigureAxis result{.name = titleOfAxis(axis),
                       .units = axis.nodeUnits(),
                       .inverted = axis.downward,
                       .tight = true,
-                      .calendar = axis.calendar};
+                      .calendar = axis.calendar,
+                      .metric = axis.hasCoordinates() ? axis.metric : Metric::Linear};
     // Points at the ends need a margin.
     if (axis.listed) {
         const auto [low, high] = std::ranges::minmax(axis.nodes);

@@ -37,7 +37,14 @@ private:
 /// The axes of a column that are longer than 1.
 std::vector<std::size_t> longAxes(const Variable& variable);
 
+/// The indices in the order in which a map has them: by their coordinates, and without those that have none.
+Shape drawingOrder(const Dimension& axis);
+
+/// Whether a map of two axes can show a unit equally long on both, and still be seen.
+bool hasOneScale(const Dimension& a, const Dimension& b);
+
 std::vector<double> lineOf(const Variable& variable, const Shape& index, std::size_t along);
+/// With the same axis twice, it has one row.
 HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::size_t y);
 FigureAxis figureAxis(const Dimension& axis);
 

@@ -86,6 +86,7 @@ void fadeIncompleteRings(FigurePanel& panel, const Dimension& k)
             whole.resize(complete);
         }
         panel.curves.push_back(std::move(rest));
+        panel.faintName = "incomplete rings";
     }
 }
 
@@ -105,10 +106,13 @@ FigurePanel linePanel(const Variable& whole, const FigureOptions& options)
         return panel;
     }
     for (const Cut& cut : Slicer(options).cuts(variable, {along}, mostSpectra, panel.title))
-        panel.curves.push_back({.label = cut.label,
-                                .x = k.nodes,
-                                .y = lineOf(variable, cut.index, along),
-                                .colour = static_cast<int>(panel.curves.size())});
+        panel.curves.push_back(
+            {.label = cut.label,
+             .x = k.nodes,
+             .y = lineOf(variable, cut.index, along),
+             .colour = static_cast<int>(panel.curves.size()),
+             .quantity = variable.statistic == Statistic::Value ? typeset(variable.quantity) : panel.y.name});
+    panel.sharedName = premultiplied ? k.name + " × power density" : "Power density";
     if (panel.y.log && *options.slope)
         panel.guide = guideFor(panel, k, **options.slope);
     fadeIncompleteRings(panel, k);

@@ -1,63 +1,148 @@
 #include "widgets/pages/field_page.h"
 
 #include "widgets/figure/field_figure.h"
+#include "widgets/figure/slicing.h"
 #include "widgets/figure/span.h"
 #include "widgets/panels/scene_pane.h"
 #include "widgets/plot/qt_text.h"
 
-#include <QToolButton>
+#include <QHBoxLayout>
+#include <QSlider>
 
 namespace halocline {
 
 FieldPage::FieldPage()
     : AnalysisPage(Analysis::Field, "Field", "Click the name of a field or a formula to see it.")
-    , m_large(toolButton("large3d", "Large 3D", "Give the 3D view the whole tab"))
+    , m_section(toolButton("section", "Section", "Drag a line on the map to get a section along it"))
+    , m_levelBox(new QWidget)
+    , m_level(new QSlider(Qt::Horizontal))
 {
-    figureControls()->setHint("at", "the middle; click a slice");
-    figureControls()->addRow({}, m_large);
-    m_large->setCheckable(true);
+    m_level->setObjectName("level");
+    m_level->setToolTip("The level of the horizontal slice");
+    m_level->setPageStep(1);
+    (new QHBoxLayout(m_levelBox))->setContentsMargins(8, 0, 4, 0);
+    m_levelBox->layout()->addWidget(new QLabel("Level"));
+    m_levelBox->layout()->addWidget(m_level);
+    m_section->setCheckable(true);
+    figureControls()->addRow({}, m_levelBox);
+    addTool(m_section);
     addScenePane();
-    connect(m_large, &QToolButton::toggled, this, &AnalysisPage::redraw);
     connect(view(), &FigureView::clicked, this, &FieldPage::moveTo);
     connect(view(), &FigureView::boxed, this, &FieldPage::select);
+    connect(view(), &FigureView::lineDrawn, this, [this](QLineF line) {
+        emit pathDrawn(fmt::format("{:.7g},{:.7g}:{:.7g},{:.7g}", line.x1(), line.y1(), line.x2(), line.y2()));
+    });
+    connect(m_section, &QToolButton::toggled, this, [this] {
+        emit requestChanged();
+        redraw();
+    });
+    connect(m_level, &QSlider::valueChanged, this, [this](int level) {
+        if (view()->plots().empty())
+            return;
+        Shape cursor = fieldCursor(*result(), drawingOptions());
+        cursor[0] = level;
+        moveCursor(cursor);
+    });
 }
 
+void FieldPage::reset()
+{
+    const QSignalBlocker quiet(m_section);
+    m_section->setChecked(false);
+    AnalysisPage::reset();
+}
+
+void FieldPage::fill(Request& request) const
+{
+    AnalysisPage::fill(request);
+    if (m_section->isChecked())
+        request.path = "";
+}
+
+void FieldPage::showPath(const std::string& path)
+{
+    const std::string line = m_section->isChecked() && Setting<PathCorners>(path).fault().empty() ? path : "";
+    if ((m_section->isChecked() || !path.empty()) && line != setting(figureSettings(), "line"))
+        changeSetting("line", line);
+}
+
+void FieldPage::prepare(Figure& figure)
+{
+    const std::array<int, 2> first = fieldPanelAxes(*result(), drawingOptions())[0];
+    const bool isFromAbove = figure.panels[0].map && first[1] == 1;
+    if (m_section->isChecked() && isFromAbove)
+        figure.panels[0].drag = FigurePanel::Drag::Line;
+    m_section->setEnabled(m_section->isChecked() || request().path.isGiven()
+                          || (isFromAbove && !result()->variables[0].dims[2].isMesh));
+    showLevel();
+    AnalysisPage::prepare(figure);
+}
+
+void FieldPage::showLevel()
+{
+    const Range levels = result()->report.drawn[0].interior;
+    const QSignalBlocker quiet(m_level);
+    m_level->setRange(static_cast<int>(levels.begin), static_cast<int>(levels.end) - 1);
+    m_level->setValue(static_cast<int>(fieldCursor(*result(), drawingOptions())[0]));
+    m_levelBox->setVisible(levels.size() > 1);
+}
+
+/// A map on the globe needs the room, and a flat field has nothing more to show.
 Names FieldPage::showScene(const Figure& figure)
 {
     using enum FigureView::Companion;
     const std::optional<HeatMap>& map = figure.panels[0].map;
-    view()->setCompanion(scenePane(), !map ? Hidden : m_large->isChecked() ? Alone : Beside);
-    if (!map)
+    const Variable& field = result()->variables[0];
+    const bool isSolid = map && longAxes(field).size() == 3;
+    largeSceneButton().setEnabled(isSolid);
+    const FigureView::Companion usual = isSolid && !map->chart ? Beside : Hidden;
+    view()->setCompanion(scenePane(), isSolid && largeSceneButton().isChecked() ? Alone : usual);
+    if (!view()->showsCompanion())
         return {};
-    return scenePane()->setSolid({result()->variables[0], result()->report.drawn,
-                                  fieldCursor(*result(), drawingOptions()), colourScaleOf(*map)});
+    // The sections span the whole field, as the scene does.
+    return scenePane()->setSolid({field, result()->report.drawn, fieldCursor(*result(), drawingOptions()),
+                                  colourScaleOf(*figure.panels[1].map), false,
+                                  hasHeights() ? result()->report.scenery->heights : std::nullopt});
+}
+
+bool FieldPage::hasHeights() const
+{
+    return result() && result()->report.scenery && result()->report.scenery->heights;
+}
+
+Index FieldPage::levelAtHeight(const Shape& cursor, double height) const
+{
+    const Values heights = lineOf(*result()->report.scenery->heights, cursor, 0);
+    return std::ranges::min(indicesIn(result()->report.drawn[0].interior), {},
+                            [&](Index level) { return std::abs(heights[level] - height); });
 }
 
 void FieldPage::moveTo(int panel, QPointF point)
 {
     Shape cursor = fieldCursor(*result(), drawingOptions());
-    const std::array<int, 2> axes = fieldPanelAxes(*result()).at(panel);
+    const std::array<int, 2> axes = fieldPanelAxes(*result(), drawingOptions()).at(panel);
     for (const auto& [axis, coordinate] : {std::pair{axes[0], point.x()}, {axes[1], point.y()}})
         if (axis >= 0)
             cursor[axis] = cellAt(result()->report.drawn[axis].edges, coordinate);
+    if (axes[0] < 0 && hasHeights())
+        cursor[0] = levelAtHeight(cursor, point.y());
     moveCursor(cursor);
 }
 
 void FieldPage::moveToLevel(double z)
 {
+    if (hasHeights() && !view()->plots().empty())
+        z = result()->variables[0].dims[0].node(levelAtHeight(fieldCursor(*result(), drawingOptions()), z));
     // Of two coordinates for one axis the first counts, so the old one has to go.
-    FigureSettings settings = figureSettings();
-    Names places = split(setting(settings, "at"), " ");
+    Names places = split(setting(figureSettings(), "at"), " ");
     std::erase_if(places, [](const std::string& place) { return place.empty() || place.starts_with("z="); });
     places.push_back(fmt::format("z={:.5g}", z));
-    settings["at"] = join(places, " ");
-    setFigureSettings(settings);
-    redraw();
+    changeSetting("at", join(places, " "));
 }
 
 void FieldPage::select(int panel, QRectF box)
 {
-    const std::array<int, 2> axes = fieldPanelAxes(*result()).at(panel);
+    const std::array<int, 2> axes = fieldPanelAxes(*result(), drawingOptions()).at(panel);
     for (const auto& [axis, from, to] :
          {std::tuple{axes[0], box.left(), box.right()}, {axes[1], box.top(), box.bottom()}}) {
         const DrawnAxis& drawn = result()->report.drawn[axis];

@@ -37,7 +37,6 @@ FmapPage::FmapPage()
     : AnalysisPage(Analysis::Fmap, "F map",
                    "Open one image for each subject, or a file with an axis of samples. Choose a table, pick a model "
                    "from its columns, and click F map.")
-    , m_solid(toolButton("large3d", "3D", "See the map in three dimensions"))
     , m_picker(new ModelPicker)
     , m_tables(new QTabWidget)
     , m_peaks(new PeakList("peaks"))
@@ -46,12 +45,7 @@ FmapPage::FmapPage()
     , m_values(new FigureView("Click a voxel to see its samples."))
 {
     figureControls()->findChild<QComboBox*>("threshold")->setMinimumContentsLength(11);
-    figureControls()->addRow({}, m_solid);
-    m_solid->setCheckable(true);
-    connect(m_solid, &QToolButton::toggled, this, &FmapPage::redraw);
     addScenePane();
-    scenePane()->controls()->hide();
-    connect(m_solid, &QToolButton::toggled, scenePane()->controls(), &QWidget::setVisible);
     options()->addRowBelow("groups", m_picker);
     options()->setShownElsewhere({"model", "test", "contrast", "within"});
     addDetails();
@@ -84,10 +78,10 @@ void FmapPage::addDetails()
         connect(list, &PeakList::voxelChosen, this, &FmapPage::moveToVoxel);
 }
 
-void FmapPage::setDataset(const Dataset& dataset)
+void FmapPage::reset()
 {
     m_picker->showReason(noTable);
-    AnalysisPage::setDataset(dataset);
+    AnalysisPage::reset();
 }
 
 void FmapPage::preview(const Dataset& dataset, const Request& request)
@@ -145,7 +139,7 @@ void FmapPage::requestSamples(const Shape& cursor)
 
 Names FmapPage::showScene(const Figure& figure)
 {
-    const bool wanted = m_solid->isChecked() && figure.panels[0].map && *drawingOptions().show != "design";
+    const bool wanted = largeSceneButton().isChecked() && figure.panels[0].map && *drawingOptions().show != "design";
     view()->setCompanion(scenePane(), wanted ? FigureView::Companion::Alone : FigureView::Companion::Hidden);
     return wanted ? scenePane()->setSolid(solidOfFmap(*result(), drawingOptions(), *figure.panels[0].map)) : Names();
 }

@@ -3,7 +3,6 @@
 #include "widgets/pages/analysis_page.h"
 
 class QTabWidget;
-class QToolButton;
 
 namespace halocline {
 
@@ -17,7 +16,7 @@ class FmapPage : public AnalysisPage {
 public:
     FmapPage();
 
-    void setDataset(const Dataset& dataset) override;
+    void reset() override;
 
     void preview(const Dataset& dataset, const Request& request) override;
     void showDetail(const Result& detail) override;
@@ -34,7 +33,6 @@ private:
     void moveToPoint(int panel, QPointF point);
     void moveToVoxel(Index voxel);
 
-    QToolButton* m_solid;
     ModelPicker* m_picker;
     QTabWidget* m_tables;
     PeakList* m_peaks;

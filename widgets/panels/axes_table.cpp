@@ -1,24 +1,46 @@
 #include "widgets/panels/axes_table.h"
 
 #include "compute/field/description.h"
-#include "compute/service/describe.h"
 #include "widgets/panels/control_names.h"
-#include "widgets/plot/qt_text.h"
+#include "widgets/panels/fold_button.h"
+#include "widgets/panels/range_slider.h"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
-#include <QSpinBox>
 
 namespace halocline {
 namespace {
 
 enum AxisUse { Keep, Average, Transform };
 
-std::string listOrNone(const Names& axes)
+AxisUse usualUse(const Dimension& axis)
 {
-    return axes.empty() ? "none" : join(axes, ",");
+    return axis.isHorizontal() ? Average : Keep;
+}
+
+/// Such as the corners of cells are not.
+bool isOfFields(const Dataset& dataset, const Dimension& axis)
+{
+    return std::ranges::any_of(dataset.variables, [&](const Variable& field) {
+        return !field.auxiliary && std::ranges::count(field.dims, axis.key(), &Dimension::key) > 0;
+    });
+}
+
+std::string partOf(Range chosen, Index points)
+{
+    if (chosen.size() == points)
+        return {};
+    // The last stays the last while a file grows.
+    if (chosen.size() == 1)
+        return chosen.end == points ? "-1" : std::to_string(chosen.begin);
+    return fmt::format("{}:{}", chosen.begin, chosen.end == points ? "" : std::to_string(chosen.end));
+}
+
+std::string coordinatesOf(const Dimension& axis, Range chosen)
+{
+    const std::string first = axis.format(axis.node(chosen.begin));
+    return chosen.size() == 1 ? first : fmt::format("{} to {}", first, axis.format(axis.node(chosen.end - 1)));
 }
 
 } // namespace
@@ -27,132 +49,126 @@ AxesTable::AxesTable()
     : m_grid(new QGridLayout(this))
 {
     m_grid->setContentsMargins({});
-    m_grid->setSpacing(4);
-    m_grid->setColumnStretch(5, 1);
-    for (const Option& option : requestOptions())
-        if (option.place == Option::Place::Custom && !option.label.empty())
-            nameAsOption(*this, qt(option.name), qt(option.label));
-    connect(this, &AxesTable::gridChanged, this, [this] {
-        m_given.reset();
-        emit changed();
-    });
+    m_grid->setHorizontalSpacing(4);
+    m_grid->setVerticalSpacing(0);
+    m_grid->setColumnStretch(2, 1);
+    nameAsOption(*this, "select", "Select");
 }
 
 void AxesTable::setDataset(const Dataset& dataset)
 {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
     m_rows.clear();
-    m_given.reset();
-    m_grid->addWidget(new QLabel("Halo low, high"), 0, 1, 1, 2);
-    m_grid->addWidget(new QLabel("Wraps"), 0, 3);
-    m_grid->addWidget(new QLabel("Use"), 0, 4);
-    m_grid->addWidget(new QLabel("Select"), 0, 5);
     for (const Dimension& axis : dataset.axes())
-        addRow(axis);
-    showUses(m_showsUses);
+        addRow(axis, axis.size > 1 && isOfFields(dataset, axis));
+    const auto first = std::ranges::find_if(m_rows, &Row::isShown);
+    setFocusProxy(first == m_rows.end() ? nullptr : first->slider);
 }
 
-void AxesTable::showUses(bool shown)
+void AxesTable::addRow(const Dimension& axis, bool isShown)
 {
-    m_showsUses = shown;
-    for (int line = 0; line < m_grid->rowCount(); ++line)
-        if (const QLayoutItem* item = m_grid->itemAtPosition(line, 4))
-            item->widget()->setVisible(shown);
-}
-
-QSpinBox* AxesTable::haloBox(const Dimension& axis, Index cells, const char* side)
-{
-    auto* box = new QSpinBox;
-    box->setObjectName(qt(fmt::format("halo {} {}", side, axis.key())));
-    box->setRange(axis.haloUnknown ? -1 : 0, 999);
-    box->setSpecialValueText(axis.haloUnknown ? "?" : "");
-    box->setValue(axis.haloUnknown ? -1 : static_cast<int>(cells));
-    box->setFixedWidth(46);
-    box->setToolTip(QString("Stored cells to drop at the %1 end").arg(side));
-    connect(box, &QSpinBox::valueChanged, this, &AxesTable::gridChanged);
-    return box;
-}
-
-void AxesTable::addRow(const Dimension& axis)
-{
-    const Row row{axis,
-                  haloBox(axis, axis.halo.low, "low"),
-                  haloBox(axis, axis.halo.high, "high"),
-                  new QCheckBox,
-                  new QComboBox,
-                  new QLineEdit};
+    const QString key = qt(axis.key());
+    const Row& row = m_rows.emplace_back(axis, isShown, new QComboBox, new RangeSlider, new QLineEdit,
+                                         reasonLabel("span " + key, false));
     QLabel* name = plainLabel({}, false);
-    name->setText(name->fontMetrics().elidedText(qt(axis.key()), Qt::ElideRight, 70));
+    name->setText(name->fontMetrics().elidedText(key, Qt::ElideRight, 70));
     name->setToolTip(plainToolTip(fmt::format("{}: {}\n{}", axis.name, summaryOf(axis), join(reasonsFor(axis), "\n"))));
-    row.periodic->setObjectName(qt("periodic " + axis.key()));
-    row.periodic->setChecked(axis.isPeriodic());
-    row.periodic->setToolTip("Whether the axis is periodic");
-    connect(row.periodic, &QCheckBox::toggled, this, &AxesTable::gridChanged);
-    row.use->setObjectName(qt("use " + axis.key()));
+    row.use->setObjectName("use " + key);
     row.use->addItems({"keep", "average", "FFT"});
-    row.use->setCurrentIndex(axis.isHorizontal() ? Average : Keep);
-    row.select->setObjectName(qt("select " + axis.key()));
-    row.select->setPlaceholderText("all");
-    connect(row.select, &QLineEdit::editingFinished, this, &AxesTable::changed);
-    connect(row.use, &QComboBox::currentIndexChanged, this, &AxesTable::changed);
+    row.use->setCurrentIndex(usualUse(axis));
     row.use->setToolTip("Keep the axis in the result, average over it, or transform along it");
+    row.slider->setObjectName("range " + key);
+    row.select->setObjectName("select " + key);
+    row.select->setPlaceholderText("all");
+    row.select->setFixedWidth(58);
     row.select->setToolTip(
         "An index (-1), a range (2:10), a coordinate (@-25), a range of them (@0:@3600) or a list (@-8,@-20)");
+    row.span->setAlignment(Qt::AlignRight | Qt::AlignTop);
+    row.span->setContentsMargins(0, 0, 0, 3);
 
-    const int line = static_cast<int>(m_rows.size()) + 1;
-    int column = 0;
-    for (QWidget* control : std::initializer_list<QWidget*>{name, row.low, row.high, row.periodic, row.use, row.select})
-        m_grid->addWidget(control, line, column++, control == row.periodic ? Qt::AlignCenter : Qt::Alignment());
-    m_rows.push_back(row);
+    const int line = 2 * static_cast<int>(m_rows.size());
+    for (int column = 0; QWidget* control : std::initializer_list<QWidget*>{name, row.use, row.slider, row.select}) {
+        m_grid->addWidget(control, line, column++);
+        control->setVisible(isShown && (control != row.use || m_showsUses));
+    }
+    m_grid->addWidget(row.span, line + 1, 0, 1, 4);
+    row.span->setVisible(isShown);
+    connectRow(m_rows.size() - 1);
+}
+
+void AxesTable::connectRow(std::size_t index)
+{
+    const Row& row = m_rows[index];
+    connect(row.select, &QLineEdit::editingFinished, this, &AxesTable::changed);
+    connect(row.select, &QLineEdit::textChanged, this, [edit = row.select](const QString& text) {
+        markFault(*edit, text.trimmed().isEmpty() ? "" : Setting<AxisChoices>("x=" + text.toStdString()).fault());
+    });
+    connect(row.use, &QComboBox::currentIndexChanged, this, &AxesTable::changed);
+    connect(row.slider, &RangeSlider::moved, this, [this, index](Range chosen) {
+        select(m_rows[index].axis.key(), partOf(chosen, m_rows[index].axis.interiorSize()));
+    });
+}
+
+void AxesTable::suit(Analysis analysis)
+{
+    const QSignalBlocker quiet(this);
+    const bool transforms = requestOption(analysis, "along") != nullptr;
+    m_showsUses = transforms || requestOption(analysis, "over");
+    for (const Row& row : m_rows)
+        row.use->setVisible(row.isShown && m_showsUses);
+    const auto isX = [](const Row& row) { return row.isShown && row.axis.role == Role::X; };
+    const auto x = std::ranges::find_if(m_rows, isX);
+    const auto isTransformed = [](const Row& row) { return row.use->currentIndex() == Transform; };
+    // The other tabs average such an axis, so this changes none of their results.
+    if (transforms && x != m_rows.end() && x->use->currentIndex() == Average
+        && std::ranges::none_of(m_rows, isTransformed))
+        x->use->setCurrentIndex(Transform);
+}
+
+void AxesTable::showSpans(const std::map<std::string, AxisSpan>& spans)
+{
+    for (Row& row : m_rows) {
+        const auto found = spans.find(row.axis.key());
+        if (found == spans.end())
+            continue;
+        const auto& [axis, chosen] = found->second;
+        row.axis.halo = {};
+        row.axis.size = axis.size;
+        row.slider->show(axis.size, chosen.value_or(Range{0, axis.size}));
+        row.slider->setEnabled(chosen || !row.select->text().isEmpty());
+        row.span->setText(chosen ? qt(coordinatesOf(axis, *chosen)) : " ");
+    }
 }
 
 void AxesTable::fill(Request& request) const
 {
-    Names halos;
-    Names periodic;
     Names averaged;
     Names transformed;
-    bool topologyChanged = false;
     for (const Row& row : m_rows) {
         const std::string key = row.axis.key();
-        const Halo halo{row.low->value(), row.high->value()};
-        if (halo.low >= 0 && halo.high >= 0 && (halo != row.axis.halo || row.axis.haloUnknown))
-            halos.push_back(fmt::format("{}={}:{}", key, halo.low, halo.high));
-        if (row.periodic->isChecked())
-            periodic.push_back(key);
-        topologyChanged = topologyChanged || row.periodic->isChecked() != row.axis.isPeriodic();
         // An analysis that transforms nothing averages those axes too, so that it needs no other setting.
         if (row.use->currentIndex() != Keep)
             (row.use->currentIndex() == Transform && requestOption(request.analysis, "along") ? transformed : averaged)
                 .push_back(key);
-        if (const QString part = row.select->text().trimmed(); !part.isEmpty())
-            request.select.emplace_back(key + "=" + part.toStdString());
+        if (const std::string part = selected(key); !part.empty())
+            request.select.emplace_back(key + "=" + part);
     }
-    request.halo = join(halos, ",");
-    request.periodic = topologyChanged ? listOrNone(periodic) : "";
-    request.over = requestOption(request.analysis, "over") ? listOrNone(averaged) : "";
+    if (requestOption(request.analysis, "over"))
+        request.over = averaged.empty() ? "none" : join(averaged, ",");
     request.along = join(transformed, ",");
-    if (m_given)
-        std::tie(request.halo, request.periodic) = *m_given;
 }
 
 void AxesTable::showRequest(const Request& request, const Dataset& dataset)
 {
     const QSignalBlocker quiet(this);
-    const Dataset overridden = withOverrides(dataset, request);
     const auto [averaged, transformed] = axisUses(dataset, request);
-    for (const Dimension& axis : overridden.axes()) {
-        const Row& row = *std::ranges::find(m_rows, axis.key(), [](const Row& each) { return each.axis.key(); });
-        row.low->setValue(axis.haloUnknown ? -1 : static_cast<int>(axis.halo.low));
-        row.high->setValue(axis.haloUnknown ? -1 : static_cast<int>(axis.halo.high));
-        row.periodic->setChecked(axis.isPeriodic());
-        row.use->setCurrentIndex(contains(transformed, axis.key()) ? Transform
-                                 : contains(averaged, axis.key())  ? Average
-                                                                   : Keep);
+    for (const Row& row : m_rows) {
+        const AxisUse use = contains(averaged, row.axis.key()) ? Average : Keep;
+        row.use->setCurrentIndex(contains(transformed, row.axis.key()) ? Transform : use);
     }
+    const Dataset overridden = withOverrides(dataset, request);
     for (const AxisChoice& choice : axisChoices(request))
         select(overridden.axisKey(choice.axis), choice.part);
-    m_given = {request.halo, request.periodic};
 }
 
 void AxesTable::select(const std::string& axis, const std::string& part)
@@ -161,6 +177,12 @@ void AxesTable::select(const std::string& axis, const std::string& part)
         if (row.axis.key() == axis)
             row.select->setText(qt(part));
     emit changed();
+}
+
+std::string AxesTable::selected(const std::string& axis) const
+{
+    const auto row = std::ranges::find(m_rows, axis, [](const Row& each) { return each.axis.key(); });
+    return row == m_rows.end() ? "" : row->select->text().trimmed().toStdString();
 }
 
 void AxesTable::averageHorizontally(bool average)
@@ -174,6 +196,26 @@ void AxesTable::keepOnly(const Names& axes)
 {
     for (const Row& row : m_rows)
         row.use->setCurrentIndex(contains(axes, row.axis.key()) ? Keep : Average);
+}
+
+FigureSettings AxesTable::state() const
+{
+    FigureSettings state;
+    for (const Row& row : m_rows) {
+        state["use " + row.axis.key()] = row.use->currentText().toStdString();
+        state["select " + row.axis.key()] = selected(row.axis.key());
+    }
+    return state;
+}
+
+void AxesTable::restore(const FigureSettings& state)
+{
+    const QSignalBlocker quiet(this);
+    for (const Row& row : m_rows) {
+        const int use = row.use->findText(qt(setting(state, "use " + row.axis.key())));
+        row.use->setCurrentIndex(use < 0 ? usualUse(row.axis) : use);
+        row.select->setText(row.isShown ? qt(setting(state, "select " + row.axis.key())) : "");
+    }
 }
 
 } // namespace halocline

@@ -1,135 +1,180 @@
 #include "widgets/panels/dataset_panel.h"
 
-#include "compute/field/description.h"
 #include "compute/formula/quantities.h"
 #include "compute/service/describe.h"
-#include "compute/service/weighting.h"
-#include "widgets/plot/qt_text.h"
+#include "widgets/panels/control_names.h"
+#include "widgets/panels/fold_button.h"
 
-#include <QHeaderView>
-#include <QPlainTextEdit>
-#include <QTreeWidget>
-#include <QVBoxLayout>
-
-#include <filesystem>
+#include <QtWidgets>
 
 namespace halocline {
 namespace {
 
 enum TableColumn { NameColumn, UnitsColumn, LocationColumn };
 
-/// The file's own location of a field, and the description of a named quantity.
+/// The file's own location of a field, and what a quantity means.
 constexpr int originalRole = Qt::UserRole;
-constexpr int definitionRole = Qt::UserRole + 1;
+constexpr int meaningRole = Qt::UserRole + 1;
 
-/// A recipe may hold any text, whose fault a run reports.
-bool isDefinition(const std::string& text)
+/// Empty if it defines none. A recipe may hold any text, whose fault a run reports.
+std::string nameDefinedBy(const std::string& text)
 {
     try {
-        return !parseFormula(text).name.empty();
+        return parseFormula(text).name;
     } catch (const FormulaError&) {
-        return false;
+        return {};
     }
 }
 
-std::string detailsOf(const Dataset& dataset, const Variable& field)
+/// Names in backticks are those of fields, and brackets hold units, so those stay.
+std::string withRenamed(const std::string& formula, const std::string& from, const std::string& to)
 {
-    Names lines{field.description.empty() ? field.path : field.description};
-    for (const Dimension& dim : field.dims) {
-        lines.push_back(fmt::format("{}: {}", dim.key(), summaryOf(dim)));
-        for (const std::string& reason : reasonsFor(dim))
-            lines.push_back("    " + reason);
-    }
-    lines.push_back("Weights: " + Weighting(dataset).of(field));
-    return join(lines, "\n");
+    const QRegularExpression use(R"((?:`[^`]*`|\[[^\]]*\])(*SKIP)(*FAIL)|(?<![\w.]))"
+                                     + QRegularExpression::escape(qt(from)) + R"((?!\w|\s*\())",
+                                 QRegularExpression::UseUnicodePropertiesOption);
+    return qt(formula).replace(use, qt(to)).toStdString();
+}
+
+std::string textOf(const QTreeWidgetItem* item)
+{
+    return item ? item->text(NameColumn).toStdString() : "";
 }
 
 } // namespace
 
 DatasetPanel::DatasetPanel(FormulaBox::Explainer explain)
     : m_explain(explain)
-    , m_heading(plainLabel("datasetName"))
+    , m_search(new QLineEdit)
     , m_fields(new QTreeWidget)
     , m_formula(new FormulaBox(std::move(explain)))
-    , m_details(new QPlainTextEdit)
+    , m_details(reasonLabel("details"))
+    , m_edit(toolButton("editFormula", "Edit", "Change or rename the formula (F2)"))
+    , m_delete(toolButton("deleteFormula", "Delete", "Remove the formula (Delete)"))
 {
+    layOut();
+    connectList();
+    nameAsOption(*m_fields, "location", "At");
+    nameAsOption(*m_formula, "define", "Add a formula");
+    connect(m_search, &QLineEdit::textChanged, this, &DatasetPanel::filter);
+    connect(m_edit, &QToolButton::clicked, this, &DatasetPanel::editFormula);
+    connect(m_delete, &QToolButton::clicked, this, &DatasetPanel::deleteFormula);
+    connect(m_formula, &FormulaBox::accepted, this, [this](const QString& text) { acceptFormula(text.toStdString()); });
+    connect(m_formula, &FormulaBox::cleared, this, [this] { m_edited.clear(); });
+}
+
+void DatasetPanel::layOut()
+{
+    m_search->setObjectName("search");
+    m_search->setPlaceholderText("Search names and meanings");
+    m_search->setClearButtonEnabled(true);
     m_fields->setObjectName("fields");
     m_fields->setHeaderLabels({"Quantity", "Units", "At"});
     m_fields->headerItem()->setToolTip(LocationColumn,
                                        "Centre (c) or face (f) along x, y and z. Double-click to change it.");
     m_fields->setRootIsDecorated(false);
-    m_fields->setTextElideMode(Qt::ElideMiddle);
+    m_fields->setUniformRowHeights(true);
+    m_fields->setSelectionMode(QAbstractItemView::NoSelection);
     m_fields->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_fields->header()->setStretchLastSection(false);
+    m_fields->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_fields->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_fields->header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
-    m_details->setObjectName("details");
-    m_details->setReadOnly(true);
-    m_heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_heading);
-    layout->addWidget(m_fields, 3);
-    layout->addWidget(m_formula);
-    layout->addWidget(m_details, 2);
+    m_fields->header()->setMaximumSectionSize(320);
+    m_details->setMaximumHeight(5 * m_details->fontMetrics().lineSpacing());
+    m_details->setAlignment(Qt::AlignTop);
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addWidget(m_search, 0, 0, 1, 3);
+    layout->addWidget(m_fields, 1, 0, 1, 3);
+    layout->addWidget(m_details, 2, 0, 1, 3);
+    layout->addWidget(m_edit, 3, 0);
+    layout->addWidget(m_delete, 3, 1);
+    layout->addWidget(m_formula, 4, 0, 1, 3);
+    layout->setColumnStretch(2, 1);
+    layout->setRowStretch(1, 1);
+    showDetails();
+}
 
-    connect(m_formula, &FormulaBox::accepted, this,
-            [this](const QString& formula) { m_fields->setCurrentItem(addFormula(formula)); });
-    connect(m_fields, &QTreeWidget::currentItemChanged, this, &DatasetPanel::changed);
-    connect(m_fields, &QTreeWidget::itemChanged, this, &DatasetPanel::changed);
+void DatasetPanel::connectList()
+{
+    m_fields->installEventFilter(this);
     connect(m_fields, &QTreeWidget::currentItemChanged, this, &DatasetPanel::showDetails);
+    connect(m_fields, &QTreeWidget::itemChanged, this, &DatasetPanel::takeEdit);
+    connect(m_fields, &QTreeWidget::itemPressed, this, [this] { m_clickTicked = false; });
+    connect(m_fields, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item, int column) {
+        if (!m_clickTicked && column != LocationColumn)
+            chooseAlone(item);
+    });
     connect(m_fields, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem* item, int column) {
         if (column == LocationColumn && !item->text(column).isEmpty())
             m_fields->editItem(item, column);
+        else
+            editFormula();
     });
+}
+
+bool DatasetPanel::eventFilter(QObject* watched, QEvent* event)
+{
+    switch (event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0) {
+    case Qt::Key_Return:
+    case Qt::Key_Enter: chooseAlone(m_fields->currentItem()); return true;
+    case Qt::Key_F2: editFormula(); return true;
+    case Qt::Key_Delete: deleteFormula(); return true;
+    default: return QWidget::eventFilter(watched, event);
+    }
 }
 
 QTreeWidgetItem* DatasetPanel::addItem(const QString& name, const QString& units)
 {
-    auto* item = new QTreeWidgetItem(m_fields, {name, units});
+    auto* item = new QTreeWidgetItem({name, units});
     item->setFlags(item->flags() | Qt::ItemIsEditable);
     item->setCheckState(NameColumn, Qt::Unchecked);
     item->setToolTip(NameColumn, plainToolTip(name.toStdString()));
+    m_fields->addTopLevelItem(item);
     return item;
+}
+
+QTreeWidgetItem* DatasetPanel::itemOf(const std::string& text) const
+{
+    return m_fields->findItems(qt(text), Qt::MatchExactly | Qt::MatchCaseSensitive).value(0);
 }
 
 void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definition>& offered)
 {
-    const QSignalBlocker quiet(this);
+    const QSignalBlocker quiet(m_fields);
     m_fields->clear();
-    m_order.clear();
+    m_listedFormulas.clear();
     m_dataset = dataset;
-    m_heading->setText(
-        qt(fmt::format("{}\n{}", std::filesystem::path(dataset.name).filename().string(), dataset.format)));
     Names completions;
-    for (const std::string& name : dataset.fieldNames()) {
-        const Variable& field = *dataset.find(name);
-        QTreeWidgetItem* item = addItem(qt(name), qt(Units(field.units).pretty()));
-        item->setText(LocationColumn, qt(field.locationCode()));
-        item->setData(LocationColumn, originalRole, item->text(LocationColumn));
-        if (field.auxiliary)
-            item->setForeground(NameColumn, palette().brush(QPalette::Disabled, QPalette::Text));
-        completions.push_back(quotedName(name));
-    }
+    const auto addFields = [&](bool auxiliary) {
+        for (const Variable& field : dataset.variables) {
+            if (field.internal || field.auxiliary != auxiliary)
+                continue;
+            QTreeWidgetItem* item = addItem(qt(field.name), qt(Units(field.units).pretty()));
+            item->setText(LocationColumn, qt(field.locationCode()));
+            item->setData(LocationColumn, originalRole, item->text(LocationColumn));
+            item->setData(NameColumn, meaningRole, qt(field.description));
+            if (auxiliary)
+                item->setForeground(NameColumn, palette().brush(QPalette::Disabled, QPalette::Text));
+            completions.push_back(quotedName(field.name));
+        }
+    };
+    addFields(false);
     QFont italic = font();
     italic.setItalic(true);
     for (const Definition& definition : offered) {
         QTreeWidgetItem* item = addItem(qt(definition.name));
         item->setFont(NameColumn, italic);
-        item->setData(NameColumn, definitionRole, qt(trimmed(definition.description + "\n" + definition.text) + "\n"));
+        item->setData(NameColumn, meaningRole, qt(definition.description));
+        item->setToolTip(NameColumn, plainToolTip(trimmed(definition.description + "\n" + definition.text)));
         completions.push_back(definition.name);
     }
     // The grid's own arrays and the lesser twins go last.
-    for (const Variable& field : dataset.variables) {
-        if (!field.auxiliary || field.internal)
-            continue;
-        QTreeWidgetItem* item = m_fields->findItems(qt(field.name), Qt::MatchExactly | Qt::MatchCaseSensitive).first();
-        m_fields->addTopLevelItem(m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
-    }
+    addFields(true);
     for (const std::string& function : Quantities::functionNames())
         completions.push_back(function + "(");
     m_formula->setNames(completions);
-    m_fields->topLevelItem(0)->setCheckState(NameColumn, Qt::Checked);
-    m_fields->setCurrentItem(m_fields->topLevelItem(0));
+    const std::string leading = leadingField(dataset);
+    restore({.chosen = {leading}, .shown = leading});
 }
 
 void DatasetPanel::showOverridden(const Dataset& dataset)
@@ -139,78 +184,197 @@ void DatasetPanel::showOverridden(const Dataset& dataset)
     m_formula->check();
 }
 
-QTreeWidgetItem* DatasetPanel::addFormula(const QString& formula)
+void DatasetPanel::list(const std::string& quantity)
 {
-    const QSignalBlocker quiet(this);
-    const auto listed = m_fields->findItems(formula, Qt::MatchExactly | Qt::MatchCaseSensitive);
-    QTreeWidgetItem* item = listed.isEmpty() ? addItem(formula) : listed.first();
-    // Formulas go above the ready-made quantities, where they stay in view with the fields.
-    int row = 0;
-    while (m_fields->topLevelItem(row) != item
-           && m_fields->topLevelItem(row)->data(NameColumn, definitionRole).isNull())
-        ++row;
-    if (listed.isEmpty())
-        m_fields->insertTopLevelItem(row, m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(item)));
-    item->setCheckState(NameColumn, Qt::Checked);
-    m_fields->scrollToItem(item);
-    QMetaObject::invokeMethod(this, &DatasetPanel::changed, Qt::QueuedConnection);
-    return item;
+    if (!itemOf(quantity))
+        addOnce(m_state.formulas, quantity);
+}
+
+void DatasetPanel::choose(const std::string& quantity, bool chosen)
+{
+    std::erase(m_state.chosen, quantity);
+    if (chosen)
+        m_state.chosen.push_back(quantity);
+    if (chosen || m_state.shown == quantity)
+        m_state.shown = m_state.chosen.empty() ? "" : m_state.chosen.back();
+}
+
+void DatasetPanel::chooseAlone(const QTreeWidgetItem* item)
+{
+    if (!item)
+        return;
+    m_state.chosen = {m_state.shown = textOf(item)};
+    commit();
+}
+
+void DatasetPanel::takeEdit(const QTreeWidgetItem* item, int column)
+{
+    m_clickTicked = true;
+    if (column == NameColumn)
+        choose(textOf(item), item->checkState(NameColumn) == Qt::Checked);
+    else if (item->text(LocationColumn) == item->data(LocationColumn, originalRole).toString())
+        m_state.locations.erase(textOf(item));
+    else
+        m_state.locations[textOf(item)] = item->text(LocationColumn).toStdString();
+    commit();
+}
+
+/// A name means one thing, so its new formula takes the place of its old one.
+void DatasetPanel::acceptFormula(const std::string& formula)
+{
+    const std::string name = nameDefinedBy(formula);
+    if (contains(m_state.formulas, m_edited))
+        replaceFormula(m_edited, formula);
+    for (const std::string& old : Names(m_state.formulas))
+        if (!name.empty() && old != formula && nameDefinedBy(old) == name)
+            replaceFormula(old, formula);
+    list(formula);
+    if (!contains(m_state.chosen, formula) && m_edited.empty())
+        choose(formula, true);
+    m_search->clear();
+    commit();
+    m_fields->setCurrentItem(itemOf(formula));
+}
+
+/// Formulas that use its old name get the new one.
+void DatasetPanel::replaceFormula(std::string old, const std::string& formula)
+{
+    const std::string from = nameDefinedBy(old);
+    const std::string to = nameDefinedBy(formula);
+    const bool renames = !from.empty() && !to.empty() && !m_dataset.find(from);
+    const auto replaced = [&](const std::string& text) {
+        if (text == old)
+            return formula;
+        return renames && contains(m_state.formulas, text) ? withRenamed(text, from, to) : text;
+    };
+    State next{.shown = replaced(m_state.shown), .locations = m_state.locations};
+    for (const std::string& text : m_state.chosen)
+        addOnce(next.chosen, replaced(text));
+    for (const std::string& text : m_state.formulas)
+        addOnce(next.formulas, replaced(text));
+    m_state = std::move(next);
+}
+
+std::string DatasetPanel::currentFormula() const
+{
+    const std::string text = textOf(m_fields->currentItem());
+    return contains(m_state.formulas, text) ? text : "";
+}
+
+void DatasetPanel::editFormula()
+{
+    if (currentFormula().empty())
+        return;
+    m_formula->edit(qt(currentFormula()));
+    m_edited = currentFormula();
+}
+
+void DatasetPanel::deleteFormula()
+{
+    const std::string formula = currentFormula();
+    std::erase(m_state.formulas, formula);
+    choose(formula, false);
+    commit();
+}
+
+void DatasetPanel::commit()
+{
+    showState();
+    emit changed();
+}
+
+void DatasetPanel::showState()
+{
+    const QSignalBlocker quiet(m_fields);
+    if (m_listedFormulas != m_state.formulas) {
+        for (std::size_t row = 0; row < m_listedFormulas.size(); ++row)
+            delete m_fields->takeTopLevelItem(0);
+        for (const std::string& formula : std::views::reverse(m_listedFormulas = m_state.formulas))
+            m_fields->insertTopLevelItem(
+                0, m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(addItem(qt(formula)))));
+    }
+    QColor tint = palette().color(QPalette::Highlight);
+    for (int row = 0; row < m_fields->topLevelItemCount(); ++row) {
+        QTreeWidgetItem& item = *m_fields->topLevelItem(row);
+        const std::string text = textOf(&item);
+        const bool isChosen = contains(m_state.chosen, text);
+        tint.setAlpha(isChosen ? 50 : 0);
+        item.setCheckState(NameColumn, isChosen ? Qt::Checked : Qt::Unchecked);
+        item.setText(LocationColumn, m_state.locations.contains(text)
+                                         ? qt(m_state.locations.at(text))
+                                         : item.data(LocationColumn, originalRole).toString());
+        for (const int column : {NameColumn, UnitsColumn, LocationColumn})
+            item.setBackground(column, tint);
+    }
+    filter();
+    showDetails();
+}
+
+void DatasetPanel::filter()
+{
+    const QString wanted = m_search->text().trimmed();
+    for (int row = 0; row < m_fields->topLevelItemCount(); ++row) {
+        QTreeWidgetItem& item = *m_fields->topLevelItem(row);
+        const QString about = item.text(NameColumn) + "\n" + item.data(NameColumn, meaningRole).toString();
+        // What is chosen is never hidden.
+        const bool isHidden
+            = !about.contains(wanted, Qt::CaseInsensitive) && item.checkState(NameColumn) == Qt::Unchecked;
+        if (item.isHidden() != isHidden)
+            item.setHidden(isHidden);
+    }
 }
 
 void DatasetPanel::setQuantities(const Names& quantities)
 {
-    for (int row = 0; row < m_fields->topLevelItemCount(); ++row)
-        m_fields->topLevelItem(row)->setCheckState(NameColumn, Qt::Unchecked);
     for (const std::string& quantity : quantities)
-        addFormula(qt(quantity));
-    m_order = quantities;
+        list(quantity);
+    restore({quantities, quantities.empty() ? "" : quantities[0], m_state.formulas, m_state.locations});
+    emit changed();
 }
 
 void DatasetPanel::showRequest(const Request& request)
 {
     const QSignalBlocker quiet(this);
     for (const std::string& definition : request.definitions)
-        addFormula(qt(definition));
+        list(definition);
+    for (const Setting<FieldPlacement>& entry : request.locations)
+        m_state.locations[m_dataset.at(entry->field).name] = trimmed(entry.text().substr(entry.text().rfind('=') + 1));
     setQuantities(quantitiesOf(m_dataset, request));
-    m_fields->setCurrentItem(addFormula(qt(m_order[0])));
-    for (const Setting<FieldPlacement>& entry : request.locations) {
-        const std::string name = m_dataset.at(entry->field).name;
-        m_fields->findItems(qt(name), Qt::MatchExactly | Qt::MatchCaseSensitive)
-            .first()
-            ->setText(LocationColumn, qt(trimmed(entry.text().substr(entry.text().rfind('=') + 1))));
-    }
+}
+
+void DatasetPanel::restore(const State& state)
+{
+    m_state = state;
+    showState();
+    m_fields->setCurrentItem(itemOf(m_state.shown));
 }
 
 void DatasetPanel::showDetails()
 {
     const QTreeWidgetItem* item = m_fields->currentItem();
+    m_edit->setVisible(!currentFormula().empty());
+    m_delete->setVisible(!currentFormula().empty());
     if (!item)
         return m_details->clear();
-    const std::string name = item->text(NameColumn).toStdString();
-    std::string text = item->data(NameColumn, definitionRole).toString().toStdString();
+    std::string text = item->data(NameColumn, meaningRole).toString().toStdString() + "\n";
     try {
-        text += m_dataset.find(name) ? detailsOf(m_dataset, *m_dataset.find(name)) : m_explain(name);
+        text += m_explain(textOf(item));
     } catch (const Error& error) {
         text += error.what();
     }
-    m_details->setPlainText(qt(trimmed(text + "\n\n" + join(m_dataset.notes, "\n"))));
+    m_details->setText(qt(trimmed(text)));
 }
 
 void DatasetPanel::fill(Request& request) const
 {
-    for (int row = 0; row < m_fields->topLevelItemCount(); ++row) {
-        const QTreeWidgetItem& item = *m_fields->topLevelItem(row);
-        const std::string text = item.text(NameColumn).toStdString();
-        if (request.analysis == Analysis::Field ? &item == m_fields->currentItem()
-                                                : item.checkState(NameColumn) == Qt::Checked)
-            request.quantities.push_back(text);
-        else if (!m_dataset.find(text) && isDefinition(text))
+    request.quantities = m_state.chosen;
+    if (request.analysis == Analysis::Field && !m_state.chosen.empty())
+        request.quantities = {m_state.shown};
+    for (const std::string& text : m_state.formulas)
+        if (!contains(request.quantities, text) && !m_dataset.find(text) && !nameDefinedBy(text).empty())
             request.definitions.push_back(text);
-        if (item.text(LocationColumn) != item.data(LocationColumn, originalRole).toString())
-            request.locations.emplace_back(text + "=" + item.text(LocationColumn).toStdString());
-    }
-    std::ranges::stable_sort(request.quantities, {},
-                             [&](const std::string& text) { return std::ranges::find(m_order, text); });
+    for (const auto& [field, location] : m_state.locations)
+        request.locations.emplace_back(field + "=" + location);
 }
 
 } // namespace halocline

@@ -8,6 +8,7 @@
 #include <QCoreApplication>
 #include <QInputMethodEvent>
 #include <QRegularExpression>
+#include <QShortcut>
 #include <QStringListModel>
 #include <QTextCharFormat>
 #include <QVBoxLayout>
@@ -29,6 +30,8 @@ FormulaBox::FormulaBox(Explainer explain)
     layout->addWidget(m_edit);
     layout->addWidget(m_status);
     m_status->hide();
+    setFocusProxy(m_edit);
+    new QShortcut(QKeySequence::Cancel, m_edit, m_edit, &QLineEdit::clear, Qt::WidgetShortcut);
 
     connect(m_edit, &QLineEdit::textChanged, this, &FormulaBox::check);
     connect(m_edit, &QLineEdit::textEdited, this, &FormulaBox::offerCompletions);
@@ -42,6 +45,12 @@ FormulaBox::FormulaBox(Explainer explain)
     });
 }
 
+void FormulaBox::edit(const QString& formula)
+{
+    m_edit->setText(formula);
+    m_edit->setFocus();
+}
+
 void FormulaBox::setNames(const Names& names)
 {
     static_cast<QStringListModel*>(m_completer->model())->setStringList(qt(names));
@@ -50,6 +59,8 @@ void FormulaBox::setNames(const Names& names)
 void FormulaBox::check()
 {
     const std::string text = m_edit->text().toStdString();
+    if (text.empty())
+        emit cleared();
     m_valid = false;
     int errorAt = -1;
     try {

@@ -23,11 +23,15 @@ public:
 
     void setNames(const Names& names);
 
+    /// Puts a formula in the line, with the keyboard. Esc clears it.
+    void edit(const QString& formula);
+
     /// Looks at the text again, after the settings that give it meaning have changed.
     void check();
 
 signals:
     void accepted(const QString& formula);
+    void cleared();
 
 private:
     void offerCompletions();

@@ -2,7 +2,8 @@
 
 #include "compute/request/figure_options.h"
 #include "widgets/panels/control_names.h"
-#include "widgets/plot/qt_text.h"
+#include "widgets/panels/fold_button.h"
+#include "widgets/panels/levels_box.h"
 
 #include <QAction>
 #include <QCheckBox>
@@ -19,6 +20,8 @@ constexpr auto valueProperty = "settingValue";
 
 QString valueOf(const QWidget* control)
 {
+    if (const auto* levels = qobject_cast<const LevelsBox*>(control))
+        return levels->text();
     if (const auto* edit = qobject_cast<const QLineEdit*>(control))
         return edit->text().trimmed();
     if (const auto* box = qobject_cast<const QComboBox*>(control))
@@ -29,16 +32,46 @@ QString valueOf(const QWidget* control)
 
 void setValue(QWidget* control, const QString& value)
 {
-    if (auto* edit = qobject_cast<QLineEdit*>(control)) {
+    if (valueOf(control) == value)
+        return;
+    if (auto* levels = qobject_cast<LevelsBox*>(control)) {
+        levels->setText(value);
+    } else if (auto* edit = qobject_cast<QLineEdit*>(control)) {
         edit->setText(value);
     } else if (auto* box = qobject_cast<QComboBox*>(control)) {
         if (!value.isEmpty() && box->findText(value) < 0)
             box->addItem(value);
         box->setCurrentIndex(std::max(box->findText(value), 0));
+        box->setEditText(box->itemText(box->currentIndex()));
     } else {
         static_cast<QCheckBox*>(control)->setChecked(QString(value).remove(' ').split(',').contains(
             control->property(valueProperty).toString(), Qt::CaseInsensitive));
     }
+}
+
+/// Empty if the option understands the text.
+template <class Owner>
+std::string faultOf(std::span<const OptionOf<Owner>> options, std::string_view name, const Names& texts)
+{
+    const auto option = std::ranges::find(options, name, &Option::name);
+    if (option == options.end())
+        return {};
+    Owner owner;
+    option->assign(owner, texts);
+    return option->faultIn(owner);
+}
+
+/// Keeps what is chosen or typed.
+void setItems(QComboBox& box, const QStringList& choices)
+{
+    const QSignalBlocker quiet(box);
+    const QString chosen = box.currentText();
+    const bool wasTyped = box.isEditable() && chosen != box.itemText(0);
+    box.clear();
+    box.addItems(choices);
+    box.setCurrentIndex(std::max(box.findText(chosen), 0));
+    if (wasTyped)
+        box.setEditText(chosen);
 }
 
 } // namespace
@@ -53,7 +86,7 @@ OptionForm::OptionForm(Qt::Orientation orientation)
 void OptionForm::addRow(const QString& label, QWidget* control)
 {
     if (auto* form = qobject_cast<QFormLayout*>(layout()))
-        return form->addRow(label, control);
+        return label.isEmpty() ? form->addRow(control) : form->addRow(label, control);
     if (!label.isEmpty())
         layout()->addWidget(new QLabel(layout()->count() > 0 ? "  " + label : label));
     layout()->addWidget(control);
@@ -85,6 +118,8 @@ void OptionForm::addOption(const Option& option)
             addCheck(name, qt(labels.at(i)), option.choices[i]);
     } else if (option.form == Option::Form::Choice) {
         addChoice(name, qt(option.label), qt(option.choices));
+    } else if (option.offers != Option::Offers::Nothing) {
+        addPicker(option);
     } else if (!option.suggestions.empty()) {
         addChoice(name, qt(option.label), qt(split(option.suggestions, "|")), true);
     } else {
@@ -92,15 +127,61 @@ void OptionForm::addOption(const Option& option)
     }
     if (option.isPath)
         offerBrowsing(name, qt(option.label));
-    for (const auto& [same, control] : std::span(m_controls).subspan(first))
+    m_options[name] = option;
+    for (const auto& [same, control] : std::span(m_controls).subspan(first)) {
         control->setToolTip(plainToolTip(option.explanation()));
+        const auto* box = qobject_cast<QComboBox*>(control);
+        if (QLineEdit* edit = box ? box->lineEdit() : qobject_cast<QLineEdit*>(control))
+            checkWhileTyping(option, *edit);
+    }
 }
 
-void OptionForm::addRequestOptions(Option::Place place, AnalysisSet analyses)
+void OptionForm::checkWhileTyping(const Option& option, QLineEdit& edit)
+{
+    connect(&edit, &QLineEdit::textChanged, this, [option, &edit](const QString& typed) {
+        const std::string text = typed.trimmed().toStdString();
+        const bool isDefault = text.empty() || text == split(option.suggestions, "|")[0];
+        const Names texts = option.form == Option::Form::List ? split(text, ";") : Names{text};
+        markFault(edit, isDefault ? ""
+                                  : faultOf(requestOptions(), option.name, texts)
+                                        + faultOf(figureOptions(), option.name, texts));
+    });
+}
+
+void OptionForm::addPicker(const Option& option)
+{
+    const std::string name(option.name);
+    if (option.offers == Option::Offers::Levels) {
+        auto* levels = new LevelsBox(qt(name), qt(option.hint));
+        connect(levels, &LevelsBox::changed, this, &OptionForm::changed);
+        return add(name, qt(option.label), levels);
+    }
+    addChoice(name, qt(option.label), qt(split(option.suggestions, "|")), true);
+    findChild<QComboBox*>(qt(name))->lineEdit()->setPlaceholderText(qt(option.hint));
+}
+
+void OptionForm::adaptTo(const DatasetOffer& offer)
+{
+    m_has = offer.has;
+    for (const auto& [name, option] : m_options)
+        if (const auto found = offer.choices.find(option.offers); option.offers != Option::Offers::Nothing)
+            setChoices(name,
+                       qt(split(option.suggestions, "|")) + qt(found == offer.choices.end() ? Names() : found->second));
+    showRows();
+}
+
+void OptionForm::reveal(const QWidget& control)
+{
+    const auto holds = [&](const auto& entry) { return entry.second == &control; };
+    if (std::ranges::any_of(m_folded, holds))
+        m_more->setChecked(true);
+}
+
+void OptionForm::addRequestOptions(const std::vector<Option::Place>& places, AnalysisSet analyses)
 {
     std::vector<Option> rare;
     for (const Option& option : requestOptions()) {
-        if (option.place != place || (option.analyses & analyses) == 0)
+        if (std::ranges::count(places, option.place) == 0 || (option.analyses & analyses) == 0)
             continue;
         if (option.isRare)
             rare.push_back(option);
@@ -113,32 +194,37 @@ void OptionForm::addRequestOptions(Option::Place place, AnalysisSet analyses)
 
 void OptionForm::addFolded(const std::vector<Option>& options)
 {
-    m_more = toolButton("more", "More", "Settings that are seldom needed");
-    m_more->setCheckable(true);
-    m_more->setAutoRaise(true);
-    m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_more = foldButton("more", "More", "Settings that are seldom needed");
     addRow(m_more);
     const std::size_t first = m_controls.size();
     for (const Option& option : options)
         addOption(option);
     m_folded.assign(m_controls.begin() + static_cast<std::ptrdiff_t>(first), m_controls.end());
-    connect(m_more, &QToolButton::toggled, this, &OptionForm::fold);
-    connect(this, &OptionForm::changed, this, &OptionForm::fold);
-    fold();
+    connect(m_more, &QToolButton::toggled, this, &OptionForm::showRows);
+    connect(this, &OptionForm::changed, this, &OptionForm::showRows);
+    showRows();
 }
 
 /// No setting is hidden without a sign: the button names those that are in use.
-void OptionForm::fold()
+void OptionForm::showRows()
 {
+    auto* form = qobject_cast<QFormLayout*>(layout());
+    if (!form)
+        return;
     QStringList inUse;
-    for (const auto& [name, control] : m_folded) {
-        static_cast<QFormLayout*>(layout())->setRowVisible(control, m_more->isChecked());
-        if (!valueOf(control).isEmpty() && !contains(m_shownElsewhere, name))
+    for (const auto& entry : m_controls) {
+        const auto& [name, control] = entry;
+        const bool isUsed = !valueOf(control).isEmpty();
+        const bool isFolded = std::ranges::count(m_folded, entry) > 0;
+        const bool applies
+            = !m_has || !m_options.contains(name) || std::ranges::count(*m_has, m_options.at(name).needs) > 0;
+        form->setRowVisible(control, (applies || isUsed) && (!isFolded || m_more->isChecked()));
+        if (isFolded && isUsed && !contains(m_shownElsewhere, name))
             inUse << qt(name);
     }
-    m_more->setArrowType(m_more->isChecked() ? Qt::DownArrow : Qt::RightArrow);
-    m_more->setText(inUse.isEmpty() ? "More"
-                                    : fontMetrics().elidedText("More: " + inUse.join(", "), Qt::ElideRight, 220));
+    if (m_more)
+        m_more->setText(inUse.isEmpty() ? "More"
+                                        : fontMetrics().elidedText("More: " + inUse.join(", "), Qt::ElideRight, 220));
 }
 
 void OptionForm::offerBrowsing(const std::string& name, const QString& title)
@@ -164,6 +250,10 @@ void OptionForm::addRowBelow(const std::string& name, QWidget* part)
     int row = 0;
     form->getWidgetPosition(findChild<QWidget*>(qt(name)), &row, nullptr);
     form->insertRow(row + 1, part);
+    if (std::ranges::count(m_folded, name, &decltype(m_folded)::value_type::first) == 0)
+        return;
+    form->setRowVisible(part, m_more->isChecked());
+    connect(m_more, &QToolButton::toggled, part, [form, part](bool open) { form->setRowVisible(part, open); });
 }
 
 void OptionForm::addText(const std::string& name, const QString& label, const QString& placeholder)
@@ -179,6 +269,7 @@ void OptionForm::addChoice(const std::string& name, const QString& label, const 
     auto* box = new QComboBox;
     box->addItems(choices);
     box->setEditable(editable);
+    box->setInsertPolicy(QComboBox::NoInsert);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(6);
     connect(box, &QComboBox::currentIndexChanged, this, &OptionForm::changed);
@@ -192,18 +283,14 @@ void OptionForm::addCheck(const std::string& name, const QString& label, const s
     auto* box = new QCheckBox(label);
     box->setProperty(valueProperty, qt(value));
     box->setObjectName(qt(value == "on" ? name : name + ":" + value));
+    nameAsOption(*box, qt(name), label);
     connect(box, &QCheckBox::toggled, this, &OptionForm::changed);
     add(name, {}, box);
 }
 
 void OptionForm::setChoices(const std::string& name, const QStringList& choices)
 {
-    auto* box = findChild<QComboBox*>(qt(name));
-    const QSignalBlocker quiet(box);
-    const QString chosen = box->currentText();
-    box->clear();
-    box->addItems(choices);
-    box->setCurrentIndex(std::max(box->findText(chosen), 0));
+    setItems(*findChild<QComboBox*>(qt(name)), choices);
 }
 
 OptionForm::Settings OptionForm::settings() const
@@ -220,8 +307,7 @@ void OptionForm::setSettings(const Settings& settings)
     const QSignalBlocker quiet(this);
     for (const auto& [name, control] : m_controls)
         setValue(control, qt(setting(settings, name)));
-    if (m_more)
-        fold();
+    showRows();
 }
 
 void OptionForm::fill(Request& request) const

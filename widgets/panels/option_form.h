@@ -1,12 +1,13 @@
 #pragma once
 
-#include "compute/request/request.h"
+#include "compute/service/describe.h"
 
 #include <QFormLayout>
 #include <QWidget>
 
 #include <map>
 
+class QLineEdit;
 class QToolButton;
 
 namespace halocline {
@@ -24,8 +25,15 @@ public:
     /// The control that suits the option's type.
     void addOption(const Option& option);
 
-    /// Each option of a request that has this place, and serves any of these analyses. The rare ones fold away.
-    void addRequestOptions(Option::Place place, AnalysisSet analyses = ~0U);
+    /// Each option of a request that has one of these places, and serves any of these analyses. The rare ones fold
+    /// away.
+    void addRequestOptions(const std::vector<Option::Place>& places, AnalysisSet analyses = ~0U);
+
+    /// Fills the pickers, and hides the controls that the dataset has no use for, unless they are in use.
+    void adaptTo(const DatasetOffer& offer);
+
+    /// Unfolds it, if that hides a control.
+    void reveal(const QWidget& control);
 
     /// Folded settings that another control shows too.
     void setShownElsewhere(const Names& names) { m_shownElsewhere = names; }
@@ -60,11 +68,15 @@ private:
     /// A ticked box adds `value` to its setting's list.
     void addCheck(const std::string& name, const QString& label, const std::string& value = "on");
     void addFolded(const std::vector<Option>& options);
-    void fold();
+    void showRows();
+    void addPicker(const Option& option);
+    void checkWhileTyping(const Option& option, QLineEdit& edit);
     void offerBrowsing(const std::string& name, const QString& title);
     void add(const std::string& name, const QString& label, QWidget* control);
 
     std::vector<std::pair<std::string, QWidget*>> m_controls, m_folded;
+    std::map<std::string, Option> m_options;
+    std::optional<std::vector<Option::Needs>> m_has; ///< Of the dataset.
     QToolButton* m_more = nullptr;
     Names m_shownElsewhere;
 };

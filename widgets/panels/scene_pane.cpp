@@ -11,6 +11,7 @@
 #include <QThread>
 #include <QTimer>
 #include <QVBoxLayout>
+#include <fmt/ranges.h>
 
 namespace halocline {
 namespace {
@@ -36,6 +37,18 @@ QString whyNoOpenGl()
     if (context.format().version() < format.version() || !context.makeCurrent(&surface))
         return "this display's OpenGL is older than 3.2";
     return {};
+}
+
+std::optional<SceneView::Camera> parseCamera(const std::string& text)
+{
+    SceneView::Camera camera{};
+    const Names numbers = split(text, " ");
+    if (numbers.size() != camera.size())
+        return std::nullopt;
+    std::ranges::transform(numbers, camera.begin(),
+                           [](const std::string& number) { return parseNumber(number).value_or(gap); });
+    return std::ranges::all_of(camera, [](double number) { return std::isfinite(number); }) ? std::optional(camera)
+                                                                                            : std::nullopt;
 }
 
 } // namespace
@@ -113,6 +126,24 @@ void ScenePane::draw()
     m_view->widget()->show();
     m_scene->levels = levelsOf(m_solid);
     m_view->show(*m_scene);
+    if (const auto camera = parseCamera(std::exchange(m_camera, {})))
+        m_view->setCamera(*camera);
+}
+
+FigureSettings ScenePane::settings() const
+{
+    FigureSettings settings = m_controls->settings();
+    if (!m_camera.empty())
+        settings["camera"] = m_camera;
+    else if (m_view && m_scene && m_scene->levels)
+        settings["camera"] = fmt::format("{:.7g}", fmt::join(m_view->camera(), " "));
+    return settings;
+}
+
+void ScenePane::setSettings(const FigureSettings& settings)
+{
+    m_controls->setSettings(settings);
+    m_camera = setting(settings, "camera");
 }
 
 void ScenePane::resetCamera()

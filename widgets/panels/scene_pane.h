@@ -18,6 +18,10 @@ public:
 
     /// The mode, isovalue and exaggeration. The caller gives them a parent.
     [[nodiscard]] OptionForm* controls() const { return m_controls; }
+    /// Those of the controls, and the camera.
+    [[nodiscard]] FigureSettings settings() const;
+    void setSettings(const FigureSettings& settings);
+
     /// Returns notes on what was chosen.
     Names setSolid(const Solid& solid);
     void showReason(const QString& reason);
@@ -42,6 +46,7 @@ private:
     QString m_whyMissing;
     std::optional<Scene> m_scene;
     Solid m_solid;
+    std::string m_camera; ///< To take once the next scene is drawn.
     bool m_loading = false;
     bool m_drawn = true;
 };

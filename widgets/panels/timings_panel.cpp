@@ -70,6 +70,22 @@ QString rateText(const Timings& timings, double limit)
     return qt(fmt::format("{}{} {}", giga(rateOf(timings)), limit > 0 ? " of " + giga(limit) : "", unit));
 }
 
+QString deviceWord(const std::string& id)
+{
+    return id == "cpu" ? "CPU" : "GPU";
+}
+
+/// Of the last device that ran.
+QString gistOf(const Comparison& comparison)
+{
+    const DeviceRun& cpu = comparison.runs.front();
+    for (const DeviceRun& run : std::views::reverse(comparison.runs))
+        if (run.failure.empty() && !run.device.isHost)
+            return "GPU " + formatSeconds(run.repeat.total) + ", " + ratio(cpu.repeat.total, run.repeat.total)
+                   + " the CPU";
+    return "CPU " + formatSeconds(cpu.repeat.total);
+}
+
 QPushButton* button(const QString& name, const QString& text, const QString& tip)
 {
     auto* made = new QPushButton(text);
@@ -88,13 +104,10 @@ TimingsPanel::TimingsPanel()
 {
     makeTable();
     makeSweepDialog();
-    QPushButton* compare
-        = button("compare", "Compare", "Run the request on every device, first cold and then repeatedly");
     QPushButton* sweep = button("sweep", "Sweep", "Time the request on ever smaller parts of the data");
     QPushButton* save = button("exportTimings", "Export…", "Save the comparison as a table or a figure");
     m_export = save;
     m_export->setEnabled(false);
-    connect(compare, &QPushButton::clicked, this, &TimingsPanel::compareRequested);
     connect(sweep, &QPushButton::clicked, this, &TimingsPanel::sweepRequested);
     connect(save, &QPushButton::clicked, this, [this] { emit exportRequested(m_compared, m_stages); });
 
@@ -103,7 +116,7 @@ TimingsPanel::TimingsPanel()
     layout->setSpacing(4);
     layout->addWidget(m_table, 0, 0);
     layout->addWidget(m_summary, 1, 0, 1, 4);
-    for (int column = 1; QPushButton* each : {compare, sweep, save})
+    for (int column = 1; QPushButton* each : {sweep, save})
         layout->addWidget(each, 0, column++, Qt::AlignTop);
     layout->setColumnStretch(0, 1);
     m_summary->hide();
@@ -200,12 +213,14 @@ void TimingsPanel::clear()
     m_table->setRowCount(0);
     m_export->setEnabled(false);
     m_summary->hide();
+    emit summarised("Timings");
 }
 
 void TimingsPanel::showRun(const Report& report)
 {
     clear();
     addRow(report.device, report.timings, {.rate = rateText(report.timings, 0)});
+    emit summarised(deviceWord(report.device) + " " + formatSeconds(report.timings.total));
 }
 
 void TimingsPanel::showComparison(const Comparison& comparison)
@@ -235,6 +250,7 @@ void TimingsPanel::showComparison(const Comparison& comparison)
             addRow(run.device.name + (first ? ": first run" : fmt::format(": median of {}", run.repeats)), own, shown);
         }
     }
+    emit summarised(gistOf(comparison));
     if (!comparison.whyNoGpu.empty())
         remarks.push_back(fmt::format("Only the CPU ran: {}.", comparison.whyNoGpu));
     m_summary->setText(

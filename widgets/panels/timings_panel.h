@@ -27,7 +27,8 @@ public:
     void showSweep(const Sweep& sweep);
 
 signals:
-    void compareRequested();
+    /// The gist, for a line outside the panel.
+    void summarised(const QString& line);
     void sweepRequested();
     void exportRequested(const Dataset& table, const Figure& figure);
 

@@ -1,6 +1,9 @@
 #include "widgets/plot/curve_items.h"
 
+#include "widgets/plot/heat_map_item.h"
+
 #include <QPainter>
+#include <qwt_legend_data.h>
 #include <qwt_plot.h>
 #include <qwt_plot_curve.h>
 #include <qwt_plot_intervalcurve.h>
@@ -38,6 +41,28 @@ std::vector<Range> stretches(const FigurePanel& panel, const Curve& curve)
     return runs;
 }
 
+QColor colourOf(const QwtPlot& plot, const Curve& curve)
+{
+    const bool dark = plot.palette().color(QPalette::Window).lightness() < 128;
+    return curve.rgb ? QColor(*curve.rgb) : curveColour(curve.colour).lighter(dark ? 130 : 100);
+}
+
+Qt::PenStyle dashesOf(const Curve& curve)
+{
+    switch (curve.stroke) {
+    case Curve::Stroke::Solid: return Qt::SolidLine;
+    case Curve::Stroke::Dashed: return Qt::DashLine;
+    case Curve::Stroke::Dotted: return Qt::DotLine;
+    case Curve::Stroke::DashDot: return Qt::DashDotLine;
+    default: break;
+    }
+    if (curve.style == Curve::Style::Faint)
+        return Qt::DotLine;
+    if (curve.dashes > 0)
+        return std::array{Qt::DashLine, Qt::DotLine, Qt::DashDotLine}[(curve.dashes - 1) % 3];
+    return curve.colour >= std::ssize(colours) || curve.style == Curve::Style::Pinned ? Qt::DashLine : Qt::SolidLine;
+}
+
 void attachBand(QwtPlot& plot, const Curve& curve, Range run)
 {
     QVector<QwtIntervalSample> samples;
@@ -45,8 +70,8 @@ void attachBand(QwtPlot& plot, const Curve& curve, Range run)
         const double value = curve.vertical ? curve.x[i] : curve.y[i];
         samples.append({curve.vertical ? curve.y[i] : curve.x[i], value - curve.spread[i], value + curve.spread[i]});
     }
-    QColor shade = curveColour(curve.colour);
-    shade.setAlpha(48);
+    QColor shade = colourOf(plot, curve);
+    shade.setAlpha(curve.style == Curve::Style::Band ? 32 : 48);
     auto* band = new QwtPlotIntervalCurve;
     band->setOrientation(curve.vertical ? Qt::Horizontal : Qt::Vertical);
     band->setSamples(samples);
@@ -117,29 +142,23 @@ private:
 
 void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
 {
-    const bool dark = plot.palette().color(QPalette::Window).lightness() < 128;
-    const QColor colour = dark ? curveColour(curve.colour).lighter(130) : curveColour(curve.colour);
-    const bool faint = curve.style == Curve::Style::Faint;
-    const bool dashed = curve.colour >= std::ssize(colours) || curve.style == Curve::Style::Pinned;
-    auto* line = new ThinnedCurve(plainText(curve.label, plot.font()), curve.vertical);
+    const QColor colour = colourOf(plot, curve);
+    const bool isThin = curve.style == Curve::Style::Faint || isJagged(curve, run);
+    const bool isPoints = curve.stroke == Curve::Stroke::Usual ? curve.style == Curve::Style::Points
+                                                               : curve.stroke == Curve::Stroke::Points;
+    auto* line = new ThinnedCurve(
+        curve.name.empty() ? plainText(curve.label, plot.font()) : typedText(curve.name, plot.font()), curve.vertical);
     line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));
-    line->setPen(QPen(colour, faint || isJagged(curve, run) ? 1 : 1.8,
-                      faint    ? Qt::DotLine
-                      : dashed ? Qt::DashLine
-                               : Qt::SolidLine,
-                      Qt::RoundCap, Qt::RoundJoin));
-    if (curve.dashes > 0 && !faint)
-        line->setPen(colour, line->pen().widthF(),
-                     std::array{Qt::DashLine, Qt::DotLine, Qt::DashDotLine}[(curve.dashes - 1) % 3]);
+    line->setPen(QPen(colour, isThin ? 1 : 1.8, dashesOf(curve), Qt::RoundCap, Qt::RoundJoin));
     if (curve.style == Curve::Style::Bars)
         line->setPen(QPen(colour, 12, Qt::SolidLine, Qt::FlatCap));
-    line->setStyle(curve.style == Curve::Style::Points ? QwtPlotCurve::NoCurve : QwtPlotCurve::Lines);
-    if (curve.style == Curve::Style::Points || (curve.style == Curve::Style::Line && run.size() <= 3))
+    line->setStyle(isPoints ? QwtPlotCurve::NoCurve : QwtPlotCurve::Lines);
+    if (isPoints || (curve.style == Curve::Style::Line && run.size() <= 3))
         line->setSymbol(new QwtSymbol(QwtSymbol::Ellipse, colour, QPen(Qt::NoPen), {7, 7}));
     line->setRenderHint(QwtPlotItem::RenderAntialiased);
     line->setPaintAttribute(QwtPlotCurve::FilterPoints, false);
     line->setItemAttribute(QwtPlotItem::Legend, inLegend);
-    line->setLegendAttribute(QwtPlotCurve::LegendShowLine);
+    line->setLegendAttribute(isPoints ? QwtPlotCurve::LegendShowSymbol : QwtPlotCurve::LegendShowLine);
     line->setLegendIconSize({22, 8});
     line->attach(&plot);
 }
@@ -152,19 +171,37 @@ void attachGround(QwtPlot& plot, const FigurePanel& panel, const Curve& curve, S
     auto* ground = new QwtPlotCurve;
     ground->setSamples(outline);
     ground->setBaseline(panel.y.inverted ? y.high : y.low);
-    ground->setBrush(QColor(0x8a8378));
+    ground->setBrush(QColor(landColour));
     ground->setPen(QColor(0x4a453e), 1);
     ground->setRenderHint(QwtPlotItem::RenderAntialiased);
+    ground->setZ(9);
     ground->setItemAttribute(QwtPlotItem::Legend, false);
     ground->attach(&plot);
+}
+
+/// An entry of the legend for the bands, or the faint lines, of all curves.
+void attachExplanation(QwtPlot& plot, const std::string& name, const QPen& pen)
+{
+    if (name.empty())
+        return;
+    auto* entry = new QwtPlotCurve(plainText(name, plot.font()));
+    entry->setPen(pen);
+    entry->setLegendAttribute(QwtPlotCurve::LegendShowLine);
+    entry->setLegendIconSize({22, 8});
+    entry->attach(&plot);
+}
+
+bool isNamed(const Curve& curve)
+{
+    return !curve.label.empty() || !curve.name.empty();
 }
 
 /// With rows as high as their text. Qwt's own would wrap it to no width, and allow for that.
 class Legend final : public QwtPlotLegendItem {
 public:
-    [[nodiscard]] int heightForWidth(const QwtLegendData&, int) const override
+    [[nodiscard]] int heightForWidth(const QwtLegendData& entry, int) const override
     {
-        return QFontMetrics(font()).height() + 2;
+        return qCeil(entry.title().textSize(font()).height()) + 2;
     }
 };
 
@@ -209,15 +246,18 @@ void attachCurves(QwtPlot& plot, const FigurePanel& panel, Span x, Span y)
             attachGround(plot, panel, curve, y);
             continue;
         }
-        bool inLegend = !curve.label.empty();
+        bool inLegend = isNamed(curve);
         for (const Range run : stretches(panel, curve)) {
             if (!curve.spread.empty())
                 attachBand(plot, curve, run);
-            attachLine(plot, curve, run, std::exchange(inLegend, false));
+            if (curve.style != Curve::Style::Band)
+                attachLine(plot, curve, run, std::exchange(inLegend, false));
         }
     }
-    if (!panel.legend || std::ranges::all_of(panel.curves, [](const Curve& curve) { return curve.label.empty(); }))
+    if (!panel.legend || (std::ranges::none_of(panel.curves, isNamed) && (panel.bandName + panel.faintName).empty()))
         return;
+    attachExplanation(plot, panel.bandName, QPen(QColor(128, 128, 128, 70), 8, Qt::SolidLine, Qt::FlatCap));
+    attachExplanation(plot, panel.faintName, QPen(plot.palette().color(QPalette::Mid), 1, Qt::DotLine));
     auto* legend = new Legend;
     legend->setMaxColumns(1);
     legend->setAlignmentInCanvas(legendCorner(panel, x, y));

@@ -1,6 +1,7 @@
 #include "widgets/plot/figure_export.h"
 
 #include "compute/core/error.h"
+#include "widgets/plot/frames.h"
 #include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 
@@ -15,10 +16,10 @@
 namespace halocline {
 namespace {
 
+constexpr auto recipeKey = "halocline_recipe";
 constexpr double titleHeight = 28;
 constexpr double margin = 10;
 constexpr double colourBarWidth = 80;
-constexpr double verticalLabelsWidth = 55;
 /// The size of the plots' own labels.
 constexpr double labelPixels = 13;
 constexpr double usualPoints = 10;
@@ -30,8 +31,10 @@ double heightOfTitle(const Figure& figure)
 
 QSizeF gridOf(const Figure& figure)
 {
-    const int columns = panelColumns(figure);
-    return {static_cast<double>(columns), std::ceil(static_cast<double>(figure.panels.size()) / columns)};
+    QSizeF grid;
+    for (const Slot& place : slotsOf(figure))
+        grid = grid.expandedTo(QSizeF(place.column + place.span, place.row + 1));
+    return grid;
 }
 
 /// Whether all panels have the same vertical axis of heights, which then has its labels once in each row.
@@ -39,10 +42,11 @@ bool sharesHeights(const Figure& figure)
 {
     const auto traits = [](const FigurePanel& panel) {
         const FigureAxis& y = panel.y;
-        return std::tuple(y.name, y.label, y.limits, std::ranges::min(y.covers), std::ranges::max(y.covers));
+        return std::tuple(y.name, y.units, y.label, y.limits, std::ranges::min(y.covers), std::ranges::max(y.covers));
     };
     return std::ranges::all_of(figure.panels, [&](const FigurePanel& panel) {
-        return !panel.y.covers.empty() && !panel.map && panel.y.tight && traits(panel) == traits(figure.panels[0]);
+        return !panel.y.covers.empty() && !panel.map && !panel.zoom && panel.y.tight
+               && traits(panel) == traits(figure.panels[0]);
     });
 }
 
@@ -67,17 +71,45 @@ QSizeF sizeOfPictures(const Figure& figure)
             grid.height() * (height + panelTitle) + heightOfTitle(figure)};
 }
 
+bool arePictures(const Figure& figure)
+{
+    return std::ranges::all_of(figure.panels, &FigurePanel::isPicture);
+}
+
+/// In one row, each map is as wide as its shape asks. In several, each row of maps is as high.
+QSizeF usualSize(const Figure& figure)
+{
+    constexpr double rowHeight = 420;
+    constexpr QSizeF labelsOfMap(150, 75);
+    const QSizeF grid = gridOf(figure);
+    const bool tall = figure.columns != 2 && std::ranges::all_of(figure.panels, &FigurePanel::valuesRunAcross);
+    QSizeF size(std::max(grid.width() * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0), rowHeight);
+    if (grid.width() > 2 && !tall)
+        size.setWidth(grid.width() * 380);
+    if (grid.height() == 1 && std::ranges::any_of(figure.panels, aspectOf)) {
+        size.setWidth(0);
+        for (const FigurePanel& panel : figure.panels) {
+            const double shaped
+                = (rowHeight - labelsOfMap.height()) / std::max(aspectOf(panel), 0.45) + labelsOfMap.width();
+            size.rwidth() += aspectOf(panel) > 0 ? std::max(shaped, 330.0) : (panel.valuesRunAcross() ? 320 : 450);
+        }
+        return size.expandedTo({520, 0});
+    }
+    Values heights(static_cast<std::size_t>(grid.height()));
+    for (std::size_t index = 0; const Slot& place : slotsOf(figure)) {
+        const double frame = size.width() * place.span / grid.width() - labelsOfMap.width() / 2;
+        const double aspect = aspectOf(figure.panels[index++]);
+        const double plain = grid.height() > 1 && grid.width() > 2 && !tall ? 330 : rowHeight;
+        heights[place.row]
+            = std::max(heights[place.row], aspect > 0 ? std::min(aspect * frame + labelsOfMap.height(), 560.0) : plain);
+    }
+    return {size.width(), std::reduce(heights.begin(), heights.end())};
+}
+
 QSizeF sizeOf(const Figure& figure, const FigureOptions& options)
 {
-    if (!options.size.isGiven()) {
-        const QSizeF grid = gridOf(figure);
-        if (figure.panels[0].isPicture)
-            return sizeOfPictures(figure);
-        const bool tall
-            = figure.columns == 0 && !figure.panels[0].curves.empty() && figure.panels[0].curves[0].vertical;
-        return {std::max(grid.width() * (tall ? 330.0 : 450.0), tall ? 480.0 : 600.0),
-                grid.height() * 420 + heightOfTitle(figure)};
-    }
+    if (!options.size.isGiven())
+        return arePictures(figure) ? sizeOfPictures(figure) : usualSize(figure) + QSizeF(0, heightOfTitle(figure));
     const auto [width, height] = *options.size;
     return QSizeF(width, height) * pixelsPerInch();
 }
@@ -91,7 +123,7 @@ Sheet sheetOf(const Figure& figure, const FigureOptions& options)
 {
     const QSizeF size = sizeOf(figure, options);
     // What a panel needs beside labels of the usual size.
-    const QSizeF roomy = figure.panels[0].isPicture ? QSizeF(200, 200) : QSizeF(320, 340);
+    const QSizeF roomy = arePictures(figure) ? QSizeF(200, 200) : QSizeF(320, options.size.isGiven() ? 340 : 200);
     const QSizeF grid = gridOf(figure);
     const double room
         = std::min(size.width() / (grid.width() * roomy.width()), size.height() / (grid.height() * roomy.height()));
@@ -100,35 +132,59 @@ Sheet sheetOf(const Figure& figure, const FigureOptions& options)
     return {size, chosen / 72 * pixelsPerInch() / labelPixels};
 }
 
-void paintTitle(const std::string& title, double width, QPainter& painter)
+void paintTitle(const Figure& figure, double width, QPainter& painter)
 {
     QFont font("DejaVu Sans");
     font.setPixelSize(14);
-    painter.setFont(font);
-    const QRectF box(margin, margin, width - 2 * margin, titleHeight);
-    painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop,
-                     QFontMetricsF(font).elidedText(qt(title), Qt::ElideRight, box.width()));
+    const QRectF box(margin, margin - 3, width - 2 * margin, titleHeight - margin + 3);
+    const QString fitted = QFontMetricsF(font).elidedText(qt(figure.title), Qt::ElideRight, box.width());
+    QwtText title = figure.titleIsTyped ? typedText(figure.title, font) : plainText(fitted.toStdString(), font);
+    title.setRenderFlags(Qt::AlignCenter);
+    title.draw(&painter, box);
 }
 
-void render(const std::vector<std::pair<std::unique_ptr<PanelPlot>, QRectF>>& plots, double scale, QPainter& painter)
+using Plots = std::vector<std::unique_ptr<PanelPlot>>;
+
+/// Without cursors.
+Plots plotsOf(const Figure& figure, std::vector<Slot>& places, const Patience& patience)
+{
+    const bool labelsOnce = sharesHeights(figure);
+    Plots plots;
+    for (Slot& place : places) {
+        FigurePanel panel = figure.panels[plots.size()];
+        panel.cursor.reset();
+        const bool withColourBar = needsColourBar(figure, plots.size());
+        place.plot = plots.emplace_back(std::make_unique<PanelPlot>(std::move(panel), withColourBar)).get();
+        if (labelsOnce && place.column > 0)
+            place.plot->hideVerticalLabels();
+        patience.betweenPanels();
+    }
+    return plots;
+}
+
+void render(const Plots& plots, const std::vector<QRectF>& boxes, double scale, QPainter& painter,
+            const Patience& patience)
 {
     double perPixel = 0;
-    for (const auto& [plot, box] : plots) {
-        plot->plotLayout()->activate(plot.get(), box);
+    for (auto box = boxes.begin(); const auto& plot : plots) {
+        plot->plotLayout()->activate(plot.get(), *box++);
         if (plot->panel().isPicture)
             perPixel = std::max(perPixel, plot->unitsPerPixel(plot->plotLayout()->canvasRect().size()));
     }
     QwtPlotRenderer renderer;
     renderer.setDiscardFlags(QwtPlotRenderer::DiscardBackground | QwtPlotRenderer::DiscardCanvasBackground
                              | QwtPlotRenderer::DiscardCanvasFrame);
-    for (const auto& [plot, box] : plots) {
+    for (auto next = boxes.begin(); const auto& plot : plots) {
+        const QRectF box = *next++;
+        patience.betweenPanels();
+        plot->plotLayout()->activate(plot.get(), box);
         plot->shareScale(perPixel);
         plot->fitScales(plot->plotLayout()->canvasRect().size());
         renderer.render(plot.get(), &painter, QRectF(box.topLeft() * scale, box.size() * scale));
     }
 }
 
-void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device)
+void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device, const Patience& patience)
 {
     // Laid out at the usual size of text, and scaled whole.
     QPainter painter(&device);
@@ -138,28 +194,13 @@ void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device)
     painter.scale(sheet.zoom, sheet.zoom);
     painter.save();
     painter.scale(scale, scale);
-    paintTitle(figure.title, size.width(), painter);
+    paintTitle(figure, size.width(), painter);
     painter.restore();
 
-    const int columns = panelColumns(figure);
-    const double labels = sharesHeights(figure) ? verticalLabelsWidth : 0;
-    const double bar = sharesOneColourBar(figure) ? colourBarWidth : 0;
-    const QSizeF cell((size.width() - margin - labels - bar) / columns,
-                      (size.height() - heightOfTitle(figure)) / gridOf(figure).height());
-    std::vector<std::pair<std::unique_ptr<PanelPlot>, QRectF>> plots;
-    for (int index = 0; index < std::ssize(figure.panels); ++index) {
-        const auto [row, column] = std::div(index, columns);
-        QRectF box(margin + labels + column * cell.width(), heightOfTitle(figure) + row * cell.height(),
-                   cell.width() - 1.5 * margin, cell.height() - margin);
-        box.adjust(column == 0 ? -labels : 0, 0, index + 1 == std::ssize(figure.panels) ? bar : 0, 0);
-        FigurePanel panel = figure.panels[index];
-        panel.cursor.reset();
-        auto plot = std::make_unique<PanelPlot>(std::move(panel), needsColourBar(figure, index));
-        if (labels > 0 && column > 0)
-            plot->hideVerticalLabels();
-        plots.emplace_back(std::move(plot), box);
-    }
-    render(plots, scale, painter);
+    std::vector<Slot> places = slotsOf(figure);
+    const Plots plots = plotsOf(figure, places, patience);
+    const QRectF area = QRectF({}, size).adjusted(margin, std::max(heightOfTitle(figure), margin), -margin, -margin);
+    render(plots, arrange(places, area), scale, painter, patience);
 }
 
 void writeBytes(const QBuffer& bytes, OutputFile& file)
@@ -167,17 +208,17 @@ void writeBytes(const QBuffer& bytes, OutputFile& file)
     file.stream([&](std::ostream& stream) { stream.write(bytes.data().constData(), bytes.data().size()); });
 }
 
-void writeSvg(const Figure& figure, const Sheet& sheet, QBuffer& out)
+void writeSvg(const Figure& figure, const Sheet& sheet, QBuffer& out, const Patience& patience)
 {
     QSvgGenerator svg;
     svg.setOutputDevice(&out);
     svg.setResolution(qRound(pixelsPerInch()));
     svg.setSize(sheet.size.toSize());
     svg.setViewBox(QRectF({}, sheet.size));
-    paint(figure, sheet, svg);
+    paint(figure, sheet, svg, patience);
 }
 
-void writePdf(const Figure& figure, const Sheet& sheet, QBuffer& out)
+void writePdf(const Figure& figure, const Sheet& sheet, QBuffer& out, const Patience& patience)
 {
     QPdfWriter pdf(&out);
     pdf.setCreator("Halocline");
@@ -185,36 +226,12 @@ void writePdf(const Figure& figure, const Sheet& sheet, QBuffer& out)
     pdf.setResolution(300);
     pdf.setPageSize(QPageSize(sheet.size / pixelsPerInch(), QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    paint(figure, sheet, pdf);
+    paint(figure, sheet, pdf, patience);
 }
 
 } // namespace
 
-int panelColumns(const Figure& figure)
-{
-    const auto count = std::max<Index>(std::ssize(figure.panels), 1);
-    return static_cast<int>(ceilDiv(count, ceilDiv(count, figure.columns > 0 ? figure.columns : 4)));
-}
-
-bool needsColourBar(const Figure& figure, std::size_t panel)
-{
-    const auto& own = figure.panels[panel].map;
-    const FigurePanel* next = panel + 1 < figure.panels.size() ? &figure.panels[panel + 1] : nullptr;
-    return own
-           && !(own->limits && next && next->map && next->map->limits == own->limits
-                && next->map->scale.limits == own->scale.limits);
-}
-
-bool sharesOneColourBar(const Figure& figure)
-{
-    const std::size_t count = figure.panels.size();
-    for (std::size_t panel = 0; panel < count; ++panel)
-        if (!figure.panels[panel].map || needsColourBar(figure, panel) != (panel + 1 == count))
-            return false;
-    return count > 1;
-}
-
-QImage figureImage(const Figure& figure, const FigureOptions& options)
+QImage figureImage(const Figure& figure, const FigureOptions& options, const Patience& patience)
 {
     const Sheet sheet = sheetOf(figure, options);
     const auto dpi = static_cast<double>(*options.dpi);
@@ -223,8 +240,8 @@ QImage figureImage(const Figure& figure, const FigureOptions& options)
         throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
     image.setDotsPerMeterX(qRound(dpi / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
-    image.fill(Qt::white);
-    paint(figure, sheet, image);
+    patience.aside([&] { image.fill(Qt::white); });
+    paint(figure, sheet, image, patience);
     return image;
 }
 
@@ -232,21 +249,29 @@ void exportImage(QImage image, const std::string& recipe, OutputFile& file)
 {
     QBuffer out;
     out.open(QIODevice::WriteOnly);
-    image.setText("halocline_recipe", qt(recipe));
+    image.setText(recipeKey, qt(recipe));
     if (!image.save(&out, "PNG"))
         throw Error("The figure is too large for a PNG. Lower --dpi or --size.");
     writeBytes(out, file);
 }
 
-void exportFigure(const Figure& figure, const FigureOptions& options, const std::string& recipe, OutputFile& file)
+void exportFigure(const Figure& figure, const FigureOptions& options, const std::string& recipe, OutputFile& file,
+                  const Patience& patience)
 {
     const std::string extension = lowerCase(file.target().extension().string());
-    if (extension == ".png")
-        return exportImage(figureImage(figure, options), recipe, file);
+    if (extension == ".png") {
+        QImage image = figureImage(figure, options, patience);
+        return patience.aside([&] { exportImage(std::move(image), recipe, file); });
+    }
     QBuffer out;
     out.open(QIODevice::WriteOnly);
-    (extension == ".svg" ? writeSvg : writePdf)(figure, sheetOf(figure, options), out);
-    writeBytes(out, file);
+    (extension == ".svg" ? writeSvg : writePdf)(figure, sheetOf(figure, options), out, patience);
+    patience.aside([&] { writeBytes(out, file); });
+}
+
+std::string recipeInImage(const std::string& path)
+{
+    return QImage(qt(path), "PNG").text(recipeKey).toStdString();
 }
 
 } // namespace halocline

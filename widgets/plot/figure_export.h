@@ -6,23 +6,25 @@
 
 namespace halocline {
 
+/// Lets a window go on answering while a figure is exported.
+struct Patience {
+    std::function<void()> betweenPanels = [] { };
+    /// For work that needs no widget.
+    std::function<void(const std::function<void()>&)> aside = [](const std::function<void()>& work) { work(); };
+};
+
 /// Writes PNG, SVG or PDF, by the target's extension; the last two keep text as text. A PNG carries `recipe`.
 /// Needs a QApplication. Throws Error.
-void exportFigure(const Figure& figure, const FigureOptions& options, const std::string& recipe, OutputFile& file);
+void exportFigure(const Figure& figure, const FigureOptions& options, const std::string& recipe, OutputFile& file,
+                  const Patience& patience = {});
 
 /// As a PNG would hold it.
-QImage figureImage(const Figure& figure, const FigureOptions& options);
+QImage figureImage(const Figure& figure, const FigureOptions& options, const Patience& patience = {});
 
 /// Writes a PNG that carries `recipe`. Throws Error.
 void exportImage(QImage image, const std::string& recipe, OutputFile& file);
 
-/// How many panels stand side by side.
-int panelColumns(const Figure& figure);
-
-/// Whether one row of maps has one colour bar, for which its last panel then needs room.
-bool sharesOneColourBar(const Figure& figure);
-
-/// Neighbouring maps on one scale share the bar of the last.
-bool needsColourBar(const Figure& figure, std::size_t panel);
+/// Empty if the file has none.
+std::string recipeInImage(const std::string& path);
 
 } // namespace halocline

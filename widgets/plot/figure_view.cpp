@@ -1,27 +1,45 @@
 #include "widgets/plot/figure_view.h"
 
-#include "widgets/plot/figure_export.h"
+#include "widgets/plot/frames.h"
 #include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/theme.h"
 
-#include <QGridLayout>
+#include <QEvent>
+#include <QVBoxLayout>
 
 namespace halocline {
+namespace {
+
+/// The first panel and the companion take the upper row, and the others share the lower.
+std::vector<QRectF> arrangeBeside(const std::vector<PanelPlot*>& plots, const QRectF& area, QRectF& companion)
+{
+    const double upper = plots.size() > 1 ? 0.54 * area.height() : area.height();
+    const QRectF left(area.topLeft(), QSizeF(area.width() / 2, upper));
+    companion = left.translated(left.width(), 0).adjusted(8, 0, 0, 0);
+    std::vector<Slot> lower;
+    for (PanelPlot* plot : std::span(plots).subspan(1))
+        lower.push_back({.column = static_cast<int>(lower.size()), .plot = plot});
+    std::vector<QRectF> boxes = arrange(lower, area.adjusted(0, upper + 4, 0, 0));
+    boxes.insert(boxes.begin(), arrange({{.plot = plots[0]}}, left)[0]);
+    return boxes;
+}
+
+} // namespace
 
 FigureView::FigureView(const QString& hint)
     : m_hint(hint)
     , m_title(plainLabel("figureTitle"))
-    , m_grid(new QGridLayout)
+    , m_sheet(new QWidget)
 {
     setAutoFillBackground(true);
     m_title->setAlignment(Qt::AlignCenter);
-    m_grid->setHorizontalSpacing(14);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 4);
     layout->setSpacing(0);
     layout->addWidget(m_title);
-    layout->addLayout(m_grid);
+    layout->addWidget(m_sheet, 1);
+    m_sheet->installEventFilter(this);
     setFigure({});
 }
 
@@ -29,26 +47,56 @@ void FigureView::setCompanion(QWidget* widget, Companion place)
 {
     m_companion = widget;
     m_place = place;
-    if (widget->parent() != this)
-        widget->setParent(this);
+    if (widget->parent() != m_sheet)
+        widget->setParent(m_sheet);
 }
 
-void FigureView::setFigure(const Figure& figure)
+void FigureView::showTitle(const Figure& figure)
+{
+    const QwtText title = figure.titleIsTyped ? typedText(figure.title, font()) : plainText(figure.title, font());
+    m_title->setTextFormat(title.text() == qt(figure.title) ? Qt::PlainText : Qt::RichText);
+    m_title->setText(figure.panels.empty() ? m_hint : title.text());
+    m_title->setHidden(m_title->text().isEmpty());
+    m_sheet->setHidden(figure.panels.empty());
+}
+
+/// Plots are reused, which is quicker, and lets a drag go on while its figure changes.
+void FigureView::setFigure(Figure figure)
 {
     setPalette(figurePalette(isDarkTheme()));
-    m_title->setText(figure.panels.empty() ? m_hint : qt(figure.title));
-    m_title->setHidden(m_title->text().isEmpty());
-    static_cast<QVBoxLayout*>(layout())->setStretch(1, figure.panels.empty() ? 0 : 1);
-    m_columns = figure.columns;
-    for (int index = 0; index < std::ssize(figure.panels); ++index)
-        showPanel(figure, index);
+    showTitle(figure);
+    std::vector<bool> bars;
+    for (std::size_t index = 0; index < figure.panels.size(); ++index) {
+        const bool isFirstBeside = m_place == Companion::Beside && index == 0;
+        const bool isAsFirst = m_place == Companion::Beside && figure.panels[index].map && figure.panels[0].map
+                               && figure.panels[index].map->limits == figure.panels[0].map->limits;
+        bars.push_back(m_hasColourBars && (isFirstBeside || (needsColourBar(figure, index) && !isAsFirst)));
+    }
+    while (m_plots.size() < figure.panels.size())
+        addPlot();
     for (; m_plots.size() > figure.panels.size(); m_plots.pop_back()) {
         m_plots.back()->hide();
         // Later, because a click on it may be what led here.
         m_plots.back()->deleteLater();
     }
-    layOut(figure);
-    shareScales();
+    for (std::size_t index = 0; FigurePanel& panel : figure.panels) {
+        m_plots[index]->setPanel(std::exchange(panel, {.span = panel.span}), bars[index], isDarkTheme());
+        ++index;
+    }
+    m_outline = std::move(figure);
+    layOut();
+}
+
+void FigureView::addPlot()
+{
+    const auto index = static_cast<int>(m_plots.size());
+    auto* plot = m_plots.emplace_back(new PanelPlot({}, false, m_sheet));
+    connect(plot, &PanelPlot::pointed, this, [this, index](QPointF point) { emit pointed(index, point); });
+    connect(plot, &PanelPlot::clicked, this, [this, index](QPointF point) { emit clicked(index, point); });
+    connect(plot, &PanelPlot::boxed, this, [this, index](QRectF box) { emit boxed(index, box); });
+    connect(plot, &PanelPlot::lineDrawn, this, &FigureView::lineDrawn);
+    connect(plot, &PanelPlot::zoomed, this, &FigureView::zoomed);
+    connect(plot, &PanelPlot::canvasResized, this, &FigureView::shareScales);
 }
 
 void FigureView::shareScales()
@@ -65,58 +113,33 @@ void FigureView::shareScales()
     }
 }
 
-/// Plots are reused, which is quicker, and lets a drag go on while its figure changes.
-void FigureView::showPanel(const Figure& figure, int index)
+void FigureView::layOut()
 {
-    if (index == std::ssize(m_plots)) {
-        auto* plot = m_plots.emplace_back(new PanelPlot({}, false, this));
-        plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        connect(plot, &PanelPlot::pointed, this, [this, index](QPointF point) { emit pointed(index, point); });
-        connect(plot, &PanelPlot::clicked, this, [this, index](QPointF point) { emit clicked(index, point); });
-        connect(plot, &PanelPlot::boxed, this, [this, index](QRectF box) { emit boxed(index, box); });
-        connect(plot, &PanelPlot::canvasResized, this, &FigureView::shareScales);
-    }
-    const bool beside = m_place == Companion::Beside;
-    const bool withColourBar = m_hasColourBars && (beside ? index == 0 : needsColourBar(figure, index));
-    m_plots[index]->setPanel(figure.panels[index], withColourBar, isDarkTheme());
-    // The second row shares its vertical axis.
-    if (beside && index > 1 && figure.panels[index].y.name == figure.panels[1].y.name)
-        m_plots[index]->hideVerticalLabels();
-}
-
-/// The grid has twelve equal columns, which any number of panels in a row divides.
-void FigureView::layOut(const Figure& figure)
-{
-    constexpr int width = 12;
-    const int count = static_cast<int>(m_plots.size());
-    const Companion place = count == 0 ? Companion::Hidden : m_place;
-    const int columns = panelColumns(figure);
-    const int rows = place == Companion::Alone    ? 1
-                     : place == Companion::Beside ? std::min(count, 2)
-                                                  : static_cast<int>(ceilDiv(count, columns));
-    while (m_grid->count() > 0)
-        delete m_grid->takeAt(0);
-    for (int index = 0; index < count; ++index) {
-        constexpr std::array starts{0, 0, 5, 9, width};
-        if (place == Companion::Hidden)
-            m_grid->addWidget(m_plots[index], index / columns, index % columns * width / columns, 1, width / columns);
-        else if (place == Companion::Beside)
-            m_grid->addWidget(m_plots[index], std::min(index, 1), starts.at(index), 1,
-                              index == 0 ? width / 2
-                                         : (index + 1 == count ? width : starts.at(index + 1)) - starts.at(index));
+    const Companion place = m_plots.empty() ? Companion::Hidden : m_place;
+    const QRectF area = m_sheet->rect();
+    QRectF companion = area;
+    std::vector<Slot> places = slotsOf(m_outline);
+    for (std::size_t index = 0; index < places.size(); ++index)
+        places[index].plot = m_plots[index];
+    const std::vector<QRectF> boxes
+        = place == Companion::Beside ? arrangeBeside(m_plots, area, companion) : arrange(places, area);
+    for (std::size_t index = 0; index < m_plots.size(); ++index) {
+        m_plots[index]->setGeometry(boxes[index].toRect());
+        m_plots[index]->updateLayout();
         m_plots[index]->setVisible(place != Companion::Alone);
     }
     if (m_companion) {
-
-        m_grid->addWidget(m_companion, 0, place == Companion::Alone ? 0 : width / 2, 1,
-                          place == Companion::Alone ? width : width / 2);
+        m_companion->setGeometry(companion.toRect());
         m_companion->setVisible(place != Companion::Hidden);
     }
-    for (int column = 0; column < width; ++column)
-        m_grid->setColumnStretch(
-            column, column + 1 == width && place == Companion::Hidden && sharesOneColourBar(figure) ? 5 : 2);
-    for (int row = 0; row < m_grid->rowCount(); ++row)
-        m_grid->setRowStretch(row, row < rows ? 1 : 0);
+    shareScales();
+}
+
+bool FigureView::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Resize)
+        layOut();
+    return QWidget::eventFilter(watched, event);
 }
 
 void FigureView::resetZoom()
@@ -127,10 +150,24 @@ void FigureView::resetZoom()
 
 Figure FigureView::figure() const
 {
-    Figure shown{m_title->text().toStdString(), {}, m_columns};
-    for (const PanelPlot* plot : m_plots)
-        shown.panels.push_back(plot->zoomedPanel());
+    Figure shown = m_outline;
+    for (std::size_t index = 0; index < m_plots.size(); ++index) {
+        shown.panels[index] = m_plots[index]->panel();
+        shown.panels[index].zoom = m_plots[index]->zoom();
+    }
     return shown;
+}
+
+std::string FigureView::zoomText() const
+{
+    Names entries;
+    for (const PanelPlot* plot : m_plots) {
+        const std::optional<Rectangle> zoom = plot->zoom();
+        entries.push_back(zoom ? fmt::format("{}:{},{}:{}", zoom->left, zoom->right, zoom->bottom, zoom->top) : "");
+    }
+    while (!entries.empty() && entries.back().empty())
+        entries.pop_back();
+    return join(entries, ";");
 }
 
 } // namespace halocline

@@ -4,7 +4,6 @@
 
 #include <QWidget>
 
-class QGridLayout;
 class QLabel;
 
 namespace halocline {
@@ -20,11 +19,12 @@ public:
 
     explicit FigureView(const QString& hint);
 
-    /// A panel that the user has zoomed keeps its zoom, if its axes stay the same.
-    void setFigure(const Figure& figure);
+    /// A panel that the user has zoomed keeps its zoom, if its axes stay the same and it brings none.
+    void setFigure(Figure figure);
     /// Shows another widget beside the first panel, or in place of them all, from the next figure on.
     void setCompanion(QWidget* widget, Companion place);
     [[nodiscard]] bool showsCompanionAlone() const { return m_place == Companion::Alone; }
+    [[nodiscard]] bool showsCompanion() const { return m_place != Companion::Hidden; }
     void resetZoom();
     /// From the next figure on.
     void hideColourBars() { m_hasColourBars = false; }
@@ -33,21 +33,33 @@ public:
     [[nodiscard]] Figure figure() const;
     [[nodiscard]] const std::vector<PanelPlot*>& plots() const { return m_plots; }
 
+    /// As the option `zoom` takes it.
+    [[nodiscard]] std::string zoomText() const;
+
 signals:
+    // On a map, these are in the coordinates of the grid.
     void pointed(int panel, QPointF point);
     void clicked(int panel, QPointF point);
     void boxed(int panel, QRectF box);
 
+    /// In longitudes and latitudes, where the map has them.
+    void lineDrawn(QLineF line);
+    void zoomed();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
-    void showPanel(const Figure& figure, int index);
-    void layOut(const Figure& figure);
+    void addPlot();
+    void showTitle(const Figure& figure);
+    void layOut();
     void shareScales();
 
     QString m_hint;
     QLabel* m_title;
-    QGridLayout* m_grid;
+    QWidget* m_sheet;
     std::vector<PanelPlot*> m_plots;
-    int m_columns = 0;
+    Figure m_outline; ///< Of its panels, only their spans.
     bool m_hasColourBars = true;
     QWidget* m_companion = nullptr;
     Companion m_place = Companion::Hidden;

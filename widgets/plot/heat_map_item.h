@@ -6,11 +6,10 @@ class QwtPlot;
 
 namespace halocline {
 
-/// Draws a map on its true, possibly stretched, cells, and its colour bar. Signed values get a map that diverges
-/// about zero.
-void attachHeatMap(QwtPlot& plot, const HeatMap& map, bool withColourBar);
+/// Land, and whatever else has no value.
+constexpr std::uint32_t landColour = 0xc9c4bb;
 
-/// NaN outside the map.
-double valueAt(const HeatMap& map, const std::vector<double>& values, double x, double y);
+/// Draws the map of a panel on its true cells, with all that lies over it, and its colour bar.
+void attachHeatMap(QwtPlot& plot, const FigurePanel& panel, bool withColourBar);
 
 } // namespace halocline

@@ -1,27 +1,22 @@
 #include "widgets/plot/panel_plot.h"
 
-#include "compute/field/dates.h"
-#include "compute/field/units.h"
+#include "widgets/figure/colour_scale.h"
+#include "widgets/figure/map_cells.h"
+#include "widgets/plot/chart_items.h"
 #include "widgets/plot/curve_items.h"
+#include "widgets/plot/frames.h"
 #include "widgets/plot/heat_map_item.h"
-#include "widgets/plot/qt_text.h"
 #include "widgets/plot/region_items.h"
 #include "widgets/plot/theme.h"
 
-#include <QApplication>
-#include <QMouseEvent>
 #include <QPainter>
-#include <QRubberBand>
 #include <qwt_plot_canvas.h>
 #include <qwt_plot_curve.h>
 #include <qwt_plot_grid.h>
-#include <qwt_plot_layout.h>
-#include <qwt_plot_magnifier.h>
 #include <qwt_plot_marker.h>
-#include <qwt_plot_panner.h>
-#include <qwt_plot_picker.h>
 #include <qwt_scale_draw.h>
 #include <qwt_scale_map.h>
+#include <qwt_symbol.h>
 
 namespace halocline {
 namespace {
@@ -39,28 +34,6 @@ public:
         painter->setBrush(Qt::NoBrush);
         painter->drawRect(canvas.adjusted(0.5, 0.5, -0.5, -0.5));
     }
-};
-
-class Hover final : public QwtPlotPicker {
-public:
-    explicit Hover(PanelPlot& plot)
-        : QwtPlotPicker(QwtAxis::XBottom, QwtAxis::YLeft, NoRubberBand, AlwaysOn, plot.canvas())
-        , m_plot(plot)
-    {
-    }
-
-protected:
-    [[nodiscard]] QwtText trackerTextF(const QPointF& point) const override
-    {
-        QwtText text(m_plot.readout(point), QwtText::PlainText);
-        text.setBackgroundBrush(QColor(255, 255, 255, 225));
-        text.setRenderFlags(Qt::AlignLeft);
-        text.setColor(Qt::black);
-        return text;
-    }
-
-private:
-    PanelPlot& m_plot;
 };
 
 void attachRule(QwtPlot& plot, QwtPlotMarker::LineStyle style, QPointF at, const QColor& colour)
@@ -89,12 +62,22 @@ void attachSideMark(QwtPlot& plot, const std::string& mark, const HeatMap& map, 
     marker->attach(&plot);
 }
 
-std::string reading(const std::string& name, double value, const std::string& units,
-                    Calendar calendar = Calendar::Standard)
+/// A chart's axes are no lines of the grid, so it has a ring in place of a cross.
+void attachCursor(QwtPlot& plot, const HeatMap* map, MapPoint cursor)
 {
-    if (TimeUnits::parse(units, calendar))
-        return fmt::format("{} = {}", name, formatCoordinate(value, units, calendar));
-    return trimmed(fmt::format("{} = {:.6g} {}", name, value, Units(units).pretty()));
+    if (!map || !map->chart)
+        return attachRule(plot, QwtPlotMarker::Cross, {cursor.x, cursor.y}, QColor(0, 180, 216, 170));
+    const MapPoint centre = drawnCentre(*map, cellOnGridAt(*map, cursor));
+    if (std::isnan(centre.x + centre.y))
+        return;
+    for (const QPen& pen : {QPen(Qt::white, 3.5), QPen(Qt::black, 1.3)}) {
+        auto* ring = new QwtPlotMarker;
+        ring->setSymbol(new QwtSymbol(QwtSymbol::Ellipse, Qt::NoBrush, pen, {11, 11}));
+        ring->setRenderHint(QwtPlotItem::RenderAntialiased);
+        ring->setValue(centre.x, centre.y);
+        ring->setZ(15);
+        ring->attach(&plot);
+    }
 }
 
 } // namespace
@@ -109,21 +92,8 @@ PanelPlot::PanelPlot(FigurePanel panel, bool withColourBar, QWidget* parent, boo
     auto* surface = new QwtPlotCanvas;
     surface->setFrameStyle(QFrame::NoFrame);
     setCanvas(surface);
-    plotLayout()->setCanvasMargin(0);
-    plotLayout()->setAlignCanvasToScales(true);
-    plotLayout()->setSpacing(4);
-
-    new Hover(*this);
-    for (const Qt::MouseButton button : {Qt::MiddleButton, Qt::RightButton}) {
-        auto* panner = new QwtPlotPanner(canvas());
-        panner->setMouseButton(button);
-        panner->setAxisEnabled(QwtAxis::YRight, false);
-        connect(panner, &QwtPanner::panned, this, [this] { m_zoomed = true; });
-    }
-    auto* magnifier = new QwtPlotMagnifier(canvas());
-    magnifier->setMouseButton(Qt::NoButton);
-    magnifier->setAxisEnabled(QwtAxis::YRight, false);
-    magnifier->setWheelFactor(1.1);
+    setPlotLayout(new FrameLayout);
+    offerMouse();
     setPanel(std::move(panel), withColourBar, dark);
 }
 
@@ -132,26 +102,51 @@ void PanelPlot::setPanel(FigurePanel panel, bool withColourBar, bool dark)
     const auto same = [](const FigureAxis& a, const FigureAxis& b) {
         return std::tie(a.name, a.units, a.log, a.limits) == std::tie(b.name, b.units, b.log, b.limits);
     };
-    m_zoomed = m_zoomed && same(m_panel.x, panel.x) && same(m_panel.y, panel.y);
-    const std::array zoom{axisScaleDiv(QwtAxis::XBottom), axisScaleDiv(QwtAxis::YLeft)};
+    const auto chartOf
+        = [](const FigurePanel& each) { return each.map && each.stretch > 0 ? each.map->chart : nullptr; };
+    const bool keepsAxes = same(m_panel.x, panel.x) && same(m_panel.y, panel.y) && chartOf(m_panel) == chartOf(panel);
+    if (!panel.zoom && keepsAxes)
+        panel.zoom = zoom();
     detachItems();
     m_guide = nullptr;
     m_panel = std::move(panel);
+    m_zoomed = m_panel.zoom.has_value();
     style(dark);
     measure();
     resetAxes();
-    if (m_zoomed) {
-        setAxisScaleDiv(QwtAxis::XBottom, zoom[0]);
-        setAxisScaleDiv(QwtAxis::YLeft, zoom[1]);
-    }
     setAxisVisible(QwtAxis::YRight, m_panel.map && withColourBar);
     if (m_panel.map)
-        attachHeatMap(*this, *m_panel.map, withColourBar);
+        attachHeatMap(*this, m_panel, withColourBar);
     attachCurves(*this, m_panel, m_x, m_y);
     attachFurniture();
     fitScales(canvas()->size());
+    if (isProjected())
+        markGraticule(*this, *m_panel.map->chart);
     updateAxes();
-    static_cast<QwtPlotCanvas*>(canvas())->replot();
+    static_cast<QwtPlotCanvas*>(canvas())->invalidateBackingStore();
+    canvas()->update();
+}
+
+FrameLayout& PanelPlot::frames()
+{
+    return static_cast<FrameLayout&>(*plotLayout());
+}
+
+bool PanelPlot::isOnGlobe() const
+{
+    return m_panel.map && m_panel.map->chart && m_panel.map->chart->kind != Chart::Kind::Plane;
+}
+
+bool PanelPlot::isProjected() const
+{
+    return isOnGlobe() && m_panel.map->chart->kind != Chart::Kind::Degrees;
+}
+
+void PanelPlot::replot()
+{
+    if (isProjected())
+        markGraticule(*this, *m_panel.map->chart);
+    QwtPlot::replot();
 }
 
 // The items read from the panel, which goes before the base class does.
@@ -164,9 +159,9 @@ void PanelPlot::style(bool dark)
 {
     setPalette(figurePalette(dark));
     setCanvasBackground(palette().window());
-    // A blank title keeps the frames of neighbouring panels level.
-    const std::string title = trimmed(m_panel.letter + " " + m_panel.title);
-    setTitle(plainText(title.empty() && m_panel.x.categories.empty() ? " " : title, font()));
+    const bool isTyped = !m_panel.typedTitle.empty();
+    const std::string title = trimmed(m_panel.letter + " " + (isTyped ? m_panel.typedTitle : m_panel.title));
+    setTitle(isTyped ? typedText(title, font()) : plainText(title, font()));
 }
 
 void PanelPlot::measure()
@@ -181,10 +176,13 @@ void PanelPlot::measure()
             }
         }
     }
-    for (const double edge : m_panel.map ? m_panel.map->xEdges : std::vector<double>())
-        m_x.include(edge, m_panel.x.log);
-    for (const double edge : m_panel.map ? m_panel.map->yEdges : std::vector<double>())
-        m_y.include(edge, m_panel.y.log);
+    if (const std::optional<HeatMap>& map = m_panel.map) {
+        const auto [left, right, bottom, top] = drawnBounds(*map);
+        for (const double edge : map->chart ? Values{left, right} : map->xEdges)
+            m_x.include(edge, m_panel.x.log);
+        for (const double edge : map->chart ? Values{bottom, top} : map->yEdges)
+            m_y.include(edge, m_panel.y.log);
+    }
     for (const double value : m_panel.x.covers)
         m_x.include(value, m_panel.x.log);
     for (const double value : m_panel.y.covers)
@@ -195,8 +193,14 @@ void PanelPlot::measure()
 
 void PanelPlot::resetAxes()
 {
-    styleAxis(*this, QwtAxis::XBottom, m_panel.x, m_x);
-    styleAxis(*this, QwtAxis::YLeft, m_panel.y, m_y);
+    const std::optional<Rectangle>& zoom = m_panel.zoom;
+    styleAxis(*this, QwtAxis::XBottom, m_panel.x, zoom ? Span{zoom->left, zoom->right} : m_x);
+    styleAxis(*this, QwtAxis::YLeft, m_panel.y, zoom ? Span{zoom->bottom, zoom->top} : m_y);
+    // The ticks of a map say what they are.
+    for (const auto& [position, axis] : {std::pair{QwtAxis::XBottom, &m_panel.x}, {QwtAxis::YLeft, &m_panel.y}})
+        if (isOnGlobe() && axis->label.empty())
+            setAxisTitle(position, "");
+    frames().aspect = aspectOf(m_panel);
     setAxisVisible(QwtAxis::XBottom, !m_panel.isPicture);
     setAxisVisible(QwtAxis::YLeft, !m_panel.isPicture && !m_panel.y.name.empty());
 }
@@ -224,7 +228,7 @@ void PanelPlot::fitScales(QSizeF canvasSize)
 
 void PanelPlot::attachFurniture()
 {
-    if (!m_panel.isPicture)
+    if (!m_panel.isPicture && !(isOnGlobe() && m_panel.map->chart->kind == Chart::Kind::World))
         (new Frame)->attach(this);
     attachRegions(*this, m_panel);
     if (!m_panel.leftMark.empty()) {
@@ -232,19 +236,26 @@ void PanelPlot::attachFurniture()
         attachSideMark(*this, m_panel.rightMark, *m_panel.map, Qt::AlignRight);
     }
     if (m_panel.cursor)
-        attachRule(*this, QwtPlotMarker::Cross, {m_panel.cursor->first, m_panel.cursor->second},
-                   QColor(0, 180, 216, 170));
-    if (m_panel.map)
-        return;
+        attachCursor(*this, m_panel.map ? &*m_panel.map : nullptr, {m_panel.cursor->first, m_panel.cursor->second});
+    if (!m_panel.map || (isOnGlobe() && !isProjected()))
+        attachGrid();
+    if (m_panel.guide)
+        attachGuide();
+}
+
+void PanelPlot::attachGrid()
+{
     auto* grid = new QwtPlotGrid;
-    grid->setMajorPen(palette().color(QPalette::Midlight), 0.8);
+    grid->setMajorPen(m_panel.map ? QColor(70, 70, 70, 70) : palette().color(QPalette::Midlight), 0.8);
     grid->attach(this);
     if (!m_panel.x.tight && m_x.low < 0 && m_x.high > 0)
         attachRule(*this, QwtPlotMarker::VLine, {}, palette().color(QPalette::Mid));
     if (!m_panel.y.tight && !m_panel.y.name.empty() && m_y.low < 0 && m_y.high > 0)
         attachRule(*this, QwtPlotMarker::HLine, {}, palette().color(QPalette::Mid));
-    if (!m_panel.guide)
-        return;
+}
+
+void PanelPlot::attachGuide()
+{
     m_guide = new QwtPlotCurve;
     m_guide->setPen(palette().color(QPalette::Mid), 1.3, Qt::DashLine);
     m_guide->setRenderHint(QwtPlotItem::RenderAntialiased);
@@ -267,53 +278,19 @@ void PanelPlot::placeGuide()
     m_guideLabel->setValue(x, y);
 }
 
-Names PanelPlot::namesNear(QPointF point) const
+std::pair<double, double> PanelPlot::colourLimits() const
 {
-    const auto pixelOf
-        = [this](double x, double y) { return QPointF(transform(QwtAxis::XBottom, x), transform(QwtAxis::YLeft, y)); };
-    Names nearest;
-    double least = 8;
-    for (const Curve& curve : m_panel.curves) {
-        for (std::size_t i = 0; i < curve.pointNames.size(); ++i) {
-            const double apart = QLineF(pixelOf(point.x(), point.y()), pixelOf(curve.x[i], curve.y[i])).length();
-            if (apart < least)
-                std::tie(least, nearest) = std::pair(
-                    apart, Names{curve.pointNames[i], reading(m_panel.y.name, curve.y[i], m_panel.y.units)});
-        }
-    }
-    return nearest;
+    const ColourScale scale = colourScaleOf(*m_panel.map);
+    return {scale.low, scale.high};
 }
 
-QString PanelPlot::readout(QPointF point) const
+std::optional<Rectangle> PanelPlot::zoom() const
 {
-    Names lines = namesNear(point);
-    if (!lines.empty())
-        return qt(join(lines, "\n"));
-    for (const auto& [axis, value] : {std::pair{&m_panel.x, point.x()}, {&m_panel.y, point.y()}}) {
-        if (!axis->name.empty() && axis->categories.empty())
-            lines.push_back(reading(axis->name, value, axis->units));
-        if (!axis->reciprocalName.empty())
-            lines.push_back(
-                reading(axis->reciprocalName, axis->reciprocalScale / std::abs(value), axis->reciprocalUnits));
-    }
-    const double value = m_panel.map ? valueAt(*m_panel.map, m_panel.map->values, point.x(), point.y()) : gap;
-    if (!std::isnan(value))
-        lines.push_back(reading(m_panel.map->scale.name, value, m_panel.map->scale.units));
-    return qt(join(lines, "\n"));
-}
-
-FigurePanel PanelPlot::zoomedPanel() const
-{
-    FigurePanel shown = m_panel;
-    if (m_zoomed) {
-        const auto limitsOf = [&](QwtAxis::Position position) {
-            const QwtInterval interval = axisInterval(position).normalized();
-            return std::pair(interval.minValue(), interval.maxValue());
-        };
-        shown.x.limits = limitsOf(QwtAxis::XBottom);
-        shown.y.limits = limitsOf(QwtAxis::YLeft);
-    }
-    return shown;
+    if (!m_zoomed)
+        return std::nullopt;
+    const QwtInterval across = axisInterval(QwtAxis::XBottom).normalized();
+    const QwtInterval up = axisInterval(QwtAxis::YLeft).normalized();
+    return Rectangle{across.minValue(), across.maxValue(), up.minValue(), up.maxValue()};
 }
 
 void PanelPlot::hideVerticalLabels()
@@ -324,70 +301,13 @@ void PanelPlot::hideVerticalLabels()
 
 void PanelPlot::resetZoom()
 {
-    const bool labelled = axisScaleDraw(QwtAxis::YLeft)->hasComponent(QwtAbstractScaleDraw::Labels);
-    m_zoomed = false;
+    const bool wasZoomed = std::exchange(m_zoomed, false);
+    m_panel.zoom.reset();
     resetAxes();
-    if (!labelled)
-        hideVerticalLabels();
     fitScales(canvas()->size());
     replot();
-}
-
-QPointF PanelPlot::pointAt(QPointF pixel) const
-{
-    return {invTransform(QwtAxis::XBottom, pixel.x()), invTransform(QwtAxis::YLeft, pixel.y())};
-}
-
-void PanelPlot::followMouse(const QMouseEvent& mouse)
-{
-    const QPointF here = mouse.position();
-    if (mouse.type() == QEvent::MouseButtonPress && mouse.button() == Qt::LeftButton)
-        m_pressed = here;
-    if (!m_pressed)
-        return;
-    const QPointF start = *m_pressed;
-    const bool dragged = (here - start).manhattanLength() >= QApplication::startDragDistance();
-    if (mouse.type() == QEvent::MouseButtonRelease) {
-        m_pressed.reset();
-        delete std::exchange(m_band, nullptr);
-        if (!dragged)
-            emit clicked(pointAt(here));
-        else if (m_panel.selectable)
-            emit boxed(QRectF(pointAt(start), pointAt(here)).normalized());
-        return;
-    }
-    if (m_panel.selectable && dragged) {
-        m_band = m_band ? m_band : new QRubberBand(QRubberBand::Rectangle, canvas());
-        m_band->setGeometry(QRectF(start, here).normalized().toRect());
-        m_band->show();
-    }
-    if (m_guide) {
-        m_panel.guide->x = pointAt(here).x();
-        m_panel.guide->y = pointAt(here).y();
-        placeGuide();
-        replot();
-    }
-    emit pointed(pointAt(here));
-}
-
-bool PanelPlot::eventFilter(QObject* watched, QEvent* event)
-{
-    switch (watched == canvas() ? event->type() : QEvent::None) {
-    case QEvent::MouseButtonDblClick: resetZoom(); break;
-    case QEvent::Wheel: m_zoomed = true; break;
-    case QEvent::Resize:
-        if (m_panel.equalScales) {
-            fitScales(canvas()->size());
-            emit canvasResized();
-            QMetaObject::invokeMethod(this, &QwtPlot::replot, Qt::QueuedConnection);
-        }
-        break;
-    case QEvent::MouseButtonPress:
-    case QEvent::MouseMove:
-    case QEvent::MouseButtonRelease: followMouse(*static_cast<QMouseEvent*>(event)); break;
-    default: break;
-    }
-    return QwtPlot::eventFilter(watched, event);
+    if (wasZoomed)
+        emit zoomed();
 }
 
 } // namespace halocline

@@ -4,13 +4,17 @@
 
 #include <qwt_plot.h>
 
+class QMouseEvent;
 class QRubberBand;
 class QwtPlotCurve;
 class QwtPlotMarker;
 
 namespace halocline {
 
+class FrameLayout;
+
 /// One panel of a figure. The wheel zooms, a drag with the middle or the right button pans, and a double click resets.
+/// What the mouse does is in panel_mouse.cpp.
 class PanelPlot : public QwtPlot {
     Q_OBJECT
 
@@ -20,8 +24,13 @@ public:
 
     [[nodiscard]] const FigurePanel& panel() const { return m_panel; }
 
-    /// With the limits that the user has zoomed or panned to.
-    [[nodiscard]] FigurePanel zoomedPanel() const;
+    [[nodiscard]] FrameLayout& frames();
+
+    /// Of its map.
+    [[nodiscard]] std::pair<double, double> colourLimits() const;
+
+    /// The limits that the user has zoomed or panned to.
+    [[nodiscard]] std::optional<Rectangle> zoom() const;
     /// Draws another panel in place. The user's zoom stays if the axes are the same.
     void setPanel(FigurePanel panel, bool withColourBar, bool dark);
     void resetZoom();
@@ -39,14 +48,16 @@ public:
     /// For a picture, from the next fit on.
     void shareScale(double unitsPerPixel) { m_sharedScale = unitsPerPixel; }
 
-    [[nodiscard]] QSize minimumSizeHint() const override { return {140, 140}; }
+    void replot() override;
 
 signals:
-    /// A press or a drag of the left button, in the plot's coordinates.
+    /// A press or a drag of the left button, in the coordinates of the plot, or on a map those of the grid.
     void pointed(QPointF point);
     void clicked(QPointF point);
-    /// The end of a drag, on a panel that is selectable.
+    /// The end of a drag, on a panel that takes one.
     void boxed(QRectF box);
+    void lineDrawn(QLineF line);
+    void zoomed();
     /// Of a panel with equal scales.
     void canvasResized();
 
@@ -55,8 +66,17 @@ protected:
 
 private:
     void style(bool dark);
+    [[nodiscard]] bool isOnGlobe() const;
+    [[nodiscard]] bool isProjected() const;
+    void attachGrid();
+    void attachGuide();
+    void offerMouse();
     void followMouse(const QMouseEvent& mouse);
+    void showDrag(QPointF start, QPointF here);
+    void finishDrag(QPointF start, QPointF end);
     [[nodiscard]] QPointF pointAt(QPointF pixel) const;
+    [[nodiscard]] std::optional<QPointF> gridPointAt(QPointF pixel) const;
+    [[nodiscard]] std::optional<QPointF> endOfLine(QPointF pixel, QPointF otherEnd) const;
     [[nodiscard]] Names namesNear(QPointF point) const;
     void measure();
     void resetAxes();

@@ -2,9 +2,11 @@
 
 #include "compute/field/dates.h"
 #include "compute/field/units.h"
+#include "widgets/figure/tex.h"
 #include "widgets/plot/qt_text.h"
 
 #include <QPainter>
+#include <qwt_interval.h>
 #include <qwt_plot.h>
 #include <qwt_scale_draw.h>
 #include <qwt_scale_engine.h>
@@ -17,7 +19,7 @@ namespace {
 /// A log axis whose ends differ by less holds too few powers of ten.
 constexpr double shortLogSpan = 50;
 
-class TickLabels final : public QwtScaleDraw {
+class TickLabels : public QwtScaleDraw {
 public:
     TickLabels(bool log, double unit, Names categories)
         : m_categories(std::move(categories))
@@ -45,8 +47,7 @@ public:
         if (m_log && !(plain && std::abs(power) <= 3) && std::abs(std::log10(value) - power) < 1e-9)
             return {qt("10" + superscript(std::to_string(std::lround(power)))), QwtText::PlainText};
         const bool isZero = !m_log && std::abs(value) < 1e-9 * std::abs(scaleDiv().range());
-        return {QString::number(isZero ? 0 : value / m_unit, 'g', m_log ? 4 : 9).replace('-', QChar(0x2212)),
-                QwtText::PlainText};
+        return {qt(numberText(isZero ? 0 : value / m_unit, m_log ? 4 : 9)), QwtText::PlainText};
     }
 
 protected:
@@ -68,6 +69,29 @@ private:
     bool m_log;
     double m_unit;
 };
+
+class OwnLabels final : public TickLabels {
+public:
+    explicit OwnLabels(std::function<std::string(double)> textOf)
+        : TickLabels(false, 1, {})
+        , m_textOf(std::move(textOf))
+    {
+    }
+
+    [[nodiscard]] QwtText label(double value) const override { return {qt(m_textOf(value)), QwtText::PlainText}; }
+
+private:
+    std::function<std::string(double)> m_textOf;
+};
+
+void setAngleScale(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
+{
+    const double width = span.high - span.low;
+    plot.setAxisScaleDraw(position, new OwnLabels([of = axis.metric](double value) { return angleText(value, of); }));
+    plot.setAxisMaxMajor(position, 6);
+    plot.setAxisMaxMinor(position, 0);
+    plot.setAxisScale(position, span.low, span.high, width < 100 ? 0 : 30 * std::ceil(width / 240));
+}
 
 /// Ticks at whole hours, days, months or years.
 class DateLabels final : public QwtScaleDraw {
@@ -145,6 +169,44 @@ QwtText plainText(std::string_view text, const QFont& font)
     return result;
 }
 
+QwtText typedText(const std::string& text, const QFont& font)
+{
+    QwtText result = plainText(text, font);
+    try {
+        if (const std::optional<std::string> html = htmlOfTex(text))
+            result.setText(qt(*html), QwtText::RichText);
+    } catch (const UsageError&) {
+        // The figure's warnings say why it stays as it was typed.
+        return result;
+    }
+    return result;
+}
+
+std::string numberText(double value, int digits)
+{
+    return QString::number(value, 'g', digits).replace('-', QChar(0x2212)).toStdString();
+}
+
+std::string angleText(double degrees, Metric of)
+{
+    const double angle = std::round(1e4 * std::remainder(degrees, 360)) / 1e4;
+    const std::string_view sides = of == Metric::Longitude ? "EW" : "NS";
+    const bool hasSide = angle != 0 && std::abs(angle) != 180;
+    return fmt::format("{:g}°{}", std::abs(angle), sides.substr(angle > 0 ? 0 : 1, hasSide ? 1 : 0));
+}
+
+void setOwnTicks(QwtPlot& plot, QwtAxis::Position position, const QwtInterval& shown,
+                 std::map<double, std::string> labels, bool withMarks)
+{
+    const auto places = std::views::keys(labels);
+    const QwtScaleDiv ticks(shown.minValue(), shown.maxValue(), {}, {}, {places.begin(), places.end()});
+    auto* draw = new OwnLabels(
+        [labels = std::move(labels)](double value) { return labels.contains(value) ? labels.at(value) : ""; });
+    draw->setTickLength(QwtScaleDiv::MajorTick, withMarks ? 4 : 0);
+    plot.setAxisScaleDraw(position, draw);
+    plot.setAxisScaleDiv(position, ticks);
+}
+
 void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
 {
     plot.setAxisScaleEngine(position,
@@ -152,12 +214,14 @@ void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis
     std::string units;
     if (const auto time = TimeUnits::parse(axis.units, axis.calendar); time && axis.tight && !axis.log)
         setDateScale(plot, position, *time, span);
+    else if (axis.metric != Metric::Linear)
+        setAngleScale(plot, position, axis, span);
     else
         units = setNumberScale(plot, position, axis, span);
     const std::string usual = units.empty() ? axis.name : fmt::format("{} ({})", axis.name, units);
-    plot.setAxisTitle(
-        position,
-        plainText(axis.label.empty() ? usual : axis.label + (units.empty() ? "" : "  ×" + units), plot.font()));
+    plot.setAxisTitle(position, axis.label.empty()
+                                    ? plainText(usual, plot.font())
+                                    : typedText(axis.label + (units.empty() ? "" : "  ×" + units), plot.font()));
     plot.setAxisFont(position, plot.font());
     // Room for a label at either end, whether or not there is one, so that neighbouring frames line up.
     const int overhang = QwtAxis::isXAxis(position) ? 14 : 9;

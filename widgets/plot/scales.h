@@ -6,6 +6,7 @@
 #include <qwt_axis.h>
 #include <qwt_text.h>
 
+class QwtInterval;
 class QwtPlot;
 
 namespace halocline {
@@ -14,6 +15,19 @@ namespace halocline {
 /// as dates.
 void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span);
 
+/// Ticks at these places only, each with its label.
+void setOwnTicks(QwtPlot& plot, QwtAxis::Position position, const QwtInterval& shown,
+                 std::map<double, std::string> labels, bool withMarks);
+
 QwtText plainText(std::string_view text, const QFont& font);
+
+/// For what the user typed, and nothing else: it sets any TeX.
+QwtText typedText(const std::string& text, const QFont& font);
+
+/// With a true minus.
+std::string numberText(double value, int digits = 6);
+
+/// Such as "60°W".
+std::string angleText(double degrees, Metric of);
 
 } // namespace halocline

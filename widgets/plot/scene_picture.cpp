@@ -16,7 +16,9 @@ QImage withColourBar(const QImage& scene, const Figure& figure)
     constexpr double titleHeight = 32;
     const double scale = scene.width() / 760.0;
     const QSizeF room = QSizeF(scene.size()) / scale;
-    const PanelPlot plot(figure.panels.at(0), true, nullptr, isDarkTheme());
+    // Sections span the whole field, as the scene does, where the first slice may have a scale of its own.
+    const bool hasSection = figure.panels.size() > 1 && figure.panels[1].map;
+    const PanelPlot plot(figure.panels.at(hasSection ? 1 : 0), true, nullptr, isDarkTheme());
     QImage image((QSizeF(room.width() + barWidth, room.height() + titleHeight) * scale).toSize(), QImage::Format_RGB32);
     image.fill(plot.palette().color(QPalette::Window));
     QPainter painter(&image);

@@ -31,6 +31,8 @@ struct Scene {
     std::array<Axis, 3> axes;
     /// x fastest. 0 and 1 are the ends of the colour scale, and NaN is blank.
     std::shared_ptr<const std::vector<float>> levels;
+    /// Where levels vary by column: the height of each cell, with no gaps. z then only spans them.
+    std::shared_ptr<const std::vector<float>> heights;
     std::array<std::uint32_t, 256> colours{};
     bool diverges = false; ///< The middle of the scale is clear in a volume, and not its low end.
     bool closesAtGaps = false; ///< Gaps are values below a threshold, so surfaces go on around them.
@@ -48,6 +50,12 @@ public:
     virtual QWidget* widget() = 0;
     virtual void show(const Scene& scene) = 0;
     virtual void resetCamera() = 0;
+
+    /// Its position, the point that it looks at, its upward direction and its angle of view.
+    using Camera = std::array<double, 10>;
+    virtual Camera camera() = 0;
+    virtual void setCamera(const Camera& camera) = 0;
+
     /// At `scale` times the size on the screen.
     virtual QImage picture(int scale) = 0;
 };

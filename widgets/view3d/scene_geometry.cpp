@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkFlyingEdges3D.h>
@@ -23,6 +24,53 @@ float levelAt(const Scene& scene, const Cell& cell)
 std::size_t interiorSize(const Scene::Axis& axis)
 {
     return axis.interiorEnd - axis.interiorBegin;
+}
+
+float heightAt(const Scene& scene, const Cell& cell)
+{
+    return (*scene.heights)[(cell[2] * scene.axes[1].nodes.size() + cell[1]) * scene.axes[0].nodes.size() + cell[0]];
+}
+
+/// At indices that need not be whole. It goes on beyond the outermost levels.
+double heightBetween(const Scene& scene, const std::array<double, 3>& indices)
+{
+    Cell low{};
+    std::array<double, 3> shares{};
+    for (std::size_t a = 0; a < 3; ++a) {
+        const Scene::Axis& axis = scene.axes[a];
+        const auto first = static_cast<double>(axis.interiorBegin);
+        const double below
+            = std::max(first, std::min(std::floor(indices[a]), static_cast<double>(axis.interiorEnd) - 2));
+        low[a] = static_cast<std::size_t>(below);
+        shares[a] = a == 2 ? indices[a] - below : std::clamp(indices[a] - below, 0.0, 1.0);
+    }
+    double height = 0;
+    for (std::size_t corner = 0; corner < 8; ++corner) {
+        Cell cell{};
+        double weight = 1;
+        for (std::size_t a = 0; a < 3; ++a) {
+            const std::size_t step = corner >> a & 1U;
+            cell[a] = std::min(low[a] + step, scene.axes[a].interiorEnd - 1);
+            weight *= step == 1 ? shares[a] : 1 - shares[a];
+        }
+        height += weight * heightAt(scene, cell);
+    }
+    return height;
+}
+
+/// The level of the cell of a column that holds a height. None above or below the column.
+std::optional<std::size_t> levelHolding(const Scene& scene, std::size_t i, std::size_t j, double height)
+{
+    const Scene::Axis& z = scene.axes[2];
+    for (std::size_t k = z.interiorBegin; k < z.interiorEnd; ++k) {
+        const double own = heightAt(scene, {i, j, k});
+        const double before
+            = k > z.interiorBegin ? heightAt(scene, {i, j, k - 1}) : 2 * own - heightAt(scene, {i, j, k + 1});
+        const double after = k + 1 < z.interiorEnd ? heightAt(scene, {i, j, k + 1}) : 2 * own - before;
+        if ((2 * height - own - before) * (2 * height - own - after) <= 0)
+            return k;
+    }
+    return std::nullopt;
 }
 
 /// Fills an image, each of whose indices stands for the cell that `cells` lists.
@@ -47,13 +95,17 @@ bool placePoint(const Scene& scene, std::array<double, 3>& point)
 {
     Cell below{};
     Cell above{};
+    std::array<double, 3> indices{};
     for (std::size_t a = 0; a < 3; ++a) {
         const Scene::Axis& axis = scene.axes[a];
+        indices[a] = static_cast<double>(axis.interiorBegin) + point[a];
         below[a] = axis.interiorBegin + static_cast<std::size_t>(point[a]);
         above[a] = std::min(axis.interiorBegin + static_cast<std::size_t>(std::ceil(point[a])), axis.interiorEnd - 1);
         point[a]
             = axis.stretch * std::lerp(axis.nodes[below[a]], axis.nodes[above[a]], point[a] - std::floor(point[a]));
     }
+    if (scene.heights)
+        point[2] = scene.axes[2].stretch * heightBetween(scene, indices);
     return !std::isnan(levelAt(scene, below) + levelAt(scene, above));
 }
 
@@ -78,13 +130,19 @@ vtkSmartPointer<vtkPolyData> slicePlane(const Scene& scene, std::size_t normal)
     const auto& axes = scene.axes;
     const vtkNew<vtkPoints> points;
     std::array<double, 3> point{};
+    std::array<double, 3> indices{};
     point[normal] = axes[normal].stretch * axes[normal].nodes[axes[normal].cursor];
-    for (const double up : axes[v].edges) {
-        for (const double across : axes[u].edges) {
+    indices[normal] = static_cast<double>(axes[normal].cursor);
+    for (indices[v] = -0.5; const double up : axes[v].edges) {
+        for (indices[u] = -0.5; const double across : axes[u].edges) {
             point[u] = axes[u].stretch * across;
             point[v] = axes[v].stretch * up;
+            if (scene.heights)
+                point[2] = axes[2].stretch * heightBetween(scene, indices);
             points->InsertNextPoint(point.data());
+            ++indices[u];
         }
+        ++indices[v];
     }
     const vtkNew<vtkCellArray> quads;
     const vtkNew<vtkUnsignedCharArray> colours;
@@ -166,12 +224,51 @@ vtkSmartPointer<vtkImageData> evenVolume(const Scene& scene)
             cells[a].push_back(std::clamp(cell, axis.interiorBegin + 1, axis.interiorEnd) - 1);
         }
     }
-    auto image = imageOf<unsigned char>(scene, cells, VTK_UNSIGNED_CHAR, [](float level) {
+    const auto codeOf = [](float level) {
         return static_cast<unsigned char>(std::isnan(level) ? 0 : 1.5F + 254 * std::clamp(level, 0.0F, 1.0F));
-    });
+    };
+    auto image = imageOf<unsigned char>(scene, cells, VTK_UNSIGNED_CHAR, codeOf);
+    auto* next = static_cast<unsigned char*>(image->GetScalarPointer());
+    for (std::size_t layer = 0; scene.heights && layer < cells[2].size(); ++layer) {
+        const double height = (bounds[4] + static_cast<double>(layer) * spacing[2]) / scene.axes[2].stretch;
+        for (const std::size_t j : cells[1]) {
+            for (const std::size_t i : cells[0]) {
+                const std::optional<std::size_t> k = levelHolding(scene, i, j, height);
+                *next++ = codeOf(k ? levelAt(scene, {i, j, *k}) : NAN);
+            }
+        }
+    }
     image->SetOrigin(bounds[0], bounds[2], bounds[4]);
     image->SetSpacing(spacing.data());
     return image;
+}
+
+vtkSmartPointer<vtkPolyData> ground(const Scene& scene)
+{
+    const auto& [x, y, z] = scene.axes;
+    const vtkNew<vtkPoints> points;
+    const vtkNew<vtkCellArray> quads;
+    const auto row = static_cast<vtkIdType>(interiorSize(x));
+    for (std::size_t j = y.interiorBegin; j < y.interiorEnd; ++j) {
+        for (std::size_t i = x.interiorBegin; i < x.interiorEnd; ++i) {
+            const auto heightOfEdge = [&](std::size_t edge) {
+                return heightBetween(scene,
+                                     {static_cast<double>(i), static_cast<double>(j), static_cast<double>(edge) - 0.5});
+            };
+            const bool isLand = std::isnan(
+                std::fmax(levelAt(scene, {i, j, z.interiorBegin}), levelAt(scene, {i, j, z.interiorEnd - 1})));
+            // An ocean's columns end near 0, and only there does a column with no value mean land.
+            const auto [bottom, top] = std::minmax({heightOfEdge(z.interiorBegin), heightOfEdge(z.interiorEnd)});
+            const vtkIdType own = points->InsertNextPoint(x.stretch * x.nodes[i], y.stretch * y.nodes[j],
+                                                          z.stretch * (isLand && top < 100 ? top : bottom));
+            if (i > x.interiorBegin && j > y.interiorBegin)
+                quads->InsertNextCell({own - row - 1, own - row, own, own - 1});
+        }
+    }
+    auto surface = vtkSmartPointer<vtkPolyData>::New();
+    surface->SetPoints(points);
+    surface->SetPolys(quads);
+    return surface;
 }
 
 } // namespace halocline

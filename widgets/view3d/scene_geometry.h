@@ -20,4 +20,7 @@ vtkSmartPointer<vtkPolyData> isosurface(const Scene& scene, double level);
 /// The interior on an even grid, for ray casting: 0 for a gap, and 1 to 255 along the colour scale.
 vtkSmartPointer<vtkImageData> evenVolume(const Scene& scene);
 
+/// Under the lowest level of a scene that has heights. Columns with no value reach the top.
+vtkSmartPointer<vtkPolyData> ground(const Scene& scene);
+
 } // namespace halocline

@@ -96,6 +96,8 @@ public:
             addIsosurfaces(scene);
         else
             addSlices(scene);
+        if (scene.heights)
+            addSurface(ground(scene)).SetColor(colourOf(0xb5ab9a).data());
         addFrame(scene);
         if (const auto bounds = drawnBounds(scene, false); std::exchange(m_bounds, bounds) != bounds)
             return resetCamera();
@@ -120,6 +122,28 @@ public:
             reach = std::max(reach, std::abs(y));
         }
         camera->Zoom(farthest / reach);
+        renderSoon();
+    }
+
+    Camera camera() override
+    {
+        Camera numbers{};
+        vtkCamera* own = m_renderer->GetActiveCamera();
+        own->GetPosition(numbers.data());
+        own->GetFocalPoint(&numbers[3]);
+        own->GetViewUp(&numbers[6]);
+        numbers[9] = own->GetViewAngle();
+        return numbers;
+    }
+
+    void setCamera(const Camera& numbers) override
+    {
+        vtkCamera* own = m_renderer->GetActiveCamera();
+        own->SetPosition(numbers.data());
+        own->SetFocalPoint(&numbers[3]);
+        own->SetViewUp(&numbers[6]);
+        own->SetViewAngle(numbers[9]);
+        m_renderer->ResetCameraClippingRange();
         renderSoon();
     }
 

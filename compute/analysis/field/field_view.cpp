@@ -61,6 +61,13 @@ struct Sampling {
 
 using Samplings = std::array<Sampling, 3>;
 
+/// The cells of a mesh take the place of x. Null if it has none, or has x and y too.
+const Dimension* drawnMesh(const Grid& grid)
+{
+    const auto mesh = std::ranges::find_if(grid, &Dimension::isMesh);
+    return mesh == grid.end() || axisOf(grid, "x") || axisOf(grid, "y") ? nullptr : *mesh;
+}
+
 Samplings samplingsOf(const Node& node)
 {
     Samplings all;
@@ -72,6 +79,12 @@ Samplings samplingsOf(const Node& node)
             all[i].halo = stored.role == drawnRoles[i] && all[i].dim.size > 1 && !all[i].dim.isResampled()
                               ? stored.halo
                               : all[i].halo;
+    }
+    // The cells of a mesh have no order by which to thin them.
+    if (const Dimension* mesh = drawnMesh(node.grid)) {
+        all[2] = {*mesh};
+        all[0].stride = ceilDiv(all[0].dim.size, std::max<Index>(4 * mostDrawnPoints / mesh->size, 1));
+        return all;
     }
     while (all[0].interiorCount() * all[1].interiorCount() * all[2].interiorCount() > mostDrawnPoints)
         ++std::ranges::max_element(all, {}, &Sampling::interiorCount)->stride;
@@ -111,13 +124,14 @@ public:
         , m_quantity(m_study.quantities().front())
         , m_stored(dataset.find(m_quantity.heading))
         , m_node(m_study.graph()[m_quantity.patch.node])
-        , m_samplings(samplingsOf(m_node))
+        , m_samplings(samplingsOf(
+              request.onPointsOf.empty() ? m_node : m_study.graph()[m_study.quantity(request.onPointsOf).patch.node]))
     {
         if (std::ranges::all_of(m_samplings, [](const Sampling& each) { return each.dim.size == 1; }))
             throw UsageError("'{}' does not vary along x, y or z. Give its axes roles with --axes.",
                              m_quantity.heading);
         // A name that the user has defined hides the field.
-        if (m_stored && m_study.formulas().field(*m_stored) != m_quantity.patch.node)
+        if (m_stored && (!request.onPointsOf.empty() || m_study.formulas().field(*m_stored) != m_quantity.patch.node))
             m_stored = nullptr;
     }
 
@@ -161,14 +175,18 @@ private:
             const Dimension& dim = *m_node.grid[i];
             Indices& taken = m_quantity.patch.region[i];
             const Index index = dim.role == Role::Time ? taken.span().end - 1 : taken.span().begin;
-            taken = dim.isSpatial() ? Range{0, dim.size} : Range{index, index + 1};
-            if (!dim.isSpatial())
+            const bool isDrawn = dim.isSpatial() || &dim == drawnMesh(m_node.grid);
+            taken = isDrawn ? Range{0, dim.size} : Range{index, index + 1};
+            if (!isDrawn)
                 places.push_back(fmt::format("{} = {}", dim.key(), dim.format(dim.node(index))));
         }
         return places;
     }
 
-    static std::size_t placeOf(const std::string& key) { return 2 - static_cast<std::size_t>(*roleNamed(key)); }
+    static std::size_t placeOf(const std::string& key)
+    {
+        return 2 - static_cast<std::size_t>(roleNamed(key).value_or(Role::X));
+    }
 
     /// With a point for each drawn cell, those of the halo too.
     Domain drawnDomain()

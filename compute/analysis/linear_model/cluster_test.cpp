@@ -62,7 +62,7 @@ void sortDownward(std::span<Raised> voxels, std::vector<Raised>& spare)
 {
     constexpr unsigned bits = 11;
     constexpr unsigned digit = (1U << bits) - 1;
-    constexpr float reach = 8;
+    static constexpr float reach = 8;
     const auto rankOf = [](Raised voxel) {
         return static_cast<unsigned>(
             static_cast<int>((reach - std::min(voxel.height, reach)) * ((1U << 2 * bits) - 8) / reach));
@@ -85,7 +85,8 @@ void sortDownward(std::span<Raised> voxels, std::vector<Raised>& spare)
         first = std::is_sorted_until(first, voxels.end(), [](Raised a, Raised b) { return a.height > b.height; });
         if (first == voxels.end())
             break;
-        const auto differs = [&, rank = rankOf(*first)](Raised voxel) { return rankOf(voxel) != rank; };
+        const unsigned rank = rankOf(*first);
+        const auto differs = [&](Raised voxel) { return rankOf(voxel) != rank; };
         const auto begin = std::find_if(std::reverse_iterator(first), voxels.rend(), differs).base();
         first = std::find_if(first, voxels.end(), differs);
         std::ranges::sort(begin, first, std::greater(), &Raised::height);

@@ -1,11 +1,13 @@
 #include "compute/io/write/csv_writer.h"
 #include "compute/core/error.h"
+#include "compute/field/dates.h"
 #include "compute/field/values.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <fmt/format.h>
 #include <map>
 
@@ -28,6 +30,7 @@ struct TableAxis {
     // Both stay empty if there is one variant.
     Values nodes;
     std::vector<Shape> indices; ///< For each variant and row, its own index or -1.
+    std::optional<TimeUnits> dates; ///< If it is written as dates.
 
     [[nodiscard]] Index rows() const { return indices.empty() ? variants[0]->size : std::ssize(nodes); }
     [[nodiscard]] Index indexOf(std::size_t variant, Index row) const
@@ -45,8 +48,11 @@ struct TableAxis {
     void appendCoordinate(fmt::memory_buffer& line, Index row) const
     {
         const Names& labels = variants[0]->labels;
-        if (labels.empty())
-            appendCell(line, indices.empty() ? variants[0]->node(row) : nodes[row], {});
+        const double coordinate = indices.empty() ? variants[0]->node(row) : nodes[row];
+        if (dates)
+            line.append(dates->dateText(coordinate).value_or("") + ",");
+        else if (labels.empty())
+            appendCell(line, coordinate, {});
         else
             appendCell(line, static_cast<double>(row), labels);
     }
@@ -170,25 +176,36 @@ private:
 
 class CsvTable {
 public:
-    explicit CsvTable(const Dataset& dataset)
+    CsvTable(const Dataset& dataset, const CsvStyle& style)
         : m_axes(tableAxes(dataset))
     {
-        for (const TableAxis& axis : m_axes) {
-            m_headings.push_back(csvText(axis.name));
+        const auto addHeading = [&](const std::string& name, const std::string& units) {
+            m_headings.push_back(csvText(style.units && !units.empty() ? fmt::format("{} [{}]", name, units) : name));
+        };
+        for (TableAxis& axis : m_axes) {
+            const Dimension& dim = *axis.variants[0];
+            axis.dates = style.dates ? TimeUnits::parse(dim.nodeUnits(), dim.calendar) : std::nullopt;
+            addHeading(axis.name, axis.dates ? "" : dim.nodeUnits());
             m_rows.push_back(axis.rows());
         }
         for (const Variable& variable : dataset.variables) {
             if (variable.auxiliary || isComplex(variable.source->type()))
                 continue;
-            m_headings.push_back(csvText(variable.name));
+            addHeading(variable.name, variable.units);
             m_finders.emplace_back(variable, m_axes);
         }
     }
 
-    [[nodiscard]] std::string headings() const { return join(m_headings, ","); }
+    [[nodiscard]] const Names& headings() const { return m_headings; }
+    [[nodiscard]] std::size_t axisCount() const { return m_axes.size(); }
 
-    void writeRows(const std::string& start, std::ostream& out)
+    /// `columns` holds its own headings, and perhaps others.
+    void writeRows(const std::string& start, const Names& columns, std::ostream& out)
     {
+        Shape own = indicesIn({0, std::ssize(columns)});
+        if (columns != m_headings)
+            for (Index& column : own)
+                column = std::ranges::find(m_headings, columns[column]) - m_headings.begin();
         fmt::memory_buffer line;
         forEachIndex(m_rows, [&](const Shape& row) {
             if (!out
@@ -196,21 +213,42 @@ public:
                 return;
             line.clear();
             line.append(start);
-            for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
-                m_axes[axis].appendCoordinate(line, row[axis]);
-            for (CellFinder& finder : m_finders)
-                finder.append(line, row);
+            for (const Index column : own)
+                appendColumn(line, column, row);
             line[line.size() - 1] = '\n';
             out.write(line.data(), std::ssize(line));
         });
     }
 
 private:
+    void appendColumn(fmt::memory_buffer& line, Index column, const Shape& row)
+    {
+        if (column < std::ssize(m_axes))
+            m_axes[column].appendCoordinate(line, row[column]);
+        else if (column < std::ssize(m_headings))
+            m_finders[column - std::ssize(m_axes)].append(line, row);
+        else
+            line.push_back(',');
+    }
+
     std::vector<TableAxis> m_axes;
     Names m_headings;
     Shape m_rows;
     std::vector<CellFinder> m_finders;
 };
+
+/// The axes of every table, and then their variables.
+Names unitedHeadings(const std::deque<CsvTable>& tables)
+{
+    Names all;
+    for (const CsvTable& table : tables)
+        for (const std::string& heading : std::span(table.headings()).first(table.axisCount()))
+            addOnce(all, heading);
+    for (const CsvTable& table : tables)
+        for (const std::string& heading : table.headings())
+            addOnce(all, heading);
+    return all;
+}
 
 } // namespace
 
@@ -222,24 +260,25 @@ std::string csvText(const std::string& text)
     return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
 }
 
-void writeCsv(const Dataset& dataset, std::ostream& out)
+void writeCsv(const Dataset& dataset, std::ostream& out, const CsvStyle& style)
 {
-    CsvTable table(dataset);
-    out << table.headings() << '\n';
-    table.writeRows("", out);
+    CsvTable table(dataset, style);
+    out << join(table.headings(), ",") << '\n';
+    table.writeRows("", table.headings(), out);
 }
 
-void writeCsv(const std::vector<std::pair<std::string, const Dataset*>>& runs, std::ostream& out)
+void writeCsv(const std::vector<std::pair<std::string, const Dataset*>>& runs, std::ostream& out, const CsvStyle& style)
 {
-    const std::string headings = CsvTable(*runs[0].second).headings();
+    std::deque<CsvTable> tables;
     for (const auto& [name, dataset] : runs)
-        if (const std::string own = CsvTable(*dataset).headings(); own != headings)
+        if (tables.emplace_back(*dataset, style).headings() != tables[0].headings() && !style.unitesColumns)
             throw UsageError("The runs cannot share a table, as {} has the columns {} and {} has {}. Select or average "
                              "the axis that only one has.",
-                             runs[0].first, headings, name, own);
-    out << "run," << headings << '\n';
-    for (const auto& [name, dataset] : runs)
-        CsvTable(*dataset).writeRows(csvText(name) + ",", out);
+                             runs[0].first, join(tables[0].headings(), ","), name, join(tables.back().headings(), ","));
+    const Names columns = style.unitesColumns ? unitedHeadings(tables) : tables[0].headings();
+    out << "run," << join(columns, ",") << '\n';
+    for (std::size_t run = 0; run < runs.size(); ++run)
+        tables[run].writeRows(csvText(runs[run].first) + ",", columns, out);
 }
 
 } // namespace halocline

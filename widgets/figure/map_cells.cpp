@@ -1,0 +1,88 @@
+#include "widgets/figure/map_cells.h"
+
+#include "widgets/figure/span.h"
+
+#include <algorithm>
+
+namespace halocline {
+namespace {
+
+/// Past the last if the chart lacks the cell.
+std::size_t chartCellOf(const HeatMap& map, Index cell)
+{
+    return std::ranges::find(map.places, cell) - map.places.begin();
+}
+
+} // namespace
+
+Index cellDrawnAt(const HeatMap& map, MapPoint point)
+{
+    if (!map.chart)
+        return drawnBounds(map).holds(point) ? cellOnGridAt(map, point) : -1;
+    const Index cell = map.chart->mosaic.cellAt(point);
+    return cell < 0 ? -1 : map.places[cell];
+}
+
+Index cellOnGridAt(const HeatMap& map, MapPoint coordinates)
+{
+    return cellAt(map.yEdges, coordinates.y) * map.columns() + cellAt(map.xEdges, coordinates.x);
+}
+
+MapPoint coordinatesOnGrid(const HeatMap& map, Index cell)
+{
+    const auto [row, column] = std::div(cell, map.columns());
+    return {(map.xEdges[column] + map.xEdges[column + 1]) / 2, (map.yEdges[row] + map.yEdges[row + 1]) / 2};
+}
+
+std::vector<MapPoint> drawnCentres(const HeatMap& map)
+{
+    std::vector<MapPoint> centres(map.values.size());
+    for (std::size_t cell = 0; cell < map.places.size(); ++cell)
+        if (map.places[cell] >= 0)
+            centres[map.places[cell]] = map.chart->mosaic.centres[cell];
+    for (Index cell = 0; cell < std::ssize(centres) && !map.chart; ++cell)
+        centres[cell] = coordinatesOnGrid(map, cell);
+    return centres;
+}
+
+MapPoint drawnCentre(const HeatMap& map, Index cell)
+{
+    if (!map.chart)
+        return coordinatesOnGrid(map, cell);
+    const std::size_t own = chartCellOf(map, cell);
+    return own < map.places.size() ? map.chart->mosaic.centres[own] : MapPoint();
+}
+
+std::optional<MapPoint> anglesOfCell(const HeatMap& map, Index cell)
+{
+    const std::size_t own = chartCellOf(map, cell);
+    if (cell < 0 || !map.chart || own >= map.chart->longitudes.size())
+        return std::nullopt;
+    return MapPoint{map.chart->longitudes[own], map.chart->latitudes[own]};
+}
+
+Rectangle drawnBounds(const HeatMap& map)
+{
+    if (!map.chart)
+        return {map.xEdges.front(), map.xEdges.back(), map.yEdges.front(), map.yEdges.back()};
+    const Mosaic& cells = map.chart->mosaic;
+    return {cells.low.x, cells.high.x, cells.low.y, cells.high.y};
+}
+
+std::optional<Rectangle> gridBoxOf(const HeatMap& map, const Rectangle& drawn)
+{
+    if (!map.chart)
+        return drawn;
+    Span across;
+    Span up;
+    for (std::size_t cell = 0; cell < map.places.size(); ++cell) {
+        if (map.places[cell] < 0 || !drawn.holds(map.chart->mosaic.centres[cell]))
+            continue;
+        const MapPoint coordinates = coordinatesOnGrid(map, map.places[cell]);
+        across.include(coordinates.x, false);
+        up.include(coordinates.y, false);
+    }
+    return across.low > across.high ? std::nullopt : std::optional(Rectangle{across.low, across.high, up.low, up.high});
+}
+
+} // namespace halocline

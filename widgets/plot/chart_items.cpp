@@ -1,0 +1,169 @@
+#include "widgets/plot/chart_items.h"
+
+#include "widgets/plot/qt_text.h"
+#include "widgets/plot/scales.h"
+
+#include <QPainter>
+#include <qwt_interval.h>
+#include <qwt_plot.h>
+#include <qwt_scale_div.h>
+#include <qwt_scale_map.h>
+
+namespace halocline {
+namespace {
+
+/// A pixel belongs to the polygon that holds its centre, so neighbours leave no seam. Qt's painter takes many times as
+/// long for each, and most are a pixel or two.
+void fillPolygon(std::span<const QPointF> corners, QRgb colour, QImage& image)
+{
+    const auto firstPixel = [](double edge, int size) {
+        const double inside = std::clamp(edge, 0.0, 1.0 * size);
+        return static_cast<int>(inside) + (inside > static_cast<int>(inside) ? 1 : 0);
+    };
+    const auto [top, bottom] = std::ranges::minmax(corners | std::views::transform(&QPointF::y));
+    for (int row = firstPixel(top, image.height()); row < firstPixel(bottom, image.height()); ++row) {
+        double left = HUGE_VAL;
+        double right = -HUGE_VAL;
+        for (QPointF before = corners.back(); const QPointF after : corners) {
+            const auto [a, b] = before.y() < after.y() ? std::pair(before, after) : std::pair(after, before);
+            before = after;
+            if (a.y() > row || b.y() <= row)
+                continue;
+            const double crossing = a.x() + (b.x() - a.x()) * (row - a.y()) / (b.y() - a.y());
+            left = std::min(left, crossing);
+            right = std::max(right, crossing);
+        }
+        auto* const line = reinterpret_cast<QRgb*>(image.scanLine(row));
+        if (left < right)
+            std::fill(line + firstPixel(left, image.width()), line + firstPixel(right, image.width()), colour);
+    }
+}
+
+class Geography final : public QwtPlotItem {
+public:
+    explicit Geography(const HeatMap& map)
+        : m_map(map)
+    {
+        setZ(10);
+        setRenderHint(RenderAntialiased);
+    }
+
+    void draw(QPainter* painter, const QwtScaleMap& x, const QwtScaleMap& y, const QRectF& canvas) const override
+    {
+        const auto drawLine = [&](const MapLine& line) {
+            for (const QPolygonF& stroke : strokesOf(line, x, y))
+                if (stroke.boundingRect().adjusted(-1, -1, 1, 1).intersects(canvas))
+                    painter->drawPolyline(stroke);
+        };
+        const Chart& chart = *m_map.chart;
+        painter->setPen(QPen(QColor(70, 70, 70, 110), 0.6));
+        for (const GraticuleLine& each : chart.graticule)
+            drawLine(each.line);
+        painter->setPen(QPen(QColor(0x202020), 0.7, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+        if (m_map.hasCoasts)
+            drawLine(chart.coasts);
+        if (chart.kind == Chart::Kind::Polar)
+            labelParallels(*painter, x, y);
+    }
+
+private:
+    /// They are circles, which need not meet the frame.
+    void labelParallels(QPainter& painter, const QwtScaleMap& x, const QwtScaleMap& y) const
+    {
+        QFont small = plot()->font();
+        small.setPixelSize(11);
+        for (const GraticuleLine& each : m_map.chart->graticule) {
+            const MapPoint at = each.line[each.line.size() * 5 / 8];
+            if (each.of != Metric::Latitude || !std::isfinite(at.x))
+                continue;
+            QwtText label = plainText(angleText(each.degrees, each.of), small);
+            label.setColor(Qt::black);
+            label.setBackgroundBrush(QColor(255, 255, 255, 170));
+            QRectF box({}, label.textSize());
+            box.moveCenter({x.transform(at.x), y.transform(at.y)});
+            label.draw(&painter, box);
+        }
+    }
+
+    const HeatMap& m_map;
+};
+
+/// Where along an edge of the frame a line first crosses it. `across` is the coordinate that the edge fixes.
+std::optional<double> crossingOf(const MapLine& line, double MapPoint::* across, double edge, double MapPoint::* along,
+                                 const QwtInterval& within)
+{
+    for (std::size_t i = 1; i < line.size(); ++i) {
+        const double share = (edge - line[i - 1].*across) / (line[i].*across - line[i - 1].*across);
+        const double place = std::lerp(line[i - 1].*along, line[i].*along, share);
+        if (share >= -1e-6 && share <= 1 + 1e-6 && within.contains(place))
+            return place;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+void paintMosaic(const HeatMap& map, const std::function<std::uint32_t(Index)>& colourOf, const QwtScaleMap& x,
+                 const QwtScaleMap& y, QImage& image)
+{
+    const Mosaic& cells = map.chart->mosaic;
+    const QPointF origin(x.transform(0), y.transform(0));
+    const QPointF unit = QPointF(x.transform(1), y.transform(1)) - origin;
+    const auto rowOf = [&](QPointF corner) { return static_cast<int>(std::clamp(corner.y(), -1.0, 1e6) + 1); };
+    std::vector<QPointF> corners(cells.corners);
+    auto next = cells.outlines.begin();
+    for (const std::int32_t cell : cells.owners) {
+        for (QPointF& corner : corners) {
+            const MapPoint point = cells.points[*next++];
+            corner = origin + QPointF(point.x * unit.x(), point.y * unit.y());
+        }
+        const bool isBetweenRows
+            = std::ranges::all_of(corners, [&](QPointF corner) { return rowOf(corner) == rowOf(corners[0]); });
+        if (!isBetweenRows && map.places[cell] >= 0)
+            fillPolygon(corners, colourOf(map.places[cell]), image);
+    }
+}
+
+void attachGeography(QwtPlot& plot, const HeatMap& map)
+{
+    if (map.chart && map.chart->kind != Chart::Kind::Plane)
+        (new Geography(map))->attach(&plot);
+}
+
+void markGraticule(QwtPlot& plot, const Chart& chart)
+{
+    plot.updateAxes();
+    const std::array view{plot.axisInterval(QwtAxis::XBottom), plot.axisInterval(QwtAxis::YLeft)};
+    for (const bool isBottom : {true, false}) {
+        const auto [along, across]
+            = isBottom ? std::pair(&MapPoint::x, &MapPoint::y) : std::pair(&MapPoint::y, &MapPoint::x);
+        const QwtInterval& within = view[isBottom ? 0 : 1];
+        const Metric marked = isBottom || chart.kind == Chart::Kind::Polar ? Metric::Longitude : Metric::Latitude;
+        std::map<double, std::string> labels;
+        for (const GraticuleLine& each : chart.graticule) {
+            auto place = crossingOf(each.line, across, view[isBottom ? 1 : 0].minValue(), along, within);
+            // The outline of the world curves away from the frame.
+            if (!place && chart.kind == Chart::Kind::World && within.contains(each.line[0].*along)
+                && each.line[0].*across > view[isBottom ? 1 : 0].minValue())
+                place = each.line[0].*along;
+            if (place && each.of == marked)
+                labels[*place] = angleText(each.degrees, each.of);
+        }
+        setOwnTicks(plot, isBottom ? QwtAxis::XBottom : QwtAxis::YLeft, within, std::move(labels),
+                    chart.kind != Chart::Kind::World);
+    }
+}
+
+std::vector<QPolygonF> strokesOf(const MapLine& line, const QwtScaleMap& x, const QwtScaleMap& y)
+{
+    std::vector<QPolygonF> strokes(1);
+    for (const MapPoint point : line) {
+        if (std::isfinite(point.x + point.y))
+            strokes.back().emplaceBack(x.transform(point.x), y.transform(point.y));
+        else if (!strokes.back().isEmpty())
+            strokes.emplace_back();
+    }
+    return strokes;
+}
+
+} // namespace halocline
