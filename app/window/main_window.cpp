@@ -196,6 +196,7 @@ void MainWindow::connectPanels()
     connect(m_settings, &SettingsPanel::changed, this, &MainWindow::noteChange);
     connect(m_settings, &SettingsPanel::libraryChanged, this, &MainWindow::showLibrary);
     connect(m_datasetPanel, &DatasetPanel::changed, this, &MainWindow::noteChange);
+    connect(m_datasetPanel, &DatasetPanel::formulasChanged, this, &MainWindow::showLibrary);
     connect(m_runs, &RunList::changed, this, &MainWindow::noteChange);
     connect(m_runs, &RunList::addRequested, this, [this] { addRuns(askForFiles(this)); });
     connect(m_message, &QLabel::linkActivated, this, &MainWindow::showControl);
@@ -239,7 +240,10 @@ void MainWindow::connectPages()
 void MainWindow::connectTimeBar()
 {
     AxesTable* axes = m_settings->axes();
-    connect(m_timeBar, &TimeBar::picked, this, [axes](Index index) { axes->select("time", std::to_string(index)); });
+    // The last stays the last while a file grows.
+    connect(m_timeBar, &TimeBar::picked, this, [this, axes](Index index) {
+        axes->select("time", index == m_timeBar->last() ? "-1" : std::to_string(index));
+    });
     connect(m_timeBar, &TimeBar::playingChanged, this, [this](bool playing) {
         for (AnalysisPage* each : m_pages)
             each->holdScales(playing && each == &page());

@@ -19,12 +19,13 @@ Choices MainWindow::choices() const
 void MainWindow::restore(const Choices& choices)
 {
     m_runs->restore(choices.runs);
-    const bool hasOtherLibrary
-        = setting(m_settings->state().common, "library") != setting(choices.settings.common, "library");
+    const bool hasOtherNames
+        = m_datasetPanel->state().formulas != choices.quantities.formulas
+          || setting(m_settings->state().common, "library") != setting(choices.settings.common, "library");
     m_settings->restore(choices.settings);
-    if (hasOtherLibrary)
-        showLibrary();
     m_datasetPanel->restore(choices.quantities);
+    if (hasOtherNames)
+        showLibrary();
     for (auto state = choices.pages.begin(); AnalysisPage* each : m_pages) {
         const bool differs = each->state() != *state;
         each->restore(*state++);

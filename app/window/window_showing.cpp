@@ -133,12 +133,7 @@ void MainWindow::showRecipe(const Opened& opened)
 
 void MainWindow::showLibrary()
 {
-    m_workspace.attempt([this] {
-        const DatasetPanel::State before = m_datasetPanel->state();
-        m_datasetPanel->setDataset(m_workspace.dataset(), offeredQuantities(m_workspace.dataset(), request()));
-        m_datasetPanel->restore(before);
-        m_datasetPanel->setQuantities(before.chosen);
-    });
+    m_workspace.attempt([this] { m_datasetPanel->setOffered(offeredQuantities(m_workspace.dataset(), request())); });
 }
 
 void MainWindow::showMessage()

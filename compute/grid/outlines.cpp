@@ -56,18 +56,29 @@ std::vector<MapPoint> rectangularCorners(const std::vector<MapPoint>& centres, I
     return corners;
 }
 
+/// Whether the last cell of the middle row lies beside its first.
+bool closesAround(const std::vector<Vector>& directions, Index columns)
+{
+    const std::span row = std::span(directions).subspan(std::ssize(directions) / columns / 2 * columns, columns);
+    const double step = std::max((row[1] - row[0]).norm(), (row[columns - 1] - row[columns - 2]).norm());
+    return columns > 3 && (row.front() - row.back()).norm() < 1.5 * step;
+}
+
 /// As directions in space, so that neither the date line nor a pole is special.
 std::vector<MapPoint> curvedCorners(const std::vector<MapPoint>& centres, Index rows, Index columns)
 {
     std::vector<Vector> directions(centres.size());
     std::ranges::transform(centres, directions.begin(), towards);
+    const bool closes = closesAround(directions, columns);
     std::vector<MapPoint> corners;
     for (Index j = 0; j <= rows; ++j) {
         const auto onRowBoundary = [&](Index column) {
             return boundaryBefore<Vector>(j, rows, [&](Index row) { return directions[row * columns + column]; });
         };
         for (Index i = 0; i <= columns; ++i)
-            corners.push_back(anglesOf(boundaryBefore<Vector>(i, columns, onRowBoundary)));
+            corners.push_back(anglesOf(closes && i % columns == 0
+                                           ? Vector(onRowBoundary(0) + onRowBoundary(columns - 1))
+                                           : boundaryBefore<Vector>(i, columns, onRowBoundary)));
     }
     return corners;
 }

@@ -84,7 +84,11 @@ std::string explainQuantity(const Dataset& dataset, const Request& request, cons
 std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request)
 {
     // With no weights, no field is read to see whether it marks its land.
-    return Quantities(dataset, scopeOf(dataset, {.library = request.library, .weights = "none"})).offered();
+    const Request named{.quantities = request.quantities,
+                        .definitions = request.definitions,
+                        .library = request.library,
+                        .weights = "none"};
+    return Quantities(dataset, scopeOf(dataset, named)).offered();
 }
 
 Names quantitiesOf(const Dataset& dataset, const Request& request)

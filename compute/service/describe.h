@@ -12,7 +12,7 @@ namespace halocline {
 /// Where a quantity sits, its units and what its primes are about.
 std::string explainQuantity(const Dataset& dataset, const Request& request, const std::string& quantity);
 
-/// The named quantities that a dataset has the fields for.
+/// The named quantities that a dataset has the fields for, with the request's own definitions.
 std::vector<Definition> offeredQuantities(const Dataset& dataset, const Request& request);
 
 /// The request's own, or else the only field.

@@ -57,6 +57,27 @@ class Responsiveness : public WindowSuite {
     Q_OBJECT
     Scratch m_scratch;
 
+    static void measureStep(StallMeter& meter, WindowDriver& driver, const std::string& action,
+                            const std::function<void()>& act)
+    {
+        meter.measure(action.c_str(), [&] {
+            act();
+            // QtTest's own waiting sleeps between events, which would count as stalls.
+            QEventLoop loop;
+            QTimer poll;
+            connect(&poll, &QTimer::timeout, [&] { driver.window.isSettled() ? loop.quit() : void(); });
+            poll.start(100);
+            loop.exec();
+        });
+    }
+
+    void measureExports(StallMeter& meter, WindowDriver& driver, const std::string& subject) const
+    {
+        for (const char* format : {"png", "svg", "pdf"})
+            measureStep(meter, driver, fmt::format("{}: export as {}", subject, format),
+                        [&] { driver.window.exportTo((m_scratch / fmt::format("figure.{}", format)).c_str()); });
+    }
+
     static void timeCancel(WindowDriver& driver, const char* action)
     {
         Index longest = 0;
@@ -101,27 +122,20 @@ private slots:
         WindowDriver driver(findGpus);
         QTest::qWait(300);
         StallMeter meter;
-        const auto step = [&](const char* action, const std::function<void()>& act) {
-            meter.measure(action, [&] {
-                act();
-                // QtTest's own waiting sleeps between events, which would count as stalls.
-                QEventLoop loop;
-                QTimer poll;
-                connect(&poll, &QTimer::timeout, [&] { driver.window.isSettled() ? loop.quit() : void(); });
-                poll.start(100);
-                loop.exec();
-            });
-        };
+        const auto step = std::bind_front(measureStep, std::ref(meter), std::ref(driver));
         step("Open", [&] { driver.window.open({m_scratch / "cube.npy"}); });
+        QVERIFY(QTest::qWaitFor([&] { return driver.window.page().scenePane()->isReady(); }, 30000));
+        driver.showTab(Analysis::Profile);
         step("Profile", [&] { driver.find<QPushButton>("run").click(); });
         step("Change the halo", [&] { driver.find<QSpinBox>("halo low x").stepUp(); });
         step("Add a formula", [&] { driver.type("formula", "abs(data')"); });
         timeCancel(driver, "a profile");
-        step("Compare", [&] { driver.find<QPushButton>("compare").click(); });
+        step("Compare", [&] { driver.find<QAbstractButton>("compare").click(); });
         driver.choose("use x", "FFT");
         driver.showTab(Analysis::Spectrum);
         step("Spectrum", [&] { driver.find<QPushButton>("run").click(); });
         step("Export as CSV", [&] { driver.window.exportTo((m_scratch / "power.csv").c_str()); });
+        measureExports(meter, driver, "Spectrum");
         timeCancel(driver, "a spectrum");
         driver.showTab(Analysis::Field);
         QVERIFY(QTest::qWaitFor([&] { return driver.window.page().scenePane()->isReady(); }, 30000));
@@ -130,7 +144,36 @@ private slots:
         step("Field: move the slices",
              [&] { QTest::mouseClick(driver.plot(0).canvas(), Qt::LeftButton, {}, {20, 20}); });
         step("Field: change the halo", [&] { driver.find<QSpinBox>("halo low z").stepUp(); });
+        measureExports(meter, driver, "Field");
         timeCancel(driver, "a field view");
+    }
+
+    /// A quarter of a degree: a million cells.
+    void globalMap()
+    {
+        Values longitudes = ramp(1440);
+        Values latitudes = ramp(720);
+        Values values;
+        std::ranges::for_each(longitudes, [](double& degrees) { degrees /= 4; });
+        for (double& latitude : latitudes) {
+            latitude = (latitude - 359.5) / 4;
+            for (const double longitude : longitudes)
+                values.push_back(std::cos(latitude / 57) + std::sin(longitude / 19) / 5);
+        }
+        const std::string file = NetcdfSample{{{"lat", 720}, {"lon", 1440}},
+                                              {{"lat", {"lat"}, latitudes, {{"units", "degrees_north"}}},
+                                               {"lon", {"lon"}, longitudes, {{"units", "degrees_east"}}},
+                                               {"T", {"lat", "lon"}, values}}}
+                                     .write(m_scratch / "globe.nc");
+        WindowDriver driver(findGpus);
+        QTest::qWait(300);
+        StallMeter meter;
+        const auto step = std::bind_front(measureStep, std::ref(meter), std::ref(driver));
+        step("Map: open", [&] { driver.window.open({file}); });
+        step("Map: another colour map", [&] { driver.choose("colours", "thermal"); });
+        step("Map: another projection", [&] { driver.choose("projection", "north-polar"); });
+        step("Map: contours", [&] { driver.choose("contours", "T"); });
+        measureExports(meter, driver, "Map");
     }
 };
 

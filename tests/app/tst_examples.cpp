@@ -1,27 +1,11 @@
-#include "compute/core/files.h"
+#include "tests/app/example_answers.h"
 #include "tests/app/program.h"
-
-#include <nlohmann/json.hpp>
 
 using namespace halocline;
 using namespace halocline::test;
 
-/// The answers come from tests/peers/example_answers.py.
 class Examples : public QObject {
     Q_OBJECT
-
-    /// Its cells that are not empty.
-    static Values columnOf(const std::string& table, const std::string& heading)
-    {
-        const Names rows = split(trimmed(table), "\n");
-        const Names headings = split(rows.at(0), ",");
-        const auto place = std::ranges::find(headings, heading) - headings.begin();
-        Values values;
-        for (const std::string& row : std::span(rows).subspan(1))
-            if (const auto number = parseNumber(split(row, ",").at(place)))
-                values.push_back(*number);
-        return values;
-    }
 
 private slots:
     void theWorkedExamplesMatchOtherTools()
@@ -37,18 +21,7 @@ private slots:
             const Outcome outcome = shell("set -e\n" + part.section("```", 0, 0).toStdString(), scratch);
             QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         }
-        const auto answers = nlohmann::json::parse(readFile(HALOCLINE_SOURCE_DIR "/tests/peers/example_answers.json"));
-        QCOMPARE_GT(answers.size(), 20U);
-        Names faults;
-        for (const auto& answer : answers) {
-            const std::string table = answer["table"];
-            const std::string column = answer["column"];
-            if (const std::string fault
-                = firstMismatch(columnOf(readFile(scratch / table), column), answer["values"], answer["tolerance"]);
-                !fault.empty())
-                faults.push_back(fmt::format("{} of {}: {}", column, table, fault));
-        }
-        QVERIFY2(faults.empty(), join(faults, "\n").c_str());
+        QCOMPARE(faultsInExamples(scratch), "");
     }
 };
 

@@ -2,6 +2,7 @@
 #include "tests/app/window_driver.h"
 #include "tests/support/sample_writers.h"
 #include "widgets/figure/colour_scale.h"
+#include "widgets/plot/heat_map_item.h"
 
 using namespace halocline;
 using namespace halocline::test;
@@ -69,14 +70,14 @@ private slots:
         show(driver);
         QCOMPARE(driver.plot(1).panel().map->yEdges, (Values{-26, -14, -5.5, -2, 0}));
         QCOMPARE(driver.plot(0).readout({2, 5}), "x = 2\ny = 5\nT = 252");
-        QCOMPARE(driver.colourAt(0, 6, 1), QColor(Qt::white));
+        QCOMPARE(driver.colourAt(0, 6, 1), QColor(landColour));
         driver.clickAt(0, 1, 4);
         QCOMPARE(driver.plot(3).panel().curves.at(0).x, (Values{41, 141, 241, 341}));
         driver.clickAt(1, 7, -12);
         QCOMPARE(driver.plot(0).panel().title + ", " + driver.plot(2).panel().title, "z = -8, x = 7");
         // Now through the land, in a panel whose size has not changed.
         driver.clickAt(0, 6, 4);
-        QCOMPARE(driver.colourAt(2, 1, -20), QColor(Qt::white));
+        QCOMPARE(driver.colourAt(2, 1, -20), QColor(landColour));
     }
 
     void theRimFollowsTheHalo()
@@ -122,12 +123,15 @@ private slots:
         QVERIFY(isBlue(driver.colourAt(0, 0, 0)) && isRed(driver.colourAt(0, 7, 5)));
 
         driver.pick("T");
-        driver.type("limits", "2:20000");
+        driver.choose("limits-from", "whole");
+        driver.editFigure(1);
+        driver.type("limits high", "20000");
+        driver.type("limits low", "2");
         driver.click("log");
         VERIFY_NEAR(colourScaleOf(*driver.plot(0).panel().map).fraction(200), 0.5, 1e-15);
         QCOMPARE_LE(std::abs(driver.colourAt(0, 0, 0).green() - 0x91), 1);
-        driver.type("limits", "-1:1");
-        VERIFY_CONTAINS(driver.label("notes"), "both positive on a log scale");
+        driver.type("limits low", "-1");
+        VERIFY_CONTAINS(driver.label("warnings"), "both positive on a log scale");
     }
 
     void outliersDoNotTakeTheColours()

@@ -81,7 +81,7 @@ private slots:
         VERIFY_CONTAINS(driver.label("message"), "A thresholded map needs");
         QVERIFY(scratch.files().empty());
         driver.choose("threshold", "p_fwe<0.05");
-        VERIFY_CONTAINS(driver.label("notes"), "needs “Permutations”.");
+        VERIFY_CONTAINS(driver.label("warnings"), "“Permutations”</a>.");
         driver.type("permutations", "99");
         driver.click("run");
         const Values& p = driver.window.page().result()->at("p_fwe").values();

@@ -25,7 +25,7 @@ class LiveWindow : public WindowSuite {
 
     void showProfile(WindowDriver& driver)
     {
-        driver.open({m_file});
+        driver.open({m_file}, Analysis::Profile);
         driver.type("select time", "0");
         driver.click("run");
     }
@@ -103,9 +103,9 @@ private slots:
         QCOMPARE(curve(driver, 1), (Values{1.5, 5.5}));
         driver.open({write("other.nc", 100)});
         QCOMPARE(driver.plot(0).panel().curves.back().label, "pinned, run.nc, time = 2020-01-01 00:00");
-        QCOMPARE(curve(driver, 0), (Values{101.5, 105.5}));
+        QCOMPARE(curve(driver, 0), (Values{109.5, 113.5}));
         driver.click("unpin");
-        QCOMPARE(driver.plot(0).panel().curves.size(), 3U);
+        QCOMPARE(driver.plot(0).panel().curves.size(), 1U);
     }
 
     void zoomsPansAndResets()
@@ -143,7 +143,7 @@ private slots:
             first.window.close();
         }
         WindowDriver driver;
-        QVERIFY(driver.find<QWidget>("welcome").isVisible() && driver.find<QDockWidget>("Timings").isHidden());
+        QVERIFY(driver.find<QWidget>("welcome").isVisible() && driver.find<QDockWidget>("Timings").isVisible());
         QCOMPARE_LT(driver.window.palette().window().color().lightness(), 70);
         auto& recent = driver.find<QListWidget>("recent");
         QTest::mouseClick(recent.viewport(), Qt::LeftButton, {}, recent.visualItemRect(recent.item(0)).center());
@@ -161,7 +161,8 @@ private slots:
     void comparesSweepsAndExportsTimings()
     {
         WindowDriver driver;
-        driver.open({m_scratch.write("wide.npy", npyBytes("<f8", "4, 32, 64", false, test::bytesOf(ramp(8192))))});
+        driver.open({m_scratch.write("wide.npy", npyBytes("<f8", "4, 32, 64", false, test::bytesOf(ramp(8192))))},
+                    Analysis::Profile);
         driver.click("compare");
         const auto& table = driver.find<QTableWidget>("timings");
         VERIFY_CONTAINS(table.item(1, 0)->text().toStdString() + table.item(1, 6)->text().toStdString(), " ± ");
@@ -199,7 +200,8 @@ private slots:
                 driver.window.close();
             else
                 driver.open({m_file});
-            QVERIFY(!driver.window.page().result() && !driver.window.session().isBusy());
+            QVERIFY(!driver.window.session().isBusy());
+            QVERIFY(closes ? !driver.window.page().result() : driver.window.page().result()->name == m_file);
         }
     }
 };

@@ -60,9 +60,12 @@ private slots:
     {
         WindowDriver driver(noGpus);
         driver.open({});
-        driver.click("figure");
-        for (const auto& [name, text] :
-             {std::pair{"xlabel", "<i>Heat</i>;;Energy"}, {"ylim", "-30:0"}, {"size", "6x3"}, {"dpi", "100"}})
+        driver.editFigure(1);
+        for (const auto& [name, text] : {std::pair{"xlabel", "<i>Heat</i>"},
+                                         {"ylim low", "-30"},
+                                         {"ylim high", "0"},
+                                         {"size", "6x3"},
+                                         {"dpi", "100"}})
             driver.type(name, text);
         QCOMPARE(driver.plot(1).axisInterval(QwtAxis::YLeft).minValue(), -30);
         driver.trigger("Copy Figure");
@@ -82,7 +85,7 @@ private slots:
         WindowDriver driver(noGpus);
         driver.open({m_scratch.write("bad.json", "{\"format\": \"halocline-recipe\", \"vers")});
         VERIFY_CONTAINS(driver.label("message"), "bad.json is damaged");
-        driver.open({m_scratch.write("new.json", "{\"format\": \"halocline-recipe\", \"version\": 2}")});
+        driver.open({m_scratch.write("new.json", "{\"format\": \"halocline-recipe\", \"version\": 3}")});
         VERIFY_CONTAINS(driver.label("message"), "a newer release may open it");
 
         output("cp raw.bin a.bin && halocline profile a.bin --shape 2,12 --type f8 -o moved.json && mkdir away && mv "

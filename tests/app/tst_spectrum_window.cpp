@@ -18,6 +18,8 @@ private slots:
         driver.open({path});
         driver.showTab(Analysis::Spectrum);
         driver.tickOnly({"w"});
+        QCOMPARE(driver.window.request().along.text(), "x");
+        driver.choose("use x", "average");
         driver.click("run");
         VERIFY_CONTAINS(driver.label("message"), "FFT");
         driver.choose("use x", "FFT");

@@ -18,7 +18,7 @@ private slots:
     {
         REQUIRE_SAMPLE(path, "ocean/oceananigans_les_checkpoint_halo1.jld2");
         WindowDriver driver;
-        driver.open({path});
+        driver.open({path}, Analysis::Profile);
         QCOMPARE(driver.find<QSpinBox>("halo low x").value(), 1);
         driver.tickOnly({"T"});
         driver.type("formula", "w'T'");
@@ -61,7 +61,7 @@ private slots:
         driver.type("select time", "-1");
         driver.click("run");
         QCOMPARE(driver.window.page().view()->plots().size(), 2U);
-        QCOMPARE(driver.plot(1).panel().curves.at(1).label, "v");
+        QCOMPARE(driver.plot(0).panel().curves.at(1).label, "v");
     }
 
     void opensADroppedFileAndTakesHalosAndAxes()
@@ -74,18 +74,19 @@ private slots:
         QApplication::sendEvent(&driver.window, &enter);
         QApplication::sendEvent(&driver.window, &drop);
         driver.wait();
+        driver.showTab(Analysis::Profile);
         driver.find<QSpinBox>("halo low x").setValue(3);
         driver.choose("use y", "keep");
         driver.choose("use z", "average");
         driver.click("run");
         QCOMPARE(csvOf(*driver.window.page().result()), "y,data\n0,15\n1,19\n2,23\n");
-        VERIFY_CONTAINS(driver.find<QPlainTextEdit>("details").toPlainText().toStdString(), "halo: set by the user");
+        VERIFY_CONTAINS(driver.label("gridReasons"), "x halo: set by the user");
     }
 
     void staysUsableAfterBadInput()
     {
         WindowDriver driver;
-        driver.open({m_cube});
+        driver.open({m_cube}, Analysis::Profile);
         driver.open({m_scratch.write("bad.nc", "<b>not data</b>")});
         VERIFY_CONTAINS(driver.label("message"), "bad.nc cannot be opened");
         driver.find<QSpinBox>("halo high z").setValue(3);
@@ -102,7 +103,7 @@ private slots:
     void theNewestRequestWinsAndCancelShowsNothing()
     {
         WindowDriver driver;
-        driver.open({m_cube});
+        driver.open({m_cube}, Analysis::Profile);
         int results = 0;
         connect(&driver.window.session(), &Session::finished, [&] { ++results; });
         driver.find<QPushButton>("run").click();
@@ -118,7 +119,7 @@ private slots:
     void comparesWithNoGpu()
     {
         WindowDriver driver(noGpus);
-        driver.open({m_cube});
+        driver.open({m_cube}, Analysis::Profile);
         driver.click("compare");
         QCOMPARE(driver.find<QTableWidget>("timings").rowCount(), 2);
         VERIFY_CONTAINS(driver.label("timingsSummary"), "no NVIDIA driver found");

@@ -35,8 +35,6 @@ private slots:
         QVERIFY(settles(workspace) && workspace.hasDataset() && !workspace.hasFailed());
 
         ask("T");
-        QVERIFY(settles(workspace) && shown.empty());
-        workspace.start(Workspace::Action::Run);
         QVERIFY(settles(workspace));
         ask("u");
         ask("w");
@@ -53,8 +51,7 @@ private slots:
     {
         Workspace workspace(testGpus);
         std::optional<Recipe> opened;
-        connect(&workspace, &Workspace::datasetOpened,
-                [&](const Names&, const std::optional<Recipe>& recipe) { opened = recipe; });
+        connect(&workspace, &Workspace::datasetOpened, [&](const Opened& all) { opened = all.recipe; });
         workspace.open(
             {m_scratch.write("r.json", recipeText({{.files = {m_scratch / "gone.nc"}, .memory = "64M"}}, {}))});
         QCOMPARE(workspace.message().missingFile.filename().string(), "gone.nc");

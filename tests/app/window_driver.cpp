@@ -1,5 +1,7 @@
 #include "tests/app/window_driver.h"
 
+#include "widgets/panels/range_slider.h"
+
 namespace halocline::test {
 
 void WindowDriver::wait()
@@ -12,12 +14,20 @@ void WindowDriver::wait()
 
 void WindowDriver::open(const Names& files)
 {
+    ++actions;
     window.open(files);
     wait();
 }
 
+void WindowDriver::open(const Names& files, Analysis tab)
+{
+    open(files);
+    showTab(tab);
+}
+
 void WindowDriver::click(const QString& button)
 {
+    ++actions;
     QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton, {},
                       {8, find<QAbstractButton>(button).height() / 2});
     wait();
@@ -25,50 +35,98 @@ void WindowDriver::click(const QString& button)
 
 void WindowDriver::type(const QString& line, const QString& text)
 {
-    const auto* box = window.page().options()->findChild<QComboBox*>(line);
-    QLineEdit& edit = box ? *box->lineEdit() : find<QLineEdit>(line);
-    edit.clear();
+    ++actions;
+    const QList<QComboBox*> boxes = window.findChildren<QComboBox*>(line);
+    const auto* own = window.page().options()->findChild<QComboBox*>(line);
+    auto* inTab = window.tab().findChild<QLineEdit*>(line);
+    const bool isLine = inTab || boxes.isEmpty() || window.page().options()->findChild<QLineEdit*>(line);
+    QLineEdit& edit = inTab    ? *inTab
+                      : isLine ? find<QLineEdit>(line)
+                               : *(own ? own : &find<QComboBox>(line))->lineEdit();
+    edit.selectAll();
+    QTest::keyClick(&edit, Qt::Key_Backspace);
     QTest::keyClicks(&edit, text);
     QTest::keyClick(&edit, Qt::Key_Return);
 }
 
 void WindowDriver::choose(const QString& box, const QString& choice)
 {
-    find<QComboBox>(box).setCurrentIndex(find<QComboBox>(box).findText(choice));
+    ++actions;
+    auto& list = find<QComboBox>(box);
+    if (list.findText(choice) < 0)
+        throw Error("'{}' does not offer '{}'.", box.toStdString(), choice.toStdString());
+    list.setCurrentIndex(list.findText(choice));
 }
 
 void WindowDriver::showTab(Analysis analysis)
 {
     auto& tabs = find<QTabWidget>("tabs");
+    actions += &window.tab() != &window.page() || window.page().analysis() != analysis ? 1 : 0;
     for (int tab = 0; tab < tabs.count(); ++tab)
-        if (static_cast<AnalysisPage*>(tabs.widget(tab))->analysis() == analysis)
+        if (const auto* page = qobject_cast<AnalysisPage*>(tabs.widget(tab)); page && page->analysis() == analysis)
             QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {}, tabs.tabBar()->tabRect(tab).center());
     wait();
 }
 
+static void clickQuantity(QTreeWidget& fields, const QString& name, int across)
+{
+    const QTreeWidgetItem* item = fields.findItems(name, Qt::MatchExactly | Qt::MatchCaseSensitive).value(0);
+    if (!item)
+        throw Error("No quantity is called '{}'.", name.toStdString());
+    fields.scrollToItem(item);
+    QTest::mouseClick(fields.viewport(), Qt::LeftButton, {}, fields.visualItemRect(item).topLeft() + QPoint(across, 8));
+}
+
 void WindowDriver::tickOnly(const QStringList& names)
 {
-    auto& fields = find<QTreeWidget>("fields");
-    for (int row = 0; row < fields.topLevelItemCount(); ++row) {
-        QTreeWidgetItem* item = fields.topLevelItem(row);
-        fields.scrollToItem(item);
-        if (names.contains(item->text(0)) != (item->checkState(0) == Qt::Checked))
-            QTest::mouseClick(fields.viewport(), Qt::LeftButton, {},
-                              fields.visualItemRect(item).topLeft() + QPoint(10, 8));
-    }
+    ++actions;
+    clickQuantity(find<QTreeWidget>("fields"), names[0], 30);
+    for (const QString& name : names.mid(1))
+        tick(name);
 }
 
 void WindowDriver::pick(const QString& name)
 {
-    auto& fields = find<QTreeWidget>("fields");
-    const QTreeWidgetItem* item = fields.findItems(name, Qt::MatchExactly | Qt::MatchCaseSensitive).at(0);
-    fields.scrollToItem(item);
-    QTest::mouseClick(fields.viewport(), Qt::LeftButton, {}, fields.visualItemRect(item).topLeft() + QPoint(45, 8));
+    tickOnly({name});
+    wait();
+}
+
+void WindowDriver::tick(const QString& name)
+{
+    ++actions;
+    clickQuantity(find<QTreeWidget>("fields"), name, 10);
+}
+
+void WindowDriver::slide(const QString& axis, Index from, Index to)
+{
+    ++actions;
+    auto& slider = find<RangeSlider>("range " + axis);
+    const auto at = [&](Index point) { return QPoint(qRound(slider.pixelOf(point)), slider.height() / 2); };
+    QTest::mousePress(&slider, Qt::LeftButton, {}, at(from));
+    QTest::mouseMove(&slider, at(to));
+    QTest::mouseRelease(&slider, Qt::LeftButton, {}, at(to));
+    wait();
+}
+
+void WindowDriver::editFigure(int tab)
+{
+    auto* tabs = window.tab().findChild<QTabWidget*>("figureTabs");
+    if (!tabs->isVisible())
+        click("figure");
+    actions += tabs->currentIndex() == tab ? 0 : 1;
+    tabs->setCurrentIndex(tab);
+}
+
+void WindowDriver::closeDialog()
+{
+    ++actions;
+    QTest::keyClick(window.tab().findChild<QDialog*>(), Qt::Key_Escape);
     wait();
 }
 
 void WindowDriver::trigger(const QString& entry)
 {
+    ++actions;
     for (QMenu* menu : window.findChildren<QMenu*>()) {
         for (QAction* action : menu->actions()) {
             if (action->text().remove('&') != entry)
@@ -108,6 +166,17 @@ QColor WindowDriver::colourAt(std::size_t panel, double x, double y) const
 void WindowDriver::clickAt(std::size_t panel, double x, double y)
 {
     QTest::mouseClick(plot(panel).canvas(), Qt::LeftButton, {}, pixel(panel, x, y));
+    wait();
+}
+
+void WindowDriver::drag(std::size_t panel, QPointF from, QPointF to)
+{
+    ++actions;
+    QWidget* canvas = plot(panel).canvas();
+    const QPoint end = pixel(panel, to.x(), to.y());
+    QTest::mousePress(canvas, Qt::LeftButton, {}, pixel(panel, from.x(), from.y()));
+    QTest::mouseMove(canvas, end);
+    QTest::mouseRelease(canvas, Qt::LeftButton, {}, end);
     wait();
 }
 

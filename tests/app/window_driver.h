@@ -25,6 +25,7 @@ public:
         : window(std::move(gpus))
     {
         window.show();
+        window.activateWindow();
     }
 
     template <class Widget>
@@ -40,6 +41,8 @@ public:
     /// Until nothing runs, and the figures are laid out.
     void wait();
     void open(const Names& files);
+    /// Likewise, and goes to a tab.
+    void open(const Names& files, Analysis tab);
     void click(const QString& button);
     void type(const QString& line, const QString& text);
     void choose(const QString& box, const QString& choice);
@@ -47,19 +50,29 @@ public:
     void tickOnly(const QStringList& names);
     /// Clicks a quantity's name.
     void pick(const QString& name);
+    /// Clicks its box.
+    void tick(const QString& name);
+    /// Drags an end of an axis's slider from one point to another.
+    void slide(const QString& axis, Index from, Index to);
+    /// Opens the dialog of the figure at one of its tabs.
+    void editFigure(int tab);
+    void closeDialog();
     /// Clicks the entry of a menu.
     void trigger(const QString& entry);
     /// Types a path into the next file dialog.
     static void answerDialog(const std::string& path);
 
     std::string label(const QString& name) { return find<QLabel>(name).text().toStdString(); }
-    [[nodiscard]] PanelPlot& plot(std::size_t index) const { return *window.page().view()->plots().at(index); }
+    [[nodiscard]] PanelPlot& plot(std::size_t index) const { return *window.tab().view()->plots().at(index); }
     /// Where a point of a panel lies on its canvas.
     [[nodiscard]] QPoint pixel(std::size_t panel, double x, double y) const;
     [[nodiscard]] QColor colourAt(std::size_t panel, double x, double y) const;
     void clickAt(std::size_t panel, double x, double y);
 
+    void drag(std::size_t panel, QPointF from, QPointF to);
+
     MainWindow window;
+    int actions = 0; ///< Clicks, drags, choices in lists, typed entries and answered dialogs.
 };
 
 /// Uses the display where there is one, and settings of its own.

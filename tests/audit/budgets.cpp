@@ -40,14 +40,15 @@ const std::map<std::string, Budget> budgets{
     {"E1", {24, 12, 85, 1'151'000'000, 140'000}},
 };
 
-/// The loads of the sample kernels are an index and a value for each sample.
+/// The loads of the sample kernels are an index and a value for each sample. The loop of fitVoxels with the most loads
+/// is the one that allows for a gap, whose steps depend on each other.
 const std::map<std::string, LoopBudget> loopBudgets{
     {"reduce", {8, 5.5}},       {"merge", {8, 1}},         {"power", {32, 0}},
     {"fold", {2, 2}},           {"rows", {24, 0}},         {"columns", {12, 0.05}},
     {"addPlanes", {16, 2}},     {"fit", {8, 5}},           {"pack", {8, 4}},
     {"addRings", {4, 6}},       {"addTotals", {4, 1}},     {"groupStatistics", {20, 2.1}},
     {"packResiduals", {16, 2}}, {"packDesigns", {8, 0.5}}, {"screen", {8, 0, 64}},
-    {"recheck", {16, 1.5}},     {"fitVoxels", {8, 3}},     {"multiplyColumns", {8, 15}},
+    {"recheck", {16, 1.5}},     {"fitVoxels", {3, 1}},     {"multiplyColumns", {8, 15}},
     {"weighRefits", {16, 3}},
 };
 

@@ -54,7 +54,7 @@ private slots:
     {
         const auto gpu = std::make_shared<StandIn>();
         WindowDriver driver(standInGpus(gpu));
-        driver.open({m_cube});
+        driver.open({m_cube}, Analysis::Profile);
         driver.type("select z", "0");
         driver.click("run");
         const Index uploaded = gpu->uploadedBytes;

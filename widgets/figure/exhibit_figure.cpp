@@ -11,6 +11,17 @@ FigureOptions optionsOf(const Exhibit& exhibit)
     return parseFigureOptions(exhibit.figure, exhibit.request.analysis);
 }
 
+/// A difference says so in its name, since a page or a pin has no title that would.
+Figure figureWithoutPins(const Exhibit& exhibit)
+{
+    if (!exhibit.result->report.isDifference)
+        return unstyledFigureOf(*exhibit.result, optionsOf(exhibit));
+    Result named = *exhibit.result;
+    for (Result::Run& run : named.runs)
+        run.name += " − " + exhibit.request.minus;
+    return unstyledFigureOf(named, optionsOf(exhibit));
+}
+
 /// As it must be to stand alone, away from the neighbours that it shared a legend with.
 FigurePanel panelOf(const Exhibit& exhibit, Names& warnings)
 {
@@ -33,10 +44,9 @@ FigurePanel panelOf(const Exhibit& exhibit, Names& warnings)
 
 Figure unstyledFigureOf(const Exhibit& exhibit)
 {
-    Figure figure = unstyledFigureOf(*exhibit.result, optionsOf(exhibit));
+    Figure figure = figureWithoutPins(exhibit);
     for (std::size_t pin = 0; pin < exhibit.pins.size(); ++pin)
-        addPinned(figure, unstyledFigureOf(*exhibit.pins[pin].result, optionsOf(exhibit.pins[pin])),
-                  nameOfPin(exhibit, pin));
+        addPinned(figure, figureWithoutPins(exhibit.pins[pin]), nameOfPin(exhibit, pin));
     return figure;
 }
 

@@ -111,7 +111,8 @@ private:
     [[nodiscard]] std::string placeAlong(int axis) const
     {
         const Dimension& along = m_field.dims[axis];
-        const bool hasOwnName = along.role == Role::Z || along.metric != Metric::Linear;
+        const bool isNamed = along.hasCoordinates() || !along.caption.empty();
+        const bool hasOwnName = isNamed && (along.role == Role::Z || along.metric != Metric::Linear);
         return along.size == 1 ? ""
                                : fmt::format("{} = {}", hasOwnName ? lowerCase(figureAxis(along).name) : along.name,
                                              along.format(along.node(m_cursor[axis])));

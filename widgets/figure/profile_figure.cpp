@@ -100,7 +100,7 @@ void addBounds(FigurePanel& panel, const std::vector<Values>& bounds, bool asBan
         beside.spread.push_back((bounds[1][i] - bounds[0][i]) / 2);
     }
     beside.style = Curve::Style::Band;
-    panel.bandName = main.spread.empty() ? "min to max" : "± 1 standard deviation; min to max";
+    panel.bandName = main.spread.empty() ? "min to max" : "± std; min to max";
     panel.faintName.clear();
     panel.curves.push_back(std::move(beside));
 }
@@ -122,7 +122,7 @@ FigurePanel curvePanel(const Dataset& result, const Variable& variable, const Fi
                     .quantity = panel.y.name};
         if (const Variable* deviation = statisticOf(result, variable, Statistic::Std)) {
             curve.spread = lineOf(*deviation, cut.index, along);
-            panel.bandName = "± 1 standard deviation";
+            panel.bandName = "± std";
         }
         panel.curves.push_back(curve);
         std::vector<Values> bounds;

@@ -15,7 +15,7 @@ void colourByRun(FigurePanel& panel, const std::string& name, int colour, bool i
         if (!isAlone)
             curve.dashes = std::exchange(curve.colour, colour);
         if (!curve.label.empty())
-            curve.label = isAlone ? curve.label : fmt::format("{}, {}", name, curve.label);
+            curve.label = fmt::format("{}, {}", name, curve.label);
         else if (!hasLabels && !std::exchange(isNamed, true))
             curve.label = name;
     }
@@ -72,8 +72,6 @@ Figure runsFigure(const Result& result, const FigureOptions& options,
         throw UsageError("The runs have different axes, so they cannot share a figure. Select or average the axis that "
                          "only one has.");
     Figure figure{.notes = figures[0].notes, .warnings = figures[0].warnings};
-    if (result.runs.size() == 1)
-        figure.title = result.runs[0].name;
     for (std::size_t place = 0; place < figures[0].panels.size(); ++place) {
         std::vector<FigurePanel> panels;
         for (Figure& each : figures) {

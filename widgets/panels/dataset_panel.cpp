@@ -59,7 +59,7 @@ DatasetPanel::DatasetPanel(FormulaBox::Explainer explain)
     connect(m_edit, &QToolButton::clicked, this, &DatasetPanel::editFormula);
     connect(m_delete, &QToolButton::clicked, this, &DatasetPanel::deleteFormula);
     connect(m_formula, &FormulaBox::accepted, this, [this](const QString& text) { acceptFormula(text.toStdString()); });
-    connect(m_formula, &FormulaBox::cleared, this, [this] { m_edited.clear(); });
+    connect(m_formula, &FormulaBox::finished, this, [this] { m_edited.clear(); });
 }
 
 void DatasetPanel::layOut()
@@ -77,7 +77,7 @@ void DatasetPanel::layOut()
     m_fields->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_fields->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_fields->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_fields->header()->setMaximumSectionSize(320);
+    m_fields->header()->setMinimumSectionSize(20);
     m_details->setMaximumHeight(5 * m_details->fontMetrics().lineSpacing());
     m_details->setAlignment(Qt::AlignTop);
     auto* layout = new QGridLayout(this);
@@ -144,6 +144,7 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
     m_fields->clear();
     m_listedFormulas.clear();
     m_dataset = dataset;
+    m_offered = offered;
     Names completions;
     const auto addFields = [&](bool auxiliary) {
         for (const Variable& field : dataset.variables) {
@@ -163,6 +164,7 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
     italic.setItalic(true);
     for (const Definition& definition : offered) {
         QTreeWidgetItem* item = addItem(qt(definition.name));
+        item->setFirstColumnSpanned(true);
         item->setFont(NameColumn, italic);
         item->setData(NameColumn, meaningRole, qt(definition.description));
         item->setToolTip(NameColumn, plainToolTip(trimmed(definition.description + "\n" + definition.text)));
@@ -175,6 +177,21 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
     m_formula->setNames(completions);
     const std::string leading = leadingField(dataset);
     restore({.chosen = {leading}, .shown = leading});
+}
+
+void DatasetPanel::setOffered(const std::vector<Definition>& offered)
+{
+    if (std::ranges::equal(offered, m_offered, {}, &Definition::text, &Definition::text))
+        return;
+    const State before = m_state;
+    const std::string current = textOf(m_fields->currentItem());
+    setDataset(Dataset(m_dataset), offered);
+    m_state = before;
+    std::erase_if(m_state.formulas, [&](const std::string& text) { return itemOf(text) != nullptr; });
+    for (const std::string& quantity : before.chosen)
+        list(quantity);
+    showState();
+    m_fields->setCurrentItem(itemOf(current));
 }
 
 void DatasetPanel::showOverridden(const Dataset& dataset)
@@ -279,8 +296,11 @@ void DatasetPanel::deleteFormula()
 
 void DatasetPanel::commit()
 {
+    const bool hasOtherFormulas = m_listedFormulas != m_state.formulas;
     showState();
     emit changed();
+    if (hasOtherFormulas)
+        emit formulasChanged();
 }
 
 void DatasetPanel::showState()
@@ -289,9 +309,12 @@ void DatasetPanel::showState()
     if (m_listedFormulas != m_state.formulas) {
         for (std::size_t row = 0; row < m_listedFormulas.size(); ++row)
             delete m_fields->takeTopLevelItem(0);
-        for (const std::string& formula : std::views::reverse(m_listedFormulas = m_state.formulas))
-            m_fields->insertTopLevelItem(
-                0, m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(addItem(qt(formula)))));
+        m_listedFormulas = m_state.formulas;
+        for (const std::string& formula : std::views::reverse(m_listedFormulas)) {
+            QTreeWidgetItem* item = m_fields->takeTopLevelItem(m_fields->indexOfTopLevelItem(addItem(qt(formula))));
+            m_fields->insertTopLevelItem(0, item);
+            item->setFirstColumnSpanned(true);
+        }
     }
     QColor tint = palette().color(QPalette::Highlight);
     for (int row = 0; row < m_fields->topLevelItemCount(); ++row) {

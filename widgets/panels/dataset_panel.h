@@ -32,6 +32,9 @@ public:
     /// Lists the fields and the named quantities that fit them, and chooses one that matters.
     void setDataset(const Dataset& dataset, const std::vector<Definition>& offered);
 
+    /// Keeps all that is chosen.
+    void setOffered(const std::vector<Definition>& offered);
+
     /// The same dataset with the user's overrides, for the explanations.
     void showOverridden(const Dataset& dataset);
 
@@ -47,6 +50,8 @@ public:
 
 signals:
     void changed();
+    /// So other ready-made quantities may fit.
+    void formulasChanged();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -72,6 +77,7 @@ private:
 
     FormulaBox::Explainer m_explain;
     Dataset m_dataset;
+    std::vector<Definition> m_offered;
     State m_state;
     Names m_listedFormulas; ///< They are the first rows.
     std::string m_edited; ///< The formula that the box is to replace.

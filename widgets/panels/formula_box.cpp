@@ -22,16 +22,16 @@ FormulaBox::FormulaBox(Explainer explain)
     , m_completer(new QCompleter(QStringList(), this))
 {
     m_edit->setObjectName("formula");
-    m_edit->setPlaceholderText("Add a formula, such as w'T'");
     m_edit->setMaxLength(1 << 17);
     m_completer->setWidget(m_edit);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_edit);
     layout->addWidget(m_status);
+    finish();
     m_status->hide();
     setFocusProxy(m_edit);
-    new QShortcut(QKeySequence::Cancel, m_edit, m_edit, &QLineEdit::clear, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Cancel, m_edit, this, &FormulaBox::finish, Qt::WidgetShortcut);
 
     connect(m_edit, &QLineEdit::textChanged, this, &FormulaBox::check);
     connect(m_edit, &QLineEdit::textEdited, this, &FormulaBox::offerCompletions);
@@ -41,14 +41,22 @@ FormulaBox::FormulaBox(Explainer explain)
             return;
         m_completer->popup()->hide();
         emit accepted(m_edit->text().trimmed());
-        m_edit->clear();
+        finish();
     });
 }
 
 void FormulaBox::edit(const QString& formula)
 {
     m_edit->setText(formula);
+    m_edit->setPlaceholderText("In place of " + formula);
     m_edit->setFocus();
+}
+
+void FormulaBox::finish()
+{
+    m_edit->clear();
+    m_edit->setPlaceholderText("Add a formula, such as w'T'");
+    emit finished();
 }
 
 void FormulaBox::setNames(const Names& names)
@@ -59,8 +67,6 @@ void FormulaBox::setNames(const Names& names)
 void FormulaBox::check()
 {
     const std::string text = m_edit->text().toStdString();
-    if (text.empty())
-        emit cleared();
     m_valid = false;
     int errorAt = -1;
     try {

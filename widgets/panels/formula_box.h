@@ -31,9 +31,11 @@ public:
 
 signals:
     void accepted(const QString& formula);
-    void cleared();
+    /// By Enter or by Esc.
+    void finished();
 
 private:
+    void finish();
     void offerCompletions();
     void complete(const QString& name);
     void markError(int position);

@@ -85,8 +85,13 @@ OptionForm::OptionForm(Qt::Orientation orientation)
 
 void OptionForm::addRow(const QString& label, QWidget* control)
 {
-    if (auto* form = qobject_cast<QFormLayout*>(layout()))
-        return label.isEmpty() ? form->addRow(control) : form->addRow(label, control);
+    if (auto* form = qobject_cast<QFormLayout*>(layout())) {
+        if (label.isEmpty())
+            return form->addRow(control);
+        form->addRow(label, control);
+        // So that the forms of one panel line up.
+        return form->labelForField(control)->setMinimumWidth(fontMetrics().horizontalAdvance("Permutations"));
+    }
     if (!label.isEmpty())
         layout()->addWidget(new QLabel(layout()->count() > 0 ? "  " + label : label));
     layout()->addWidget(control);

@@ -62,10 +62,17 @@ PanelEditor::Usuals PanelEditor::usualsOf(const PanelPlot& plot)
     // Other charts are not in the grid's coordinates, and are zoomed instead.
     if (panel.stretch == 0 || !panel.map->chart || panel.map->chart->followsAxes)
         usuals.insert({{"xlim", limitsOf(QwtAxis::XBottom)}, {"ylim", limitsOf(QwtAxis::YLeft)}});
+    // What panels with the same entry here have in common.
+    for (const auto& [axis, options] :
+         {std::pair{&panel.x, Names{"xlabel", "xlim"}}, {&panel.y, Names{"ylabel", "ylim"}}})
+        for (const std::string& option : axis->tight ? options : Names())
+            usuals["shared " + option] = labelOf(*axis);
     if (panel.map) {
         const auto [low, high] = plot.colourLimits();
         usuals.insert({{"colour-label", labelOf(panel.map->scale)},
                        {"limits", {fmt::format("{:.6g}", low), fmt::format("{:.6g}", high)}}});
+        usuals["shared limits"] = usuals["shared colour-label"]
+            = {panel.map->scale.name, usuals["limits"][0], usuals["limits"][1]};
     }
     return usuals;
 }
@@ -105,7 +112,7 @@ void PanelEditor::showPanel()
     }
 }
 
-/// A limit that is left empty stays where it is. Maps that share a colour bar keep sharing it.
+/// A limit that is left empty stays where it is. Panels with one coordinate, or one colour bar, stay alike.
 void PanelEditor::takeEdit(const std::string& option)
 {
     if (m_usuals.empty() || std::ranges::none_of(m_edits[option], &QLineEdit::isModified))
@@ -119,13 +126,12 @@ void PanelEditor::takeEdit(const std::string& option)
             (edit->text().trimmed().isEmpty() ? edit->placeholderText() : edit->text().trimmed()).toStdString());
     }
     const Usuals& own = m_usuals[m_panel->currentIndex()];
-    const auto sharesBar = [&](const Usuals& other) {
-        return (option == "limits" || option == "colour-label") && own.contains("limits") && other.contains("limits")
-               && other.at("limits") == own.at("limits") && other.at("colour-label") == own.at("colour-label");
+    const auto shares = [&, key = "shared " + option](const Usuals& other) {
+        return own.contains(key) && other.contains(key) && other.contains(option) && other.at(key) == own.at(key);
     };
     Names entries = splitEntries(setting(m_settings, option), m_usuals.size());
     for (std::size_t panel = 0; panel < entries.size(); ++panel)
-        if (&m_usuals[panel] == &own || sharesBar(m_usuals[panel]))
+        if (&m_usuals[panel] == &own || shares(m_usuals[panel]))
             entries[panel] = isGiven ? join(parts, ":") : "";
     emit edited(option, joinedEntries(entries));
 }

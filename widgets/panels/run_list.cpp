@@ -26,6 +26,7 @@ RunList::RunList()
     QToolButton* add = toolButton("addRun", "Add run…", "Open another run, to draw beside this one or to subtract");
     nameAsOption(*add, "run", "Add run");
     nameAsOption(*m_minus, "minus", "Subtract");
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_list->setObjectName("runs");
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setTextElideMode(Qt::ElideMiddle);

@@ -65,6 +65,11 @@ int TimeBar::position() const
     return m_slider->value();
 }
 
+int TimeBar::last() const
+{
+    return m_slider->maximum();
+}
+
 bool TimeBar::step(int by)
 {
     const int wanted = m_slider->value() + by;

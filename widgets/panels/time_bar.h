@@ -26,6 +26,7 @@ public:
     bool step(int by);
     void rewind() { emit picked(0); }
     [[nodiscard]] int position() const;
+    [[nodiscard]] int last() const;
 
 signals:
     void picked(Index index);

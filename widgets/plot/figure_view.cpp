@@ -25,6 +25,24 @@ std::vector<QRectF> arrangeBeside(const std::vector<PanelPlot*>& plots, const QR
     return boxes;
 }
 
+/// A map that is not wide has more room at the left of the others than above them.
+bool standsAtLeft(const std::vector<Slot>& places, const QRectF& area)
+{
+    return places.size() > 2 && places[0].span + 1 == std::ssize(places) && area.width() > area.height()
+           && aspectOf(places[0].plot->panel()) > 0.7;
+}
+
+std::vector<QRectF> arrangeAtLeft(const std::vector<PanelPlot*>& plots, const QRectF& area)
+{
+    const double left = 0.6 * area.width();
+    std::vector<Slot> column;
+    for (PanelPlot* plot : std::span(plots).subspan(1))
+        column.push_back({.row = static_cast<int>(column.size()), .plot = plot});
+    std::vector<QRectF> boxes = arrange(column, area.adjusted(left + 14, 0, 0, 0));
+    boxes.insert(boxes.begin(), arrange({{.plot = plots[0]}}, {area.topLeft(), QSizeF(left, area.height())})[0]);
+    return boxes;
+}
+
 } // namespace
 
 FigureView::FigureView(const QString& hint)
@@ -121,8 +139,11 @@ void FigureView::layOut()
     std::vector<Slot> places = slotsOf(m_outline);
     for (std::size_t index = 0; index < places.size(); ++index)
         places[index].plot = m_plots[index];
-    const std::vector<QRectF> boxes
-        = place == Companion::Beside ? arrangeBeside(m_plots, area, companion) : arrange(places, area);
+    std::vector<QRectF> boxes;
+    if (place == Companion::Beside)
+        boxes = arrangeBeside(m_plots, area, companion);
+    else
+        boxes = standsAtLeft(places, area) ? arrangeAtLeft(m_plots, area) : arrange(places, area);
     for (std::size_t index = 0; index < m_plots.size(); ++index) {
         m_plots[index]->setGeometry(boxes[index].toRect());
         m_plots[index]->updateLayout();

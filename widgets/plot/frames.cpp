@@ -8,7 +8,7 @@
 namespace halocline {
 namespace {
 
-constexpr double space = 10;
+constexpr double space = 14;
 constexpr double leastFrame = 30;
 
 QMarginsF marginsBetween(const QRectF& box, const QRectF& frame)
@@ -69,6 +69,7 @@ public:
             weighRows();
             weighColumns();
         }
+        lowerToMaps();
         std::vector<QRectF> boxes;
         for (const Slot& place : m_places) {
             boxes.push_back(boxOf(place));
@@ -141,6 +142,19 @@ private:
                 = aspectIn(place) > 0
                       ? m_columns.weights[place.column] * (room - left * static_cast<double>(others)) / wanted
                       : left;
+    }
+
+    /// Where a map in a single row lacks the width to fill it, its neighbours become as low as it is.
+    void lowerToMaps()
+    {
+        double highest = 0;
+        for (const Slot& place : m_places)
+            highest = std::max(highest, aspectIn(place) * boxOf(place).marginsRemoved(marginsOf(place)).width());
+        const double spare = m_rows.frameOf(0, m_area.height()) - highest;
+        if (m_rows.weights.size() > 1 || highest == 0 || spare <= 0)
+            return;
+        m_rows.before[0] += spare / 2;
+        m_rows.after[0] += spare / 2;
     }
 
     const std::vector<Slot>& m_places;

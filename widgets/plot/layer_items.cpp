@@ -169,7 +169,7 @@ private:
     const Arrows& m_arrows;
 };
 
-/// At the centres of cells, thinned so that the dots stay some pixels apart.
+/// Large cells get one each, and small ones share those of an even mesh.
 class Stipple final : public QwtPlotItem {
 public:
     explicit Stipple(const HeatMap& map)
@@ -184,13 +184,18 @@ public:
         constexpr double leastPixels = 5;
         painter->setPen(QPen(QColor(255, 255, 255, 170), 0.5));
         painter->setBrush(Qt::black);
+        const auto [left, right, bottom, top] = drawnBounds(m_map);
+        const double area
+            = std::abs((x.transform(right) - x.transform(left)) * (y.transform(top) - y.transform(bottom)));
+        const bool areSmall = area < leastPixels * leastPixels * static_cast<double>(m_map.values.size());
         std::set<std::pair<int, int>> taken;
         for (std::size_t cell = 0; const MapPoint centre : drawnCentres(m_map)) {
             if (std::isnan(m_map.stipple[cell++] + centre.x))
                 continue;
-            const QPointF dot(x.transform(centre.x), y.transform(centre.y));
-            if (canvas.contains(dot) && taken.emplace(dot.x() / leastPixels, dot.y() / leastPixels).second)
-                painter->drawEllipse(dot, 1.2, 1.2);
+            const QPointF own(x.transform(centre.x), y.transform(centre.y));
+            const QPoint node = (own / leastPixels).toPoint();
+            if (canvas.contains(own) && taken.emplace(node.x(), node.y()).second)
+                painter->drawEllipse(areSmall ? QPointF(node) * leastPixels : own, 1.2, 1.2);
         }
     }
 
