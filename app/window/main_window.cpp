@@ -139,9 +139,9 @@ void MainWindow::layOutDocks()
     addDockWidget(Qt::RightDockWidgetArea, settings);
     addDockWidget(Qt::BottomDockWidgetArea, timings);
     timings->hide();
-    m_settings->setMinimumWidth(270);
+    m_settings->setMinimumWidth(296);
     resize(QSize(1366, 740).boundedTo(screen()->availableSize()));
-    resizeDocks({dataset, settings}, {215, 280}, Qt::Horizontal);
+    resizeDocks({dataset, settings}, {205, 296}, Qt::Horizontal);
     resizeDocks({timings}, {70}, Qt::Vertical);
 }
 

@@ -144,11 +144,11 @@ void describeSection(Study& study, const Patch& patch, Result& result)
     add("bottom", "m", std::move(bottom)).statistic = Statistic::Bottom;
 }
 
-void finishNewAxes(Result& result, bool holdsValues)
+void finishNewAxes(Result& result, bool checksLevels)
 {
     if (result.report.analysis == Analysis::Field)
         return;
-    if (holdsValues)
+    if (checksLevels)
         warnOfEmptyLevels(result.variables[0], result.warnings);
     for (Variable& variable : result.variables)
         for (Dimension& dim : variable.dims)

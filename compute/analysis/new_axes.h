@@ -28,8 +28,8 @@ private:
 /// Adds where the points of a section lie, and the bottom under them.
 void describeSection(Study& study, const Patch& patch, Result& result);
 
-/// Gives the new axes of a result their own names, and warns of levels that no column reaches. In a team, only the
-/// first process holds the values.
-void finishNewAxes(Result& result, bool holdsValues);
+/// Gives the new axes of a result their own names, and if asked, warns of levels that no column reaches. In a team,
+/// only the first process holds the values for that.
+void finishNewAxes(Result& result, bool checksLevels);
 
 } // namespace halocline

@@ -62,7 +62,7 @@ Result runOn(const std::string& device, const Dataset& dataset, const Request& r
         result = runWithinMemory(withOverrides(dataset, request), request, engine);
     }
     warnOfValidRanges(dataset, engine, result.warnings);
-    finishNewAxes(result, job.team->rank() == 0);
+    finishNewAxes(result, job.team->rank() == 0 && !request.levels->values.empty());
     result.report.device = engine.device().info().id;
     result.report.timings = job.timings;
     return result;

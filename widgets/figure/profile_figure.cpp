@@ -2,6 +2,7 @@
 #include "widgets/figure/builders.h"
 #include "widgets/figure/map_layers.h"
 #include "widgets/figure/slicing.h"
+#include "widgets/figure/span.h"
 
 #include <algorithm>
 
@@ -53,6 +54,21 @@ Plane planeOf(const Variable& variable, bool isCharted)
     return plane;
 }
 
+/// Levels that suit the whole model may go far below a section.
+void endUnderGround(FigurePanel& section, const Curve& ground)
+{
+    Span reach;
+    for (const double height : ground.y)
+        reach.include(height, false);
+    auto [low, high] = std::pair(section.map->yEdges.front(), section.map->yEdges.back());
+    if (section.y.inverted)
+        high = std::min(high, std::lerp(low, reach.high, 1.04));
+    else
+        low = std::max(low, std::lerp(high, reach.low, 1.04));
+    if (low < high)
+        section.y.limits = {low, high};
+}
+
 FigurePanel mapPanel(const Dataset& result, const Variable& variable, const FigureOptions& options,
                      const Scenery* scenery, Figure& figure)
 {
@@ -71,6 +87,7 @@ FigurePanel mapPanel(const Dataset& result, const Variable& variable, const Figu
         Curve ground{.x = bottom->dims[0].nodes, .y = bottom->values(), .style = Curve::Style::Ground};
         ground.x.front() = panel.map->xEdges.front();
         ground.x.back() = panel.map->xEdges.back();
+        endUnderGround(panel, ground);
         panel.curves.push_back(std::move(ground));
     }
     return panel;

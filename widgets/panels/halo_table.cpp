@@ -66,7 +66,7 @@ void HaloTable::setDataset(const Dataset& dataset)
     const auto needsUser = [](const Row& row) {
         return row.axis.haloUnknown || (row.axis.isSpatial() && !row.axis.isNamed && !row.axis.why.halo);
     };
-    m_fold->setChecked(std::ranges::any_of(m_rows, needsUser));
+    m_fold->setChecked(!dataset.geometry && std::ranges::any_of(m_rows, needsUser));
     showReasons(dataset);
 }
 

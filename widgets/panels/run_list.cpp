@@ -65,7 +65,7 @@ std::string RunList::minus() const
 void RunList::setDataset(const Dataset& dataset, const Names& files)
 {
     m_files = files;
-    m_title = dataset.name;
+    m_title = std::filesystem::path(dataset.name).filename().string();
     m_about = trimmed(fmt::format("{}\n{}\n{}", dataset.name, dataset.format, join(dataset.notes, "\n")));
     m_runs = {{usualName(), ""}};
     showRuns({});
@@ -79,7 +79,7 @@ void RunList::showRuns(const std::string& minus)
     m_minus->clear();
     m_minus->addItem("Draw them together");
     for (const auto& [name, path] : m_runs) {
-        auto* item = new QListWidgetItem(qt(name), m_list);
+        auto* item = new QListWidgetItem(qt(m_runs.size() == 1 ? m_title : name), m_list);
         const bool canRename = m_runs.size() > 1 && (!path.empty() || m_files.size() == 1);
         item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, canRename));
         item->setToolTip(
