@@ -51,6 +51,41 @@ inline std::uint32_t withoutPartOf(int cell, std::uint32_t cells)
     }
 }
 
+constexpr std::size_t stepsAtOnce = 256;
+
+/// What each of some voxels finds around it as it is added.
+struct Surroundings {
+    std::array<std::uint32_t, stepsAtOnce> cells{}; ///< Of the cube, those that are there already.
+    std::array<std::uint32_t, stepsAtOnce> first{}; ///< One neighbour among them, or none.
+    std::array<std::uint32_t, stepsAtOnce> others{}; ///< 0 if all neighbours are seen to be joined with that one.
+};
+
+/// With no branch, so that it runs in vectors. A face touches the most other cells, so its flood is the quickest.
+template <int connectivity>
+[[gnu::always_inline]] inline void floodEach(Surroundings& around)
+{
+    for (std::size_t step = 0; step < stepsAtOnce; ++step) {
+        const std::uint32_t cells = around.cells[step];
+        const std::uint32_t faces = cells & neighboursOfCentre<6>;
+        const std::uint32_t starts = faces != 0 ? faces : cells & neighboursOfCentre<connectivity>;
+        std::uint32_t part = around.first[step] = starts & (0 - starts);
+#pragma GCC unroll 3
+        for (int round = 0; round < 3; ++round)
+            part = dilated<connectivity>(part) & cells;
+        around.others[step] = cells & ~part & neighboursOfCentre<connectivity>;
+    }
+}
+
+[[gnu::target_clones("avx2", "default")]] void floodAll(int connectivity, Surroundings& around)
+{
+    if (connectivity == 6)
+        floodEach<6>(around);
+    else if (connectivity == 18)
+        floodEach<18>(around);
+    else
+        floodEach<26>(around);
+}
+
 } // namespace
 
 Lattice::Lattice(std::vector<Axis> axes, int connectivity)
@@ -62,7 +97,8 @@ Lattice::Lattice(std::vector<Axis> axes, int connectivity)
     // The fastest axis always has a rim, since a row of the cube is read as three bits.
     for (std::size_t axis = 3; axis-- > 0 && (axis == 2 || m_axes[axis].size > 1);) {
         m_strides[axis] = static_cast<std::int32_t>(m_places);
-        m_places *= m_axes[axis].size + 2;
+        // Rows start at whole bytes of a map of bits.
+        m_places *= axis == 2 ? ceilDiv(m_axes[axis].size + 2, 8) * 8 : m_axes[axis].size + 2;
         if (m_places > std::numeric_limits<std::int32_t>::max())
             throw Error("Clusters and TFCE take maps of up to 2 billion voxels. Select a part of this one.");
     }
@@ -106,65 +142,79 @@ void ComponentTree::grow(std::span<const std::int32_t> places)
         addAll<26>(places);
 }
 
+/// Neighbours that touch each other are of one part already. So most voxels look up one neighbour, and not 26.
 template <int connectivity>
 void ComponentTree::addAll(std::span<const std::int32_t> places)
 {
-    constexpr std::size_t ahead = 8;
-    for (std::size_t step = 0; step < places.size(); ++step) {
-        const std::int32_t later = places[std::min(step + ahead, places.size() - 1)];
-        __builtin_prefetch(&m_partAt[later], 1);
-        __builtin_prefetch(&m_partAt[later - m_lattice.m_strides[1]]);
-        __builtin_prefetch(&m_partAt[later - m_lattice.m_strides[0]]);
-        add<connectivity>(places[step], static_cast<std::int32_t>(step));
+    Surroundings around;
+    for (std::size_t begin = 0; begin < places.size(); begin += stepsAtOnce) {
+        const std::span some = places.subspan(begin, std::min(stepsAtOnce, places.size() - begin));
+        for (std::size_t own = 0; own < some.size(); ++own) {
+            around.cells[own] = cubeAround(some[own]);
+            forEachImage(some[own], [this](std::uint32_t place) { m_added[place / 8] |= 1U << place % 8; });
+        }
+        floodAll(connectivity, around);
+        const auto firstOf = [&, first = around.first.data()](std::size_t own) {
+            return some[own] + m_lattice.m_offsets[std::countr_zero(first[own] | 1U << 26)];
+        };
+        for (std::size_t own = 0; own < some.size(); ++own) {
+            __builtin_prefetch(&m_partAt[some[own]], 1);
+            __builtin_prefetch(&m_partAt[firstOf(own)]);
+        }
+        for (std::size_t own = 0; own < some.size(); ++own) {
+            const auto step = static_cast<std::int32_t>(begin + own);
+            std::int32_t part = around.first[own] == 0 ? startPart() : join(-1, firstOf(own), step);
+            for (std::uint32_t cells = around.others[own] == 0 ? 0 : around.cells[own];
+                 (cells & around.others[own]) != 0;) {
+                const int cell = std::countr_zero(cells & around.others[own]);
+                cells = withoutPartOf<connectivity>(cell, cells);
+                part = join(part, some[own] + m_lattice.m_offsets[cell], step);
+            }
+            m_parts[part].lastStep = step;
+            forEachImage(some[own], [this, part](std::uint32_t place) { m_partAt[place] = part; });
+        }
     }
 }
 
-/// Neighbours that touch each other are of one part already. So most voxels look up one neighbour, and not 26.
-template <int connectivity>
-inline void ComponentTree::add(std::int32_t place, std::int32_t step)
+inline std::int32_t ComponentTree::startPart()
 {
-    constexpr std::uint32_t cachedFaces = 1U << 4 | 1U << 10 | 1U << 12 | 1U << 14;
-    constexpr std::uint32_t neighbours = neighboursOfCentre<connectivity>;
-    std::int32_t own = -1;
-    for (std::uint32_t cells = cubeAround(place); (cells & neighbours) != 0;) {
-        // A face touches the most other cells, so its flood ends soonest; and the first four are in the cache.
-        const std::uint32_t faces = cells & neighboursOfCentre<6>;
-        const std::uint32_t near = faces & cachedFaces;
-        const std::uint32_t others = faces != 0 ? faces : cells & neighbours;
-        const int cell = std::countr_zero(near != 0 ? near : others);
-        cells = withoutPartOf<connectivity>(cell, cells);
-        const std::int32_t root = rootOf(m_partAt[place + m_lattice.m_offsets[cell]]);
-        if (root == own)
-            continue;
-        const std::int32_t last = m_parts[root].lastStep;
-        const bool isLarger = own < 0 || m_sizes[last] > m_sizes[step];
-        m_next[last] = step;
-        m_sizes[step] += m_sizes[last];
-        if (own >= 0)
-            m_parts[isLarger ? own : root].mergedInto = isLarger ? root : own;
-        own = isLarger ? root : own;
-    }
-    if (own < 0) {
-        own = static_cast<std::int32_t>(m_parts.size());
-        m_parts.push_back({own, step});
-    }
-    m_parts[own].lastStep = step;
-    mark(place, own);
-    if (m_wraps)
-        markImages(place, own, 0);
+    const auto part = static_cast<std::int32_t>(m_parts.size());
+    m_parts.push_back({part, 0});
+    return part;
+}
+
+inline std::int32_t ComponentTree::join(std::int32_t own, std::int32_t neighbour, std::int32_t step)
+{
+    const std::int32_t root = rootOf(m_partAt[neighbour]);
+    if (root == own)
+        return own;
+    const std::int32_t last = m_parts[root].lastStep;
+    const bool isLarger = own < 0 || m_sizes[last] > m_sizes[step];
+    m_next[last] = step;
+    m_sizes[step] += m_sizes[last];
+    if (own >= 0)
+        m_parts[isLarger ? own : root].mergedInto = isLarger ? root : own;
+    return isLarger ? root : own;
 }
 
 inline std::uint32_t ComponentTree::cubeAround(std::int32_t place) const
 {
-    std::uint32_t cells = 0;
-#pragma GCC unroll 9
-    for (int first = 0; first < Lattice::cube; first += 3) {
-        const auto start = static_cast<std::uint32_t>(place + m_lattice.m_offsets[first]);
+    const auto start = static_cast<std::uint32_t>(place - 1);
+    const std::uint8_t* const middle = &m_added[start / 8];
+    const std::ptrdiff_t row = m_lattice.m_strides[1] >> 3;
+    const std::ptrdiff_t plane = m_lattice.m_strides[0] >> 3;
+    const auto bitsAt = [&](std::ptrdiff_t offset) {
         std::uint16_t bits = 0;
-        std::memcpy(&bits, &m_added[start / 8], sizeof bits);
-        cells |= (bits >> start % 8 & 7U) << first;
-    }
-    return cells & m_lattice.m_inside;
+        std::memcpy(&bits, middle + offset, sizeof bits);
+        return std::uint64_t{bits};
+    };
+    // The three rows of a plane are shifted together, and a product then puts their bits side by side.
+    const auto square = [&](std::ptrdiff_t offset) {
+        const std::uint64_t rows = bitsAt(offset - row) | bitsAt(offset) << 16 | bitsAt(offset + row) << 32;
+        return static_cast<std::uint32_t>((rows >> start % 8 & 0x700070007U) * (1U << 26 | 1U << 13 | 1U) >> 26)
+               & 0777U;
+    };
+    return (square(-plane) | square(0) << 9 | square(plane) << 18) & m_lattice.m_inside;
 }
 
 inline std::int32_t ComponentTree::rootOf(std::int32_t part)
@@ -174,27 +224,32 @@ inline std::int32_t ComponentTree::rootOf(std::int32_t part)
     return part;
 }
 
-inline void ComponentTree::mark(std::int32_t place, std::int32_t part)
+template <class Visit>
+inline void ComponentTree::forEachImage(std::int32_t place, const Visit& visit) const
 {
-    m_added[place / 8] |= 1U << place % 8;
-    m_partAt[place] = part;
+    if (m_wraps)
+        visitImages(place, visit, 0);
+    else
+        visit(place);
 }
 
 /// A cell at one end of a periodic axis shows in the rim at the other.
-void ComponentTree::markImages(std::int32_t place, std::int32_t part, std::size_t axis)
+template <class Visit>
+void ComponentTree::visitImages(std::int32_t place, const Visit& visit, std::size_t axis) const
 {
     if (axis == 3)
-        return mark(place, part);
-    markImages(place, part, axis + 1);
+        return visit(place);
+    visitImages(place, visit, axis + 1);
     const auto [size, wraps] = m_lattice.m_axes[axis];
     if (!wraps)
         return;
-    const Index index = place / m_lattice.m_strides[axis] % (size + 2);
+    const std::int32_t outer = axis == 0 ? 0 : m_lattice.m_strides[axis - 1];
+    const Index index = (outer == 0 ? place : place % outer) / m_lattice.m_strides[axis];
     const auto turn = static_cast<std::int32_t>(size * m_lattice.m_strides[axis]);
     if (index == 1)
-        markImages(place + turn, part, axis + 1);
+        visitImages(place + turn, visit, axis + 1);
     if (index == size)
-        markImages(place - turn, part, axis + 1);
+        visitImages(place - turn, visit, axis + 1);
 }
 
 std::vector<std::int32_t> ComponentTree::lastSteps(Index count) const

@@ -60,12 +60,16 @@ private:
 
     template <int connectivity>
     void addAll(std::span<const std::int32_t> places);
-    template <int connectivity>
-    void add(std::int32_t place, std::int32_t step);
+    std::int32_t startPart();
+
+    /// Joins a step's part, or -1 while it has none, with that at a place. Gives the root of both.
+    std::int32_t join(std::int32_t own, std::int32_t neighbour, std::int32_t step);
     [[nodiscard]] std::uint32_t cubeAround(std::int32_t place) const;
     std::int32_t rootOf(std::int32_t part);
-    void mark(std::int32_t place, std::int32_t part);
-    void markImages(std::int32_t place, std::int32_t part, std::size_t axis);
+    template <class Visit>
+    void forEachImage(std::int32_t place, const Visit& visit) const;
+    template <class Visit>
+    void visitImages(std::int32_t place, const Visit& visit, std::size_t axis) const;
 
     const Lattice& m_lattice;
     bool m_wraps;

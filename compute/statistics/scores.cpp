@@ -54,10 +54,24 @@ double scoreOfBothTails(double minusLog10P)
 
 ScoreCurve::ScoreCurve(std::function<double(double)> exact, double reach)
     : m_exact(std::move(exact))
-    , m_nodes(static_cast<std::size_t>(reach * perUnit) + 4)
+    , m_pieces(static_cast<std::size_t>(reach * perUnit) + 2)
+    , m_end(static_cast<float>(m_pieces.size()))
 {
-    for (std::size_t node = 0; node < m_nodes.size(); ++node)
-        m_nodes[node] = std::max(m_exact(static_cast<double>(node) / perUnit), -2.0);
+    std::vector<double> nodes(m_pieces.size() + 2);
+    for (std::size_t node = 0; node < nodes.size(); ++node)
+        nodes[node] = std::max(m_exact(static_cast<double>(node) / perUnit), -2.0);
+    // Each goes through the four nodes around it. The first has none before it, and takes the next one's cubic.
+    for (std::size_t piece = 0; piece < m_pieces.size(); ++piece) {
+        const double* const y = &nodes[std::max<std::size_t>(piece, 1) - 1];
+        const double start = piece == 0 ? 0 : 1;
+        const double second = (y[2] - 2 * y[1] + y[0]) / 2;
+        const double cubic = (y[3] - 3 * (y[2] - y[1]) - y[0]) / 6;
+        const double square = second - 3 * cubic;
+        const double slope = y[1] - y[0] - second + 2 * cubic;
+        std::ranges::transform(
+            std::array{nodes[piece], slope + start * (2 * square + 3 * cubic), square + start * 3 * cubic, cubic},
+            m_pieces[piece].begin(), [](double value) { return static_cast<float>(value); });
+    }
 }
 
 } // namespace halocline

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -15,31 +15,29 @@ double scoreOfKnownTail(double p, double minusLog10P);
 /// The size of the score of a t whose two tails together have this −log10.
 double scoreOfBothTails(double minusLog10P);
 
-/// A smooth score as a function of x ≥ 0, by cubic pieces, to about 1e-7. Scores under −2 count as −2.
+/// A smooth score as a function of x ≥ 0, by cubic pieces, in float32. Scores under −2 count as −2.
 class ScoreCurve {
 public:
     /// Past `reach` it calls the function itself.
     ScoreCurve(std::function<double(double)> exact, double reach);
 
-    [[nodiscard]] double operator()(double x) const
+    [[nodiscard]] float operator()(float x) const
     {
-        const double place = x * perUnit;
-        if (!(place < static_cast<double>(m_nodes.size() - 3)))
-            return m_exact(x);
-        const int first = std::max(static_cast<int>(place) - 1, 0);
-        const double* const y = &m_nodes[first];
-        const double u = place - first;
-        // Newton's form, from the forward differences.
-        const double second = y[2] - 2 * y[1] + y[0];
-        const double third = y[3] - 3 * (y[2] - y[1]) - y[0];
-        return y[0] + u * (y[1] - y[0] + (u - 1) * 0.5 * (second + (u - 2) * (1.0 / 3) * third));
+        const float place = x * perUnit;
+        if (!(place < m_end))
+            return static_cast<float>(m_exact(x));
+        const int piece = static_cast<int>(place);
+        const float u = place - static_cast<float>(piece);
+        const auto& [a, b, c, d] = m_pieces[piece];
+        return a + u * (b + u * (c + u * d));
     }
 
 private:
-    static constexpr double perUnit = 32;
+    static constexpr float perUnit = 32;
 
     std::function<double(double)> m_exact;
-    std::vector<double> m_nodes;
+    std::vector<std::array<float, 4>> m_pieces; ///< The coefficients of each, from the constant one.
+    float m_end = 0; ///< Their number.
 };
 
 } // namespace halocline

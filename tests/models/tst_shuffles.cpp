@@ -141,7 +141,8 @@ private slots:
         const auto exact = [](double x) { return scoreOfTail(minusLog10Tail(x * x / 3, 3, 7)); };
         const ScoreCurve curve(exact, 8);
         for (int step = 0; step < 1000; ++step)
-            VERIFY_CLOSE(Values{std::max(curve(step / 97.0), 0.0)}, {std::max(exact(step / 97.0), 0.0)}, 2e-7, 1);
+            VERIFY_CLOSE(Values{std::max(curve(static_cast<float>(step) / 97), 0.0F)},
+                         {std::max(exact(step / 97.0), 0.0)}, 4e-7, 1);
     }
 
     void falseDiscoveryRatesMatchTheirDefinition_data() { addSeedRows(40, 0); }

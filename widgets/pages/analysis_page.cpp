@@ -15,6 +15,9 @@ std::vector<Option> figureOptionsOf(Analysis analysis, bool above)
     for (const Option& option : figureOptions())
         if (option.serves(analysis) && ((option.aboveFigure & only(analysis)) != 0) == above)
             options.push_back(option);
+    // A tab that does not have it above its figure has only one view.
+    if (const auto view = std::ranges::find(options, "view", &Option::name); view != options.end() && !above)
+        view->place = Option::Place::Nowhere;
     return options;
 }
 

@@ -30,7 +30,7 @@ FigureDialog::FigureDialog(const std::vector<Option>& options, const FigureView&
     buttons->button(QDialogButtonBox::Close)->setAutoDefault(false);
     (new QVBoxLayout(this))->addWidget(tabs);
     layout()->addWidget(buttons);
-    setMinimumWidth(460);
+    setMinimumWidth(420);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::hide);
     connect(m_form, &OptionForm::changed, this, &FigureDialog::changed);
     connect(m_panels, &PanelEditor::edited, this, &FigureDialog::takeEdit);
@@ -71,6 +71,9 @@ void FigureDialog::refresh()
 
 void FigureDialog::showEvent(QShowEvent* event)
 {
+    // At first over the settings, so that the figure stays in view.
+    if (!testAttribute(Qt::WA_Moved))
+        move(parentWidget()->window()->geometry().topRight() + QPoint(-width() - 8, 90));
     QDialog::showEvent(event);
     refresh();
 }

@@ -203,6 +203,18 @@ public:
     {
         return qCeil(entry.title().textSize(font()).height()) + 2;
     }
+
+protected:
+    /// In the middle of its row, so that an overline has room.
+    void drawLegendData(QPainter* painter, const QwtPlotItem* item, const QwtLegendData& entry,
+                        const QRectF& row) const override
+    {
+        QwtText title = entry.title();
+        title.setRenderFlags(Qt::AlignLeft | Qt::AlignVCenter);
+        QwtLegendData centred = entry;
+        centred.setValue(QwtLegendData::TitleRole, QVariant::fromValue(title));
+        QwtPlotLegendItem::drawLegendData(painter, item, centred, row);
+    }
 };
 
 double fractionOf(double value, Span span, const FigureAxis& axis)

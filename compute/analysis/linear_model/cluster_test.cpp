@@ -18,7 +18,7 @@ namespace {
 class EvidenceScores {
 public:
     explicit EvidenceScores(const TestDesign& design)
-        : m_rootOfFreedom(std::sqrt(static_cast<double>(design.basis.df2())))
+        : m_rootOfFreedom(std::sqrt(static_cast<float>(design.basis.df2())))
         , m_ofComplete([score = design.isSigned ? scoreOfBothTails : scoreOfTail,
                         df1 = static_cast<double>(design.basis.df1()), df2 = static_cast<double>(design.basis.df2())](
                            double x) { return score(minusLog10Tail(x * x / df1, df1, df2)); },
@@ -29,24 +29,25 @@ public:
     {
     }
 
-    [[nodiscard]] double of(double size, FitKind kind) const
+    [[nodiscard]] float of(float size, FitKind kind) const
     {
         return kind == FitKind::FitComplete ? m_ofComplete(size * m_rootOfFreedom) : m_ofOthers(size);
     }
 
     /// No evidence up to this size passes the score.
-    [[nodiscard]] double sizeUnder(double score, FitKind kind) const
+    [[nodiscard]] float sizeUnder(double score, FitKind kind) const
     {
-        double size = 0;
-        for (double step = 2; step > 1e-3; step /= 2)
-            size += of(size + step, kind) < score - 1e-3 ? step : 0;
+        float size = 0;
+        for (int halvings = 0; halvings < 11; ++halvings)
+            if (const float larger = size + std::ldexp(2.0F, -halvings); of(larger, kind) < score - 1e-3)
+                size = larger;
         return size;
     }
 
 private:
     static constexpr double reach = 6;
 
-    double m_rootOfFreedom;
+    float m_rootOfFreedom;
     ScoreCurve m_ofComplete, m_ofOthers;
 };
 
@@ -62,10 +63,10 @@ void sortDownward(std::span<Raised> voxels, std::vector<Raised>& spare)
 {
     constexpr unsigned bits = 11;
     constexpr unsigned digit = (1U << bits) - 1;
-    static constexpr float reach = 8;
+    static constexpr float reach = 4;
     const auto rankOf = [](Raised voxel) {
-        return static_cast<unsigned>(
-            static_cast<int>((reach - std::min(voxel.height, reach)) * ((1U << 2 * bits) - 8) / reach));
+        constexpr int lowest = (1 << 2 * bits) - 1;
+        return static_cast<unsigned>(std::max(lowest - static_cast<int>(voxel.height * (lowest / reach)), 0));
     };
     std::array<std::uint32_t, digit + 1> low{};
     std::array<std::uint32_t, digit + 1> high{};
@@ -127,8 +128,9 @@ private:
     void collect(const ClusterTest::MapPart& part, Index shuffle)
     {
         const auto* evidence = reinterpret_cast<const float*>(part.evidence.get()) + shuffle * part.places->size();
-        const double floor = m_rule.floor();
-        const double least = m_scores.sizeUnder(floor, part.kind);
+        const auto floor = static_cast<float>(m_rule.floor());
+        const FitKind kind = part.kind;
+        const float least = m_scores.sizeUnder(floor, part.kind);
         for (std::size_t sign = 0; sign < 2; ++sign)
             m_raised[sign].resize(std::max(m_raised[sign].size(), m_counts[sign] + part.places->size() + 1));
         Raised* up = &m_raised[0][m_counts[0]];
@@ -138,9 +140,9 @@ private:
             const float own = *evidence++;
             if (!(std::abs(own) > least))
                 continue;
-            const double score = m_scores.of(std::abs(own), part.kind);
-            const auto height = static_cast<float>(std::min(score, ClusterRule::highestScore));
-            *up = *down = {height, place};
+            const float height = std::min<float>(m_scores.of(std::abs(own), kind), ClusterRule::highestScore);
+            *up = {height, place};
+            *down = {height, place};
             const auto counts = static_cast<int>(height > floor);
             const auto isDown = static_cast<int>(own < negative);
             up += counts * (1 - isDown);
