@@ -113,11 +113,12 @@ void MainWindow::layOut()
     auto* centre = new QGridLayout(centralWidget());
     centre->setContentsMargins({});
     centre->setSpacing(2);
-    centre->addWidget(m_message, 0, 0);
-    centre->addWidget(m_locate, 0, 1);
-    centre->addWidget(m_replayed, 1, 0, 1, 2);
-    centre->addWidget(m_centre, 2, 0, 1, 2);
-    centre->setRowStretch(2, 1);
+    // Messages come and go, so they stand where they move no tab.
+    centre->addWidget(m_replayed, 0, 0, 1, 2);
+    centre->addWidget(m_centre, 1, 0, 1, 2);
+    centre->addWidget(m_message, 2, 0);
+    centre->addWidget(m_locate, 2, 1);
+    centre->setRowStretch(1, 1);
     centre->setColumnStretch(0, 1);
     showMessage();
     m_replayed->hide();
@@ -299,6 +300,9 @@ bool MainWindow::isSettled() const
 
 void MainWindow::start(Workspace::Action action)
 {
+    // A table may have been edited since its preview.
+    if (m_workspace.hasDataset())
+        page().preview(m_workspace.dataset(), request());
     m_workspace.setRequest(request());
     m_workspace.start(action);
 }

@@ -17,7 +17,8 @@ void Session::open(const Request& request, const std::optional<Recipe>& recipe)
             all.pins = runAll(m_service, recipe->pins, job);
             all.page = runAll(m_service, recipe->page, job);
         }
-        all.dataset = m_service.open(request);
+        m_service.open(request);
+        all.dataset = m_service.lend();
         all.devices = m_service.deviceNames();
         all.readyMade = offeredQuantities(all.dataset, request);
         all.offer = offerFor(all.dataset, all.readyMade);

@@ -61,8 +61,10 @@ void MainWindow::makeFileMenu()
 void MainWindow::makeExportEntries(QMenu& file)
 {
     file.addAction("&Save Recipe…", QKeySequence::Save, this, [this] { m_exporter.chooseRecipeFile(); });
-    addTool(file.addAction("&Export…", QKeySequence("Ctrl+E"), this, [this] { m_exporter.chooseExport(); }), "export",
-            "Export");
+    addTool(file.addAction("&Export…", QKeySequence("Ctrl+Shift+E"), this, [this] { m_exporter.chooseExport(); }),
+            "export", "Export");
+    // A line of text takes Ctrl+E for itself.
+    file.actions().back()->setShortcuts({QKeySequence("Ctrl+Shift+E"), QKeySequence("Ctrl+E")});
     file.addAction("Export Pea&ks…", this, [this] { m_exporter.choosePeaksFile(); });
     file.addAction("Export C&lusters…", this, [this] { m_exporter.chooseClustersFile(); });
     file.addAction("Export &3D View…", this, [this] { m_exporter.chooseSceneFile(); });

@@ -5,8 +5,11 @@
 #include "compute/request/open_inputs.h"
 #include "compute/request/runs.h"
 #include "compute/service/analyse.h"
+#include "compute/service/borrowed.h"
 #include "compute/service/recipe.h"
 #include "compute/service/run_results.h"
+
+#include <set>
 
 namespace halocline {
 namespace {
@@ -20,6 +23,18 @@ Request firstRunOf(const Request& request)
     first.files = first.files.empty() && !first.runs.empty() ? runsOf(first)[0].request.files : first.files;
     first.runs.clear();
     return first;
+}
+
+bool shareAFile(const Request& a, const Request& b)
+{
+    const auto filesOf = [](const Request& request) {
+        std::set<std::filesystem::path> files;
+        std::error_code unreachable;
+        for (const std::string& path : inputPaths(request))
+            files.insert(std::filesystem::weakly_canonical(path, unreachable));
+        return files;
+    };
+    return std::ranges::any_of(filesOf(a), [others = filesOf(b)](const auto& file) { return others.contains(file); });
 }
 
 Result withOtherUnderlay(Result map, const Request& request)
@@ -47,16 +62,39 @@ void Service::expectManyRequests()
 Dataset Service::open(const Request& request)
 {
     const Request first = firstRunOf(request);
-    m_dataset = first.files.empty() ? makeDemo() : openFiles(first);
+    // HDF5 would share what it knows of a file that is open already, though the file may have changed since.
+    const bool staysOpen = m_opened && shareAFile(*m_opened, request) && close();
+    Dataset dataset = first.files.empty() ? makeDemo() : openFiles(first);
+    close();
+    m_dataset = std::move(dataset);
+    if (staysOpen && !m_dataset.geometry)
+        m_dataset.warnings.emplace_back("An earlier result keeps this file open, so new sizes or coordinates may not "
+                                        "show. If the file has changed, start Halocline again.");
+    m_opened = request;
+    if (m_expectsMany)
+        m_devices.keepGpuReady();
+    return m_dataset;
+}
+
+bool Service::close()
+{
+    std::vector<std::weak_ptr<const ArraySource>> sources;
+    for (const Variable& variable : m_dataset.variables)
+        sources.emplace_back(variable.source);
+    m_opened.reset();
+    m_dataset = {};
+    m_lent.reset();
     m_otherRuns.clear();
     m_lastMap.reset();
     m_scenery.forget();
-    m_opened = request;
-    if (m_expectsMany) {
+    if (m_expectsMany)
         m_devices.forgetFields();
-        m_devices.keepGpuReady();
-    }
-    return m_dataset;
+    return m_expectsMany && !std::ranges::all_of(sources, &std::weak_ptr<const ArraySource>::expired);
+}
+
+Dataset Service::lend()
+{
+    return borrowedFrom(m_lent = std::make_shared<const Dataset>(m_dataset));
 }
 
 const Dataset& Service::datasetFor(const Request& request)
@@ -97,6 +135,8 @@ Result Service::runEach(const Request& request, const Job& job)
         opened.emplace_back(each.request, kept == m_otherRuns.end() ? openFiles(each.request) : kept->second);
     }
     m_otherRuns = opened;
+    m_opened->runs = request.runs;
+    m_opened->files = request.files;
     std::vector<Result::Run> results;
     Job part = job;
     part.progress = [&](double fraction) {

@@ -22,6 +22,9 @@ public:
     /// gives the first. Reads no field.
     Dataset open(const Request& request);
 
+    /// The dataset that is open, in a form that a front end may keep without keeping its files open.
+    Dataset lend();
+
     // These open the request's files, unless they are open.
     Result run(const Request& request, const Job& job = {});
     Comparison compare(const Request& request, const Job& job = {});
@@ -41,6 +44,8 @@ public:
 
 private:
     const Dataset& datasetFor(const Request& request);
+    /// Returns whether a result still has one of its arrays.
+    bool close();
     Result runEach(const Request& request, const Job& job);
     Result withScenery(Result result, const Dataset& dataset, const Request& request, const Job& job);
     Result remembered(const Request& request, Result result);
@@ -51,6 +56,7 @@ private:
     bool m_expectsFigures = false;
     std::optional<Request> m_opened;
     Dataset m_dataset;
+    std::shared_ptr<const Dataset> m_lent;
     std::vector<std::pair<Request, Dataset>> m_otherRuns;
     std::optional<std::pair<Request, Result>> m_lastMap;
 };

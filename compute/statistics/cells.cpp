@@ -68,6 +68,20 @@ void checkDoubtfulCommas(const std::string& name, const Names& cells, Names& war
                         name, withCommas[0]));
 }
 
+/// Such a number stands for "missing" in many files, but only where it lies far from all the others.
+void warnOfMissingCodes(const std::string& name, const std::vector<double>& numbers, Names& warnings)
+{
+    for (const double code : {-9, -99, -999, -9999, 999, 9999}) {
+        const auto isNear
+            = [&](double number) { return number != code && (code < 0 ? number < 0 : number > code / 5); };
+        if (std::ranges::count(numbers, code) > 0 && std::ranges::none_of(numbers, isNear))
+            addOnce(warnings,
+                    fmt::format("Column '{}' holds {:g}, which is taken as a number. If it means that a value "
+                                "is missing, write NA.",
+                                name, code));
+    }
+}
+
 } // namespace
 
 bool isMissing(const std::string& cell)
@@ -106,6 +120,7 @@ std::optional<std::vector<double>> numbersIn(const std::string& name, const Name
     std::vector<double> numbers;
     for (auto next = present.begin(); const std::string& cell : cells)
         numbers.push_back(isMissing(cell) ? gap : *read(*next++));
+    warnOfMissingCodes(name, numbers, warnings);
     return numbers;
 }
 

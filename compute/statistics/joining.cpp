@@ -3,6 +3,7 @@
 #include "compute/core/error.h"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <set>
 
@@ -270,6 +271,13 @@ void joinByPosition(JoinedTable& joined, const Samples& samples, const Names& da
     joined.rowOf = indicesIn({0, samples.count});
     joined.note
         = fmt::format("Rows are joined to samples by position: line {} is {}.", table.lines[0], samples.nameOf(0));
+    // A shell lists sub-10 before sub-2.
+    const auto fallsBack
+        = [](const std::string& a, const std::string& b) { return a < b && strverscmp(a.c_str(), b.c_str()) > 0; };
+    if (const auto first = std::ranges::adjacent_find(samples.files, fallsBack); first != samples.files.end())
+        joined.warnings.push_back(fmt::format("{} comes before {}, and the rows of {} are taken in that order. Add a "
+                                              "column of IDs to be sure.",
+                                              *first, *std::next(first), table.name));
     const auto looksLikeIds = [&](const std::string& heading) {
         return namesIds(heading) && (!samples.files.empty() || !contains(dataColumns, heading));
     };

@@ -18,12 +18,16 @@ class WorkspaceWindow : public WindowSuite {
     {
         Values values = ramp(8 * times);
         std::ranges::for_each(values, [&](double& value) { value += offset; });
-        return NetcdfSample{{{"time", times}, {"z", 2}, {"x", 4}, {"nvertex", 3}},
-                            {{"time", {"time"}, ramp(times), {{"units", "days since 2020-01-01"}}},
-                             {"z", {"z"}, {-3, -1}, {{"units", "m"}}},
-                             {"aice", {"time", "z", "x"}, Values(values.size(), 1), {{"long_name", "Sea ice area"}}},
-                             {"T", {"time", "z", "x"}, values, {{"units", "K"}}}}}
-            .write(m_scratch / name, 0);
+        const std::string written
+            = NetcdfSample{{{"time", times}, {"z", 2}, {"x", 4}, {"nvertex", 3}},
+                           {{"time", {"time"}, ramp(times), {{"units", "days since 2020-01-01"}}},
+                            {"z", {"z"}, {-3, -1}, {{"units", "m"}}},
+                            {"aice", {"time", "z", "x"}, Values(values.size(), 1), {{"long_name", "Sea ice area"}}},
+                            {"T", {"time", "z", "x"}, values, {{"units", "K"}}}}}
+                  .write(m_scratch / "written.nc");
+        // In place, as another program would.
+        std::ofstream(m_scratch / name, std::ios::binary) << readFile(written);
+        return m_scratch / name;
     }
 
     void showLastProfile(WindowDriver& driver, const std::string& file)
@@ -156,6 +160,7 @@ private slots:
         write("growing.nc", 0, 3);
         driver.click("reload");
         QCOMPARE(table(driver), "z,T\n-3,17.5\n-1,21.5\n");
+        QCOMPARE(driver.label("warnings"), "");
         driver.click("follow");
         write("growing.nc", 0, 4);
         QTRY_COMPARE_WITH_TIMEOUT(driver.label("time"), "2020-01-04 00:00  (4 of 4)", 30000);
@@ -244,6 +249,25 @@ private slots:
         VERIFY_CONTAINS(driver.find<QLineEdit>("path").property("fault").toString().toStdString(), "1,2 ");
         QTest::keyClicks(&driver.find<QLineEdit>("path"), ":3,4");
         QCOMPARE(driver.find<QLineEdit>("path").property("fault").toString(), "");
+    }
+
+    void aLineAcrossTheDateLineTakesTheShortWay()
+    {
+        WindowDriver driver(noGpus);
+        driver.open({NetcdfSample{{{"lat", 3}, {"lon", 4}},
+                                  {{"lat", {"lat"}, {-10, 0, 10}, {{"units", "degrees_north"}}},
+                                   {"lon", {"lon"}, {165, 175, -175, -165}, {{"units", "degrees_east"}}},
+                                   {"T", {"lat", "lon"}, ramp(12)}}}
+                         .write(m_scratch / "pacific.nc")});
+        const double west = driver.plot(0).axisInterval(QwtAxis::XBottom).minValue();
+        driver.click("section");
+        driver.drag(0, {west + 5, 0}, {west + 35, 0});
+        QCOMPARE(driver.window.request().path.text(), "165,0:195,0");
+        VERIFY_CLOSE(driver.plot(0).panel().curves.at(0).y, {4, 5, 6, 7}, 1e-9);
+        driver.type("path", "");
+        driver.choose("use x", "keep");
+        driver.wait();
+        QCOMPARE(driver.plot(0).panel().curves.at(0).x, (Values{165, 175, 185, 195}));
     }
 
     void worksWithTheKeyboardAlone()

@@ -1,5 +1,6 @@
 #include "compute/core/files.h"
 #include "compute/io/tables/fsl_design.h"
+#include "compute/statistics/cells.h"
 #include "compute/statistics/joining.h"
 #include "compute/statistics/predictor.h"
 #include "tests/support/suite.h"
@@ -28,6 +29,20 @@ class Tables : public QObject {
     Q_OBJECT
 
 private slots:
+    void takesRowNamesAndPaddingAndWarnsOfTraps()
+    {
+        QCOMPARE(joined("\"id\" \"g\"\n\"1\" \"sub-10\" \"a\"\n\"2\" \"sub-01\" \"b\"\n\"3\" \"sub-02\" \"b\"\n").rowOf,
+                 (Shape{1, 2, 0}));
+        QCOMPARE(parseTable("id,g\n1,a\u00a0\n2,a\n", "t", 2).column(1), (Names{"a", "a"}));
+        VERIFY_CONTAINS(join(joined("g,h\na,x\na,x\nb,x\n", {3, {"s1.nii", "s10.nii", "s2.nii"}, "sample"}).warnings),
+                        "s10.nii comes before s2.nii");
+        Names warnings;
+        numbersIn("change", {"-9", "-3", "4"}, warnings);
+        QVERIFY(warnings.empty());
+        numbersIn("age", {"31", "-999", "45"}, warnings);
+        VERIFY_CONTAINS(join(warnings), "'age' holds -999");
+    }
+
     void readsTablesAsPeopleSaveThem()
     {
         for (const char* text :
@@ -101,7 +116,8 @@ private slots:
                      "no ID for");
         VERIFY_ERROR(rows("id,g\n1,a\n2,b\n", {"a1_b2.nii", "a2_b1.nii"}), "more than one part");
         // Neither a score nor the folder of a group is an ID.
-        QCOMPARE(rows("rank,g\n2,a\n3,a\n1,b\n4,b\n", {"a/img1.nii", "a/img2.nii", "b/img3.nii", "b/img4.nii"}), (Shape{0, 1, 2, 3}));
+        QCOMPARE(rows("rank,g\n2,a\n3,a\n1,b\n4,b\n", {"a/img1.nii", "a/img2.nii", "b/img3.nii", "b/img4.nii"}),
+                 (Shape{0, 1, 2, 3}));
         QCOMPARE(joined("member,g\nr2,a\nr1,b\n", {2, {}, "member", {}, {"r1", "r2"}}).rowOf, (Shape{1, 0}));
     }
 

@@ -37,6 +37,8 @@ FigurePanel panelOf(const Exhibit& exhibit, Names& warnings)
     panel.cursor.reset();
     panel.drag = FigurePanel::Drag::Nothing;
     panel.span = 1;
+    if (panel.map)
+        panel.map->sharesColourBar = panel.isPicture;
     return panel;
 }
 

@@ -76,6 +76,7 @@ struct HeatMap {
     std::string colours; ///< As the option `colours` names it, or empty.
     Zero zero = Zero::IfBalanced;
     bool gapsAreLand = false;
+    bool sharesColourBar = true; ///< With the next map, if their scales are the same.
 
     /// If set, the cells are drawn as its polygons. The edges then only give each cell's coordinates on the grid.
     std::shared_ptr<const Chart> chart;

@@ -42,6 +42,7 @@ double offsetAtCentre(const MapPlaces& places, std::size_t world, Role own)
 std::vector<Dimension> displayAxes(const Result& result)
 {
     std::vector<Dimension> axes = result.variables[0].dims;
+    std::ranges::transform(axes, axes.begin(), withoutJump);
     if (!result.geometry || !result.report.places.isOriented())
         return axes;
     const ImageGeometry& geometry = *result.geometry;

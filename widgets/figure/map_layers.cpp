@@ -130,6 +130,9 @@ void addArrows(FigurePanel& panel, const Scenery& scenery, const Plane& plane, F
     if (Units(scenery.arrows[0].units) != Units(scenery.arrows[1].units))
         addOnce(figure.warnings, "The components of --arrows differ in their units, so the directions may be wrong.");
     panel.map->arrows = arrowsOf(panel, scenery, plane);
+    const std::string& second = scenery.arrows[1].name;
+    if (scenery.arrows[1].dims[plane.y].role == Role::Z && !lowerCase(second).starts_with('w'))
+        addOnce(figure.warnings, fmt::format("On this section, --arrows draws {} as the upward component.", second));
     if (chart && !chart->longitudes.empty())
         addOnce(figure.notes, scenery.arrowsAreCompass || isMesh
                                   ? "The arrows' components are taken as east and north."

@@ -125,7 +125,7 @@ void addBounds(FigurePanel& panel, const std::vector<Values>& bounds, bool asBan
 FigurePanel curvePanel(const Dataset& result, const Variable& variable, const FigureOptions& options, Index most)
 {
     const std::size_t along = axesWithDrawnLast(variable).back();
-    const Dimension& axis = variable.dims[along];
+    const Dimension axis = withoutJump(variable.dims[along]);
     const bool vertical = axis.role == Role::Z;
     FigurePanel panel{.x = figureAxis(axis), .y = {typeset(variable.name), variable.units}, .sharedName = "Mean"};
     int colour = 0;

@@ -45,6 +45,12 @@ Names warningsAbout(const Figure& figure, const Result& result, const FigureOpti
 
     for (const auto& [name, wanted] : *options.at)
         checkCoordinates(result, name, wanted, warnings);
+    const auto isOffChart = [](const FigurePanel& panel) { return panel.map && !panel.map->chart; };
+    const bool hasChart = result.report.scenery && !result.report.scenery->charts.empty();
+    if (hasChart && (options.xLimits->of(0) || options.yLimits->of(0)) && isOffChart(figure.panels[0]))
+        warnings.emplace_back(
+            "With --xlim or --ylim, this map is drawn on the grid's own axes. To keep its coasts, give "
+            "--projection lonlat, or choose its part with --select.");
     for (const FigurePanel& panel : figure.panels)
         if (isBlank(panel))
             addOnce(warnings,

@@ -121,8 +121,19 @@ std::vector<std::size_t> longAxes(const Variable& variable)
     return axes;
 }
 
-Shape drawingOrder(const Dimension& axis)
+Dimension withoutJump(Dimension axis)
 {
+    if (axis.metric != Metric::Longitude || axis.listed)
+        return axis;
+    for (std::size_t i = 1; i < axis.nodes.size(); ++i)
+        if (const double turns = std::round((axis.nodes[i - 1] - axis.nodes[i]) / 360); std::isfinite(turns))
+            axis.nodes[i] += 360 * turns;
+    return axis;
+}
+
+Shape drawingOrder(const Dimension& stored)
+{
+    const Dimension axis = withoutJump(stored);
     Shape order;
     for (Index i = 0; i < axis.size; ++i)
         if (std::isfinite(axis.node(i)))
@@ -154,8 +165,8 @@ HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::
                              axis->name);
     const std::vector<Index> columns = drawingOrder(variable.dims[x]);
     const std::vector<Index> rows = x == y ? Shape{0} : drawingOrder(variable.dims[y]);
-    HeatMap map{.xEdges = edgesOf(variable.dims[x], columns),
-                .yEdges = edgesOf(variable.dims[y], rows),
+    HeatMap map{.xEdges = edgesOf(withoutJump(variable.dims[x]), columns),
+                .yEdges = edgesOf(withoutJump(variable.dims[y]), rows),
                 .scale = {typeset(variable.name), variable.units}};
     const Box box = boxThrough(variable, index, {x, y});
     const Values plane = variable.source->readDoubles(box);

@@ -37,8 +37,11 @@ private:
 /// The axes of a column that are longer than 1.
 std::vector<std::size_t> longAxes(const Variable& variable);
 
+/// With longitudes that go on past the date line, where a file's jump back.
+Dimension withoutJump(Dimension axis);
+
 /// The indices in the order in which a map has them: by their coordinates, and without those that have none.
-Shape drawingOrder(const Dimension& axis);
+Shape drawingOrder(const Dimension& stored);
 
 /// Whether a map of two axes can show a unit equally long on both, and still be seen.
 bool hasOneScale(const Dimension& a, const Dimension& b);

@@ -29,8 +29,11 @@ FieldPage::FieldPage()
     addScenePane();
     connect(view(), &FigureView::clicked, this, &FieldPage::moveTo);
     connect(view(), &FigureView::boxed, this, &FieldPage::select);
-    connect(view(), &FigureView::lineDrawn, this, [this](QLineF line) {
-        emit pathDrawn(fmt::format("{:.7g},{:.7g}:{:.7g},{:.7g}", line.x1(), line.y1(), line.x2(), line.y2()));
+    connect(view(), &FigureView::lineDrawn, this, [this](const QPolygonF& corners) {
+        Names texts;
+        for (const QPointF corner : corners)
+            texts.push_back(fmt::format("{:.7g},{:.7g}", corner.x(), corner.y()));
+        emit pathDrawn(join(texts, ":"));
     });
     connect(m_section, &QToolButton::toggled, this, [this] {
         emit requestChanged();

@@ -107,8 +107,14 @@ void DatasetPanel::connectList()
     connect(m_fields, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem* item, int column) {
         if (column == LocationColumn && !item->text(column).isEmpty())
             m_fields->editItem(item, column);
-        else
-            editFormula();
+        if (currentFormula().empty())
+            return;
+        // The first of the two clicks has chosen it alone.
+        m_clickTicked = true;
+        m_state.chosen = m_chosenBefore;
+        choose(currentFormula(), true);
+        commit();
+        editFormula();
     });
 }
 
@@ -220,7 +226,8 @@ void DatasetPanel::chooseAlone(const QTreeWidgetItem* item)
 {
     if (!item)
         return;
-    m_state.chosen = {m_state.shown = textOf(item)};
+    m_state.shown = textOf(item);
+    m_chosenBefore = std::exchange(m_state.chosen, {m_state.shown});
     commit();
 }
 

@@ -80,6 +80,7 @@ private:
     std::vector<Definition> m_offered;
     State m_state;
     Names m_listedFormulas; ///< They are the first rows.
+    Names m_chosenBefore; ///< The last click that chose one alone.
     std::string m_edited; ///< The formula that the box is to replace.
     bool m_clickTicked = false; ///< Whether the last press was on a box.
     QLineEdit* m_search;

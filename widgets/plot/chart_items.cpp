@@ -59,9 +59,13 @@ public:
         painter->setPen(QPen(QColor(70, 70, 70, 110), 0.6));
         for (const GraticuleLine& each : chart.graticule)
             drawLine(each.line);
-        painter->setPen(QPen(QColor(0x202020), 0.7, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
-        if (m_map.hasCoasts)
-            drawLine(chart.coasts);
+        // Light beside dark, to show on any colour. Qt draws a line of one pixel or less many times faster.
+        for (const auto& [colour, shift] : {std::pair(QColor(255, 255, 255, 120), 0.6), {QColor(0x202020), -0.6}}) {
+            painter->translate(shift, shift);
+            painter->setPen(QPen(colour, 0.7, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+            if (m_map.hasCoasts)
+                drawLine(chart.coasts);
+        }
         if (chart.kind == Chart::Kind::Polar)
             labelParallels(*painter, x, y);
     }

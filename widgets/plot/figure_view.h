@@ -43,7 +43,7 @@ signals:
     void boxed(int panel, QRectF box);
 
     /// In longitudes and latitudes, where the map has them.
-    void lineDrawn(QLineF line);
+    void lineDrawn(const QPolygonF& corners);
     void zoomed();
 
 protected:

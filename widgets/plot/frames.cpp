@@ -233,7 +233,8 @@ std::vector<QRectF> arrange(const std::vector<Slot>& places, const QRectF& area)
 bool needsColourBar(const Figure& figure, std::size_t panel)
 {
     const auto& own = figure.panels[panel].map;
-    if (!own || !own->limits || panel + 1 == figure.panels.size() || !figure.panels[panel + 1].map)
+    if (!own || !own->limits || !own->sharesColourBar || panel + 1 == figure.panels.size()
+        || !figure.panels[panel + 1].map)
         return own.has_value();
     const auto traits = [](const HeatMap& map) {
         return std::tie(map.limits, map.colours, map.scale.limits, map.scale.name, map.scale.label, map.scale.log);

@@ -115,6 +115,13 @@ void attachColourBar(QwtPlot& plot, const HeatMap& map, const ColourScale& scale
     bar->setSpacing(2);
     bar->setLayoutFlag(QwtScaleWidget::TitleInverted, false);
     bar->setColorMap({scale.low, scale.high}, new ColourMap(scale, 0));
+    // A pointed end says that some values lie beyond it.
+    const double slack = 1e-9 * (scale.high - scale.low);
+    const auto pointIf = [&](double end, auto liesBeyond) {
+        return std::ranges::any_of(map.values, liesBeyond) ? QColor(scale.colourAt(end)) : QColor();
+    };
+    pointColourBar(plot, {pointIf(0, [&](double value) { return value < scale.low - (scale.log ? 0 : slack); }),
+                          pointIf(1, [&](double value) { return value > scale.high + slack; })});
 }
 
 } // namespace

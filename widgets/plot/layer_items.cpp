@@ -1,6 +1,5 @@
 #include "widgets/plot/layer_items.h"
 
-#include "widgets/figure/colour_scale.h"
 #include "widgets/figure/map_cells.h"
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/scales.h"
@@ -16,6 +15,12 @@
 
 namespace halocline {
 namespace {
+
+/// Under a black line, so that it shows on dark colours too.
+QPen lightRim()
+{
+    return {QColor(255, 255, 255, 110), 2.2, Qt::SolidLine, Qt::FlatCap};
+}
 
 /// Every so many of the contoured cells, by their column and row.
 class ThinnedCells final : public QwtRasterData {
@@ -64,10 +69,10 @@ private:
 
 QList<double> roundLevels(const Values& values)
 {
-    Values some;
-    for (std::size_t i = 0; i < values.size(); i += (values.size() / 20000) | 1U)
-        some.push_back(values[i]);
-    const auto [low, high] = robustLimits(std::move(some), false);
+    Span all;
+    for (const double value : values)
+        all.include(value, false);
+    const auto [low, high] = all;
     return low < high ? QwtLinearScaleEngine().divideScale(low, high, 10, 0).ticks(QwtScaleDiv::MajorTick)
                       : QList<double>();
 }
@@ -95,11 +100,13 @@ public:
     void draw(QPainter* painter, const QwtScaleMap& x, const QwtScaleMap& y, const QRectF& canvas) const override
     {
         std::map<double, QList<QLineF>> drawn = m_segments;
-        painter->setPen(QPen(Qt::black, 0.8, Qt::SolidLine, Qt::RoundCap));
-        for (auto& [level, segments] : drawn) {
+        for (auto& [level, segments] : drawn)
             for (QLineF& segment : segments)
                 segment = {QwtScaleMap::transform(x, y, segment.p1()), QwtScaleMap::transform(x, y, segment.p2())};
-            painter->drawLines(segments);
+        for (const QPen& pen : {lightRim(), QPen(Qt::black, 0.8, Qt::SolidLine, Qt::RoundCap)}) {
+            painter->setPen(pen);
+            for (const auto& [level, segments] : drawn)
+                painter->drawLines(segments);
         }
         std::vector<QRectF> taken;
         for (const auto& [level, segments] : drawn)
@@ -159,6 +166,8 @@ private:
         const QPointF back = -vector / length * std::min(5.0, 0.6 * length);
         const QPointF side = 0.38 * QPointF(back.y(), -back.x());
         const QPointF tip = middle + vector / 2;
+        painter.setPen(lightRim());
+        painter.drawLine(tip - vector, tip);
         painter.setPen(QPen(Qt::black, 0.9, Qt::SolidLine, Qt::FlatCap));
         painter.drawLine(tip - vector, tip + back);
         painter.setPen(Qt::NoPen);

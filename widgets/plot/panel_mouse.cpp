@@ -141,26 +141,33 @@ std::optional<QPointF> PanelPlot::gridPointAt(QPointF pixel) const
     return QPointF(x, y);
 }
 
-/// An end that lies outside the cells moves in along the line, to the middle of the first that it meets.
-std::optional<QPointF> PanelPlot::endOfLine(QPointF pixel, QPointF otherEnd) const
+/// The middles of the cells under it, with longitudes that go on past the edge of the file's. It starts and ends where
+/// it meets cells. A line on a projected map is not straight in longitude and latitude, so it keeps some corners.
+QPolygonF PanelPlot::pathUnder(const QLineF& pixels) const
 {
-    constexpr int steps = 40;
-    for (int step = 0; step < steps; ++step) {
-        const Index cell
-            = cellDrawnAt(*m_panel.map, onMap(pointAt(QLineF(pixel, otherEnd).pointAt(1.0 * step / steps))));
+    constexpr int steps = 32;
+    QPolygonF all;
+    for (int step = 0; step <= steps; ++step) {
+        const Index cell = cellDrawnAt(*m_panel.map, onMap(pointAt(pixels.pointAt(1.0 * step / steps))));
         if (cell < 0)
             continue;
-        const auto [x, y] = anglesOfCell(*m_panel.map, cell).value_or(drawnCentre(*m_panel.map, cell));
-        return QPointF(x, y);
+        auto [x, y] = anglesOfCell(*m_panel.map, cell).value_or(drawnCentre(*m_panel.map, cell));
+        if (isOnGlobe() && !all.isEmpty())
+            x += 360 * std::round((all.back().x() - x) / 360);
+        if (all.isEmpty() || all.back() != QPointF(x, y))
+            all.emplaceBack(x, y);
     }
-    return std::nullopt;
+    QPolygonF corners;
+    for (qsizetype point = 0; point + 1 < all.size(); point += isProjected() ? 4 : all.size())
+        corners << all[point];
+    return corners.isEmpty() ? corners : corners << all.back();
 }
 
 void PanelPlot::finishDrag(QPointF start, QPointF end)
 {
     if (m_panel.drag == FigurePanel::Drag::Line) {
-        if (const auto from = endOfLine(start, end), to = endOfLine(end, start); from && to && from != to)
-            emit lineDrawn({*from, *to});
+        if (const QPolygonF path = pathUnder({start, end}); !path.isEmpty())
+            emit lineDrawn(path);
         return;
     }
     const QRectF box = QRectF(pointAt(start), pointAt(end)).normalized();

@@ -56,7 +56,7 @@ signals:
     void clicked(QPointF point);
     /// The end of a drag, on a panel that takes one.
     void boxed(QRectF box);
-    void lineDrawn(QLineF line);
+    void lineDrawn(const QPolygonF& corners);
     void zoomed();
     /// Of a panel with equal scales.
     void canvasResized();
@@ -76,7 +76,7 @@ private:
     void finishDrag(QPointF start, QPointF end);
     [[nodiscard]] QPointF pointAt(QPointF pixel) const;
     [[nodiscard]] std::optional<QPointF> gridPointAt(QPointF pixel) const;
-    [[nodiscard]] std::optional<QPointF> endOfLine(QPointF pixel, QPointF otherEnd) const;
+    [[nodiscard]] QPolygonF pathUnder(const QLineF& pixels) const;
     [[nodiscard]] Names namesNear(QPointF point) const;
     void measure();
     void resetAxes();

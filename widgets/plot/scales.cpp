@@ -33,6 +33,13 @@ public:
         setSpacing(3);
     }
 
+    /// Of the colour bar beside it, low and high. An invalid colour leaves that end flat.
+    void pointEnds(const std::array<QColor, 2>& colours, double width, double distance)
+    {
+        enableComponent(Backbone, true);
+        std::tie(m_ends, m_barWidth, m_barDistance) = std::tie(colours, width, distance);
+    }
+
     [[nodiscard]] QwtText label(double value) const override
     {
         if (!m_categories.empty())
@@ -51,6 +58,19 @@ public:
     }
 
 protected:
+    void drawBackbone(QPainter* painter) const override
+    {
+        const double right = pos().x() - m_barDistance;
+        painter->setPen(Qt::NoPen);
+        painter->setRenderHint(QPainter::Antialiasing);
+        for (const auto& [colour, base, tip] :
+             {std::tuple(m_ends[0], pos().y() + length(), 8), {m_ends[1], pos().y() + 0.5, -8}}) {
+            painter->setBrush(colour.isValid() ? QBrush(colour) : QBrush());
+            painter->drawPolygon(
+                QPolygonF{{right - m_barWidth, base}, {right, base}, {right - m_barWidth / 2, base + tip}});
+        }
+    }
+
     /// On a short axis, only every second or third number has room.
     void drawLabel(QPainter* painter, double value) const override
     {
@@ -68,6 +88,9 @@ private:
     Names m_categories;
     bool m_log;
     double m_unit;
+    std::array<QColor, 2> m_ends;
+    double m_barWidth = 0;
+    double m_barDistance = 0;
 };
 
 class OwnLabels final : public TickLabels {
@@ -137,11 +160,12 @@ void labelWithinDecades(QwtPlot& plot, QwtAxis::Position position, Span span, bo
 std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis, Span span)
 {
     const double largest = std::max(std::abs(span.low), std::abs(span.high));
-    const bool inHours = axis.tight && !axis.log && axis.label.empty() && axis.units == "s" && largest >= 7200;
-    const int power = axis.log || inHours || (largest >= 0.01 && largest < 1e5)
-                          ? 0
-                          : static_cast<int>(std::floor(std::log10(largest)));
-    const double unit = inHours ? 3600 : std::pow(10.0, power);
+    const bool mayConvert = axis.tight && !axis.log && axis.label.empty();
+    const bool inHours = mayConvert && axis.units == "s" && largest >= 7200;
+    const bool inKilometres = mayConvert && axis.units == "m" && largest >= 1e5;
+    const bool isPlain = axis.log || inHours || inKilometres || (largest >= 0.01 && largest < 1e5);
+    const int power = isPlain ? 0 : static_cast<int>(std::floor(std::log10(largest)));
+    const double unit = inHours ? 3600 : std::pow(10.0, inKilometres ? 3 : power);
 
     plot.setAxisScaleDraw(position, new TickLabels(axis.log, unit, axis.categories));
     const bool manyDigits = !axis.log && span.high - span.low < largest / 20;
@@ -155,7 +179,9 @@ std::string setNumberScale(QwtPlot& plot, QwtAxis::Position position, const Figu
     if (axis.log && span.high < shortLogSpan * span.low)
         labelWithinDecades(plot, position, span, axis.inverted);
     const std::string factor = power == 0 ? "" : "10" + superscript(std::to_string(power)) + " ";
-    return trimmed(factor + (!axis.label.empty() ? "" : inHours ? "h" : Units(axis.units).pretty()));
+    if (inHours || inKilometres)
+        return inHours ? "h" : "km";
+    return trimmed(factor + (axis.label.empty() ? Units(axis.units).pretty() : ""));
 }
 
 } // namespace
@@ -167,6 +193,13 @@ QwtText plainText(std::string_view text, const QFont& font)
     // A label that is cut short may read as another quantity.
     result.setRenderFlags(Qt::AlignCenter | Qt::TextWordWrap);
     return result;
+}
+
+void pointColourBar(QwtPlot& plot, const std::array<QColor, 2>& colours)
+{
+    const QwtScaleWidget& bar = *plot.axisWidget(QwtAxis::YRight);
+    if (auto* ticks = dynamic_cast<TickLabels*>(plot.axisScaleDraw(QwtAxis::YRight)))
+        ticks->pointEnds(colours, bar.colorBarWidth(), bar.spacing());
 }
 
 QwtText typedText(const std::string& text, const QFont& font)

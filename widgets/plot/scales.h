@@ -19,6 +19,9 @@ void styleAxis(QwtPlot& plot, QwtAxis::Position position, const FigureAxis& axis
 void setOwnTicks(QwtPlot& plot, QwtAxis::Position position, const QwtInterval& shown,
                  std::map<double, std::string> labels, bool withMarks);
 
+/// Gives the low and the high end of the colour bar a point of this colour, unless it is invalid.
+void pointColourBar(QwtPlot& plot, const std::array<QColor, 2>& colours);
+
 QwtText plainText(std::string_view text, const QFont& font);
 
 /// For what the user typed, and nothing else: it sets any TeX.

@@ -21,13 +21,22 @@ std::pair<std::size_t, std::size_t> usualWidth(const std::vector<TextRow>& rows)
                                      [](const auto& entry) { return std::pair(entry.second, entry.first); });
 }
 
+/// As R's write.table saves a table: every row starts with its name, and the header has no cell for that.
+bool lacksHeadingOfRowNames(const std::vector<TextRow>& rows)
+{
+    const auto isOneWider
+        = [&](const TextRow& row) { return row.cells.size() == rows[0].cells.size() + 1 && !row.cells.back().empty(); };
+    return rows.size() > 2 && rows[0].cells.size() > 1 && !rows[0].cells[0].starts_with('#')
+           && std::all_of(rows.begin() + 1, rows.end(), isOneWider);
+}
+
 /// Commas come after semicolons, because they may be decimal marks.
 char separatorOf(std::string_view text)
 {
     for (const char separator : {'\t', ';', ',', '|', ' '}) {
         const std::vector<TextRow> rows = splitRows(text, separator, 200);
         const auto [width, count] = usualWidth(rows);
-        if (width > 1 && (separator != ' ' || count == rows.size()))
+        if (width > 1 && (separator != ' ' || count == rows.size() || lacksHeadingOfRowNames(rows)))
             return separator;
     }
     return '\n';
@@ -113,9 +122,13 @@ SampleTable parseTable(std::string_view text, const std::string& name, Index sam
                     name);
     const std::string normalised = composed(withoutByteOrderMark(text));
     text = normalised;
-    const auto rows = std::make_shared<std::vector<TextRow>>(splitRows(text, separatorOf(text)));
+    const char separator = separatorOf(text);
+    const auto rows = std::make_shared<std::vector<TextRow>>(splitRows(text, separator));
     if (std::ranges::all_of(*rows, [](const TextRow& row) { return row.cells[0].starts_with('#'); }))
         throw Error("{} has no rows.", name);
+    // With commas, such rows more likely hold a decimal comma each.
+    if (separator != ',' && lacksHeadingOfRowNames(*rows))
+        rows->front().cells.insert(rows->front().cells.begin(), "row");
     tidy(*rows, name);
     SampleTable table{name, {"group"}, {}, [rows](Index column) { return columnOf(*rows, column); }};
     if (rows->front().cells.size() > 1 || std::ssize(*rows) != samples) {

@@ -1,8 +1,20 @@
 #include "compute/io/tables/text_rows.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 
 namespace halocline {
+
+namespace {
+
+/// Text that was pasted from the web often ends in a space that does not break.
+std::string withoutPadding(const std::string& cell)
+{
+    return trimmed(boost::replace_all_copy(cell, "\u00a0", " "));
+}
+
+} // namespace
 
 std::vector<TextRow> splitRows(std::string_view text, char separator, std::size_t most)
 {
@@ -20,7 +32,7 @@ std::vector<TextRow> splitRows(std::string_view text, char separator, std::size_
         } else if (letter == '"' && (quoted || trimmed(row.cells.back()).empty())) {
             quoted = !quoted;
         } else if (endsLine && (!quoted || i == text.size())) {
-            std::ranges::transform(row.cells, row.cells.begin(), trimmed);
+            std::ranges::transform(row.cells, row.cells.begin(), withoutPadding);
             if (separator == ' ')
                 std::erase(row.cells, "");
             if (!join(row.cells, "").empty())
