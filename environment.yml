@@ -40,6 +40,13 @@ dependencies:
   - cli11
   - nlohmann_json
   - mpich
+  - nanobind
+  - numpy
+  - xarray
+  - pytest
+  - netcdf4 # The Python package is tested beside these three.
+  - h5py
+  - dask-core
   - cuda-version=13.0
   - cuda-nvcc # CMake finds the toolkit through it.
   - cuda-cudart-dev
