@@ -31,7 +31,7 @@ dependencies:
   - eccodes
   - proj
   - gshhg-gmt # Coastlines.
-  - fftw
+  - fftw # For the tests alone, since it is under the GPL.
   - fmt
   - icu
   - libhwy
@@ -41,6 +41,7 @@ dependencies:
   - nlohmann_json
   - mpich
   - nanobind
+  - patchelf
   - numpy
   - xarray
   - pytest

@@ -8,8 +8,6 @@ find_package(netCDF CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 foreach(name IN ITEMS blosc bz2 deflate lzf matio zip zstd)
   find_library(HALOCLINE_${name}_LIBRARY ${name} REQUIRED)
   list(APPEND format_libraries "${HALOCLINE_${name}_LIBRARY}")
@@ -25,7 +23,7 @@ target_include_directories(halocline_compute PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(halocline_compute
   PUBLIC Boost::headers fmt::fmt
   PRIVATE Eigen3::Eigen hdf5::hdf5 hdf5::hdf5_hl hwy::hwy ICU::uc ${format_libraries} netCDF::netcdf
-          nlohmann_json::nlohmann_json PkgConfig::FFTW TBB::tbb ZLIB::ZLIB)
+          nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB)
 target_precompile_headers(halocline_compute PRIVATE
   <algorithm> <chrono> <complex> <deque> <filesystem> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional>
   <span> <stop_token> <string> <vector> <fmt/format.h>)

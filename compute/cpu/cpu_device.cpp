@@ -154,7 +154,7 @@ private:
 
     DeviceInfo m_info;
     std::optional<tbb::task_arena> m_arena;
-    FftwCache m_plans;
+    LastLineFft m_plans;
     std::vector<double> m_flush;
 };
 

@@ -1,7 +1,8 @@
 #include "compute/demo/demo.h"
 
 #include "compute/core/random.h"
-#include "compute/cpu/fourier/fftw_plan.h"
+#include "compute/cpu/fourier/bundle_fft.h"
+#include "compute/cpu/fourier/bundle_ops.h"
 
 #include <tbb/parallel_for.h>
 
@@ -110,8 +111,7 @@ public:
         for (const Index column : {Index{0}, side / 2})
             for (Index row = 1; row < side / 2; ++row)
                 modes[(side - row) * (side / 2 + 1) + column] = std::conj(modes[row * (side / 2 + 1) + column]);
-        Plane values(side * side);
-        m_plan.run(modes.data(), values.data());
+        Plane values = synthesised(modes);
         const double scale
             = 1 / std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / (side * side));
         for (double& value : values)
@@ -124,8 +124,38 @@ private:
         double amplitude, phase, tilt, drift;
     };
 
+    /// The real plane that has this half of a spectrum.
+    [[nodiscard]] Plane synthesised(const std::vector<std::complex<double>>& half) const
+    {
+        constexpr Index kept = side / 2 + 1;
+        std::vector<std::complex<double>> plane(side * side);
+        for (Index row = 0; row < side; ++row)
+            for (Index column = 0; column < kept; ++column)
+                plane[row * side + column] = std::conj(half[row * kept + column]) * (column % (side / 2) == 0 ? 1. : 2.);
+        plane = transformedAndTransposed(transformedAndTransposed(plane));
+        Plane values(plane.size());
+        std::ranges::transform(plane, values.begin(), [](const auto& value) { return value.real(); });
+        return values;
+    }
+
+    [[nodiscard]] std::vector<std::complex<double>>
+    transformedAndTransposed(const std::vector<std::complex<double>>& plane) const
+    {
+        constexpr Index lanes = laneCount<double>;
+        std::vector<std::complex<double>> out(plane.size());
+        std::vector<Bundle<double>> columns(m_fft.room());
+        for (Index first = 0; first < side; first += lanes) {
+            for (Index row = 0; row < side; ++row)
+                m_ops.unzip(&plane[row * side + first], lanes, false, &columns[row], 1);
+            m_fft.run(columns.data());
+            m_ops.spread(columns.data(), m_fft.places(), lanes, &out[first * side], side);
+        }
+        return out;
+    }
+
     std::vector<Mode> m_modes;
-    FftwPlan<double> m_plan{FftKind::RealInverse, {{side, side / 2 + 1, side}, {side, 1, 1}}, {}, false};
+    BundleFft<double> m_fft{side};
+    BundleOps<double> m_ops = BundleOps<double>::best();
 };
 
 /// Stores mean + scale · plane with periodic halos. Halos above and below stay zero, as a model leaves them.

@@ -1,8 +1,10 @@
 find_package(CUDAToolkit 13 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(halocline_stand_in STATIC ${sources})
-target_link_libraries(halocline_stand_in PUBLIC halocline_compute CUDA::cudart_static PRIVATE Qt6::Core)
+target_link_libraries(halocline_stand_in PUBLIC halocline_compute CUDA::cudart_static PRIVATE PkgConfig::FFTW Qt6::Core)
 cmake_path(GET PROJECT_BINARY_DIR PARENT_PATH builds)
 target_compile_definitions(halocline_stand_in PUBLIC HALOCLINE_KERNEL_CACHE="${builds}/test-kernels")
 

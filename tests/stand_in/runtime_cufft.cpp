@@ -1,4 +1,4 @@
-#include "compute/cpu/fourier/fftw_plan.h"
+#include "tests/stand_in/fftw_plan.h"
 #include "tests/stand_in/runtime.h"
 
 #include <cstring>

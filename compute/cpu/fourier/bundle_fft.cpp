@@ -30,7 +30,8 @@ Shape radicesOf(Index length)
     return radices;
 }
 
-/// The least length from `least` on that is a power of two, or three or five times one.
+} // namespace
+
 Index smoothLength(Index least)
 {
     const auto multipleOf
@@ -42,8 +43,6 @@ std::complex<double> rootOfUnity(Index power, Index order)
 {
     return std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(power % order) / static_cast<double>(order));
 }
-
-} // namespace
 
 template <class Real>
 BundleFft<Real>::BundleFft(Index length)

@@ -7,8 +7,13 @@
 
 namespace halocline {
 
-/// An unnormalised forward transform of each lane of a line of bundles, for any length. FFTW vectorises within one
-/// line, which is about a third as fast, and needs each line made contiguous. Any thread may run one.
+/// The least length from `least` on that is a power of two, or three or five times one.
+Index smoothLength(Index least);
+
+/// exp(−2πi · power/order)
+std::complex<double> rootOfUnity(Index power, Index order);
+
+/// An unnormalised forward transform of each lane of a line of bundles, for any length. Any thread may run one.
 template <class Real>
 class BundleFft {
 public:

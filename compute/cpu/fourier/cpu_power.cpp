@@ -131,7 +131,7 @@ std::size_t evaluatedAxis(const PowerTask& task)
 }
 
 template <class Real>
-PowerSums inBlocks(const PowerTask& task, FftwCache& plans, const Job& job)
+PowerSums inBlocks(const PowerTask& task, LastLineFft& plans, const Job& job)
 {
     const PowerSetup<Real> setup(task, plans);
     const RowPlan plan = signalPlan(task, evaluatedAxis(task));
@@ -143,7 +143,7 @@ PowerSums inBlocks(const PowerTask& task, FftwCache& plans, const Job& job)
 
 } // namespace
 
-PowerSums powerOnCpu(const PowerTask& task, FftwCache& plans, const Job& job)
+PowerSums powerOnCpu(const PowerTask& task, LastLineFft& plans, const Job& job)
 {
     if (std::optional<PowerSums> sums = bundledPower(task, job))
         return *std::move(sums);

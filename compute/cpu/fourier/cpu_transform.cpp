@@ -1,6 +1,7 @@
 #include "compute/cpu/fourier/bundle_fft.h"
 #include "compute/cpu/fourier/bundle_ops.h"
 #include "compute/cpu/fourier/cpu_fourier.h"
+#include "compute/cpu/fourier/line_ops.h"
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/rows/row_evaluator.h"
 #include "compute/device/fft_planner.h"
@@ -100,29 +101,71 @@ void runInBundles(const FftPass& pass, bool inverse, const std::complex<Real>* i
                 });
 }
 
-/// FFTW is twice as fast on dense, aligned lines as on others, so they go through a buffer in cache.
+template <class Complex>
+void copyLines(const Complex* from, const FftAxis& points, const FftAxis& lines, Complex* to)
+{
+    for (Index line = 0; line < lines.size; ++line, from += lines.inStride, to += lines.outStride)
+        for (Index i = 0; i < points.size; ++i)
+            to[i * points.outStride] = from[i * points.inStride];
+}
+
+/// For lines that do not lie side by side. Those that are not dense go through a buffer.
 template <class Real>
-void runLineByLine(const FftPass& pass, const FftwPlan<Real>& plan, const std::complex<Real>* in,
-                   std::complex<Real>* out, const Job& job)
+void runTransposed(const FftPass& pass, bool inverse, const std::complex<Real>* in, std::complex<Real>* out,
+                   const Job& job)
 {
     using Complex = std::complex<Real>;
+    constexpr Index lanes = laneCount<Real>;
     const FftAxis& axis = pass.axes[0];
-    const Index stride = paddedLength(axis.size);
-    const Index tile = std::max<Index>(tileBytes / (axis.size * Index{sizeof(Complex)}), 1);
-    const auto makeBuffer = [&] { return AlignedVector<Complex>(2 * stride); };
-    forEachTile(pass, tile, in, out, job, makeBuffer, [&](auto& buffer, const Complex* from, Complex* to, Index lines) {
-        for (; lines > 0; --lines, from += pass.batch.inStride, to += pass.batch.outStride) {
-            for (Index i = 0; i < axis.size; ++i)
-                buffer[i] = from[i * axis.inStride];
-            plan.run(buffer.data(), &buffer[stride]);
-            for (Index i = 0; i < axis.size; ++i)
-                to[i * axis.outStride] = buffer[stride + i];
+    const BundleFft<Real> fft(axis.size);
+    const BundleOps<Real> ops = BundleOps<Real>::best();
+    const LineOps<Real> lineOps = LineOps<Real>::best();
+    // An inverse transform is a forward one read backwards.
+    std::vector<int> places(fft.places().begin(), fft.places().end());
+    if (inverse)
+        std::reverse(places.begin() + 1, places.end());
+    const Index inStride = axis.inStride == 1 ? pass.batch.inStride : axis.size;
+    const Index outStride = axis.outStride == 1 ? pass.batch.outStride : axis.size;
+    const auto makeState
+        = [&] { return std::pair(std::vector<Bundle<Real>>(fft.room()), std::vector<Complex>(lanes * axis.size)); };
+    const Index tile = lanes * std::max<Index>(tileBytes / (axis.size * Index{sizeof(Bundle<Real>)}), 1);
+    forEachTile(pass, tile, in, out, job, makeState, [&](auto& state, const Complex* from, Complex* to, Index left) {
+        auto& [line, dense] = state;
+        for (; left > 0; left -= lanes, from += lanes * pass.batch.inStride, to += lanes * pass.batch.outStride) {
+            const Index lines = std::min(lanes, left);
+            if (axis.inStride != 1)
+                copyLines(from, {axis.size, axis.inStride, 1}, {lines, pass.batch.inStride, axis.size}, dense.data());
+            lineOps.transpose(reinterpret_cast<const Real*>(axis.inStride == 1 ? from : dense.data()), lines,
+                              2 * axis.size, 2 * inStride, line[0].reals(), lanes);
+            fft.run(line.data());
+            ops.spread(line.data(), places, lines, axis.outStride == 1 ? to : dense.data(), outStride);
+            if (axis.outStride != 1)
+                copyLines(dense.data(), {axis.size, 1, axis.outStride}, {lines, axis.size, pass.batch.outStride}, to);
         }
     });
 }
 
+/// For lines that are very long or very few.
 template <class Real>
-void transform(const TransformTask& task, std::complex<Real>* out, FftwCache& plans, const Job& job)
+void runLineByLine(const FftPass& pass, const LineFft<Real>& fft, bool inverse, const std::complex<Real>* in,
+                   std::complex<Real>* out, const Job& job)
+{
+    using Complex = std::complex<Real>;
+    const FftAxis& axis = pass.axes[0];
+    const auto makeState = [&] { return std::pair(typename LineFft<Real>::Work(), std::vector<Complex>(2 * axis.size)); };
+    forEachTile(pass, 1, in, out, job, makeState, [&](auto& state, const Complex* from, Complex* to, Index) {
+        auto& [work, dense] = state;
+        Complex* const bins = &dense[axis.size];
+        copyLines(from, {axis.size, axis.inStride, 1}, {}, dense.data());
+        fft.run(dense.data(), bins, work);
+        if (inverse)
+            std::reverse(bins + 1, bins + axis.size);
+        copyLines(bins, {axis.size, 1, axis.outStride}, {}, to);
+    });
+}
+
+template <class Real>
+void transform(const TransformTask& task, std::complex<Real>* out, LastLineFft& plans, const Job& job)
 {
     const FftPlan plan
         = planFft(task, {.rank = 1, .loops = std::numeric_limits<Index>::max(), .batchAlongMemory = true});
@@ -133,14 +176,16 @@ void transform(const TransformTask& task, std::complex<Real>* out, FftwCache& pl
         const Index length = pass.axes[0].size;
         if (pass.batch.inStride == 1 && pass.batch.outStride == 1 && length <= BundleFft<Real>::longest)
             runInBundles(pass, task.inverse, std::exchange(in, out), out, job);
+        else if (suitsBundles<Real>(length, pass.batch.size))
+            runTransposed(pass, task.inverse, std::exchange(in, out), out, job);
         else
-            runLineByLine(pass, plans.plan<Real>(length, task.inverse), std::exchange(in, out), out, job);
+            runLineByLine(pass, plans.plan<Real>(length), task.inverse, std::exchange(in, out), out, job);
     }
 }
 
 } // namespace
 
-void transformOnCpu(const TransformTask& task, void* out, FftwCache& plans, const Job& job)
+void transformOnCpu(const TransformTask& task, void* out, LastLineFft& plans, const Job& job)
 {
     if (task.single)
         transform(task, static_cast<std::complex<float>*>(out), plans, job);

@@ -6,9 +6,6 @@
 namespace halocline {
 namespace {
 
-/// Before the first row's spectrum, since a bundle of mirror images may start before a row does.
-constexpr Index margin = 16;
-
 Shape leading(Shape sizes)
 {
     sizes.pop_back();
@@ -53,14 +50,13 @@ double dotOf(const RowShape<Real>& a, const RowShape<Real>& b, const std::vector
 } // namespace
 
 template <class Real>
-PowerSetup<Real>::PowerSetup(const PowerTask& task, FftwCache& plans)
+PowerSetup<Real>::PowerSetup(const PowerTask& task, LastLineFft& plans)
     : task(task)
     , sizes(task.extentsOf(PowerTask::Axis::Transformed))
     , width(sizes.back())
     , rows(product(sizes) / width)
     , half(width / 2 + 1)
-    , window(task.windows.back().begin(), task.windows.back().end())
-    , alongRow(plans.plan<Real>(width))
+    , alongRow(width, rows, task.windows.back(), plans)
     , places(rows)
 {
     forEachIndex(leading(sizes), [&](const Shape& row) {
@@ -102,8 +98,6 @@ void PowerSetup<Real>::layOutRings()
 template <class Real>
 PowerAccumulator<Real>::PowerAccumulator(const PowerSetup<Real>& setup)
     : m_setup(setup)
-    , m_rowStride(paddedLength(setup.width + margin))
-    , m_row(m_rowStride)
     , m_power(setup.task.channels() * setup.task.entries() * (setup.task.rings.empty() ? 1 : lanes))
 {
     Index room = 0;
@@ -112,7 +106,7 @@ PowerAccumulator<Real>::PowerAccumulator(const PowerSetup<Real>& setup)
     m_line.resize(setup.acrossRows.size() > 1 ? room : 0);
     for (std::size_t signal = 0; signal < (setup.task.cross ? 2 : 1); ++signal) {
         m_shapes[signal].resize(setup.rows);
-        m_rowSpectra[signal].resize(margin + ceilDiv(setup.rows, 2) * m_rowStride);
+        m_rowSpectra.emplace_back(setup.alongRow);
         m_columns[signal].resize(std::max(setup.rows + 1, room));
     }
 }
@@ -154,10 +148,10 @@ void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
     const std::size_t signals = m_setup.task.cross ? 2 : 1;
     for (std::size_t signal = 0; signal < signals; ++signal) {
         shapeRows(line, signal);
-        transformRows(signal);
+        m_totals[PowerSums::EnergyA + signal] += m_rowSpectra[signal].transform(m_shapes[signal]);
     }
     for (Index row = 0; row < m_setup.rows && signals > 1; ++row)
-        m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.window);
+        m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.alongRow.window);
 
     for (Index column = 0; column < m_setup.half; column += lanes) {
         for (std::size_t signal = 0; signal < signals; ++signal) {
@@ -170,30 +164,12 @@ void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
     }
 }
 
-template <class Real>
-void PowerAccumulator<Real>::transformRows(std::size_t signal)
-{
-    for (Index row = 0; row < m_setup.rows; row += 2) {
-        const RowShape<Real>& first = m_shapes[signal][row];
-        const RowShape<Real> second
-            = row + 1 < m_setup.rows ? m_shapes[signal][row + 1] : RowShape<Real>{first.values, 0, 0, 0};
-        m_totals[PowerSums::EnergyA + signal]
-            += m_setup.ops.pair(first, second, m_setup.window.data(), m_setup.width, m_row.data());
-        Complex* const spectrum = &m_rowSpectra[signal][margin + row / 2 * m_rowStride];
-        m_setup.alongRow.run(m_row.data(), spectrum);
-        // Bin 0 is its own mirror image.
-        spectrum[m_setup.width] = spectrum[0];
-    }
-}
-
 /// Leaves twice the spectrum of one bundle of columns.
 template <class Real>
 void PowerAccumulator<Real>::transformColumns(std::size_t signal, Index firstColumn)
 {
     Bundle<Real>* const columns = m_columns[signal].data();
-    const Complex* const spectra = &m_rowSpectra[signal][margin];
-    m_ops.separate(spectra + firstColumn, spectra + m_setup.width - firstColumn, m_rowStride, ceilDiv(m_setup.rows, 2),
-                   columns);
+    m_rowSpectra[signal].copyColumns(firstColumn, columns);
     if (m_setup.acrossRows.size() == 1)
         return m_setup.acrossRows[0].run(columns);
     for (Index stride = m_setup.rows; const BundleFft<Real>& fft : m_setup.acrossRows) {

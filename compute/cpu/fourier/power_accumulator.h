@@ -1,9 +1,6 @@
 #pragma once
 
-#include "compute/cpu/fourier/bundle_fft.h"
-#include "compute/cpu/fourier/bundle_ops.h"
-#include "compute/cpu/fourier/fftw_cache.h"
-#include "compute/cpu/fourier/line_ops.h"
+#include "compute/cpu/fourier/row_spectra.h"
 #include "compute/device/fourier_tasks.h"
 
 namespace halocline {
@@ -20,15 +17,14 @@ struct GatheredLine {
 /// What the threads of one power task share. A line is `rows` rows along its last axis.
 template <class Real>
 struct PowerSetup {
-    PowerSetup(const PowerTask& task, FftwCache& plans);
+    PowerSetup(const PowerTask& task, LastLineFft& plans);
 
     const PowerTask& task;
     LineOps<Real> ops = LineOps<Real>::best();
     Shape sizes;
     Index width, rows, half;
-    std::vector<Real> window; ///< Along a row.
     std::vector<double> rowWindow; ///< The product of the other axes' windows, for each row.
-    FftwPlan<Real> alongRow;
+    RowFft<Real> alongRow;
     std::vector<BundleFft<Real>> acrossRows; ///< For each of the other axes.
     std::vector<int> places; ///< Where those leave each row.
     /// For rings: the places of each row and of that of the negated wavenumbers, or `rows` if that is the same.
@@ -40,8 +36,8 @@ private:
     void layOutRings();
 };
 
-/// Detrends, windows and transforms lines, and sums their power, for one thread. Two real rows go through one complex
-/// transform, and then the columns in bundles.
+/// Detrends, windows and transforms lines, and sums their power, for one thread. The rows go first, and then the
+/// columns in bundles.
 template <class Real>
 class PowerAccumulator {
 public:
@@ -53,11 +49,8 @@ public:
     void flush(double* power, double* totals);
 
 private:
-    using Complex = std::complex<Real>;
-
     /// How to shape each row of one signal.
     void shapeRows(const GatheredLine<Real>& line, std::size_t signal);
-    void transformRows(std::size_t signal);
     void transformColumns(std::size_t signal, Index firstColumn);
     void addChannel(Index channel, Index firstColumn);
 
@@ -65,10 +58,8 @@ private:
 
     const PowerSetup<Real>& m_setup;
     BundleOps<Real> m_ops = BundleOps<Real>::best();
-    Index m_rowStride;
     std::array<std::vector<RowShape<Real>>, 2> m_shapes;
-    AlignedVector<Complex> m_row;
-    std::array<AlignedVector<Complex>, 2> m_rowSpectra;
+    std::vector<RowSpectra<Real>> m_rowSpectra;
     std::array<std::vector<Bundle<Real>>, 2> m_columns;
     std::vector<Bundle<Real>> m_line;
     /// By channel, and then by bin, or by ring and lane: neighbours share rings, and would wait for each other's sums.

@@ -1,5 +1,5 @@
 #include "compute/core/block_pool.h"
-#include "compute/cpu/fourier/fftw_cache.h"
+#include "compute/cpu/aligned.h"
 #include "compute/cpu/samples/cpu_samples.h"
 #include "compute/cpu/samples/sample_ops.h"
 #include "compute/cpu/samples/voxel_blocks.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/cpu/fourier/fftw_cache.h"
+#include "compute/cpu/aligned.h"
 #include "compute/cpu/samples/sample_ops.h"
 #include "compute/cpu/samples/voxel_blocks.h"
 

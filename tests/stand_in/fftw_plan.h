@@ -5,7 +5,7 @@
 #include <complex>
 #include <memory>
 
-namespace halocline {
+namespace halocline::test {
 
 enum class FftKind { Forward, Inverse, RealForward, RealInverse };
 
@@ -27,4 +27,4 @@ private:
 extern template class FftwPlan<float>;
 extern template class FftwPlan<double>;
 
-} // namespace halocline
+} // namespace halocline::test

@@ -1,4 +1,4 @@
-#include "compute/cpu/fourier/fftw_plan.h"
+#include "tests/stand_in/fftw_plan.h"
 
 #include "compute/core/error.h"
 
@@ -7,7 +7,7 @@
 #include <array>
 #include <mutex>
 
-namespace halocline {
+namespace halocline::test {
 namespace {
 
 /// Only running a plan is safe for threads.
@@ -96,4 +96,4 @@ void FftwPlan<Real>::run(const void* in, void* out) const
 template class FftwPlan<float>;
 template class FftwPlan<double>;
 
-} // namespace halocline
+} // namespace halocline::test
