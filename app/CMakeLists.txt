@@ -14,6 +14,8 @@ halocline_compile_by_folder(halocline_app)
 
 add_executable(halocline main.cpp)
 target_link_libraries(halocline PRIVATE halocline_app)
+add_custom_command(TARGET halocline POST_BUILD
+  COMMAND halocline completion bash > completion.bash COMMAND halocline completion fish > completion.fish)
 
 # A program of its own, because MPI takes longer to start than a small analysis takes to run.
 if(HALOCLINE_MPI)

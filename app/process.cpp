@@ -35,6 +35,8 @@ void removeUnfinishedOutputsOnSignals()
 void prepareProcess()
 {
     removeUnfinishedOutputsOnSignals();
+    // A write past `ulimit -f` then fails as any other does.
+    std::signal(SIGXFSZ, SIG_IGN);
     // Otherwise each decompressed chunk goes back to the system, and faulting in the next costs more than decoding it.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);

@@ -45,12 +45,28 @@ if(HALOCLINE_MODULES)
   add_subdirectory(modules)
 endif()
 
-# The public library. It is shared and shows one class, so that its users need none of the above to build against it.
-add_library(halocline_profiler SHARED public/profiler.cpp)
+# The public library. It is shared and shows only its headers' names, so that its users need none of the above.
+file(GLOB public_sources CONFIGURE_DEPENDS public/*.cpp)
+add_library(halocline_profiler SHARED ${public_sources})
+halocline_compile_by_folder(halocline_profiler)
 add_library(Halocline::compute ALIAS halocline_profiler)
-target_sources(halocline_profiler PUBLIC FILE_SET HEADERS BASE_DIRS public FILES public/halocline/profiler.h)
+target_sources(halocline_profiler PUBLIC FILE_SET HEADERS BASE_DIRS public
+  FILES public/halocline/analyser.h public/halocline/profiler.h)
 target_compile_features(halocline_profiler PUBLIC cxx_std_20)
 target_link_libraries(halocline_profiler PRIVATE halocline_compute)
 target_link_options(halocline_profiler PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_target_properties(halocline_profiler PROPERTIES
   OUTPUT_NAME halocline EXPORT_NAME compute SOVERSION 0 CXX_VISIBILITY_PRESET hidden)
+
+# netCDF keeps global state with no lock, and Python's netCDF4 may be calling it on another thread. So the library takes
+# a copy under another name, which has state of its own. HDF5 has a lock, and is shared.
+if(HALOCLINE_PYTHON)
+  find_program(HALOCLINE_PATCHELF patchelf REQUIRED)
+  set(own_netcdf "${PROJECT_BINARY_DIR}/lib/halocline/libhalocline_netcdf.so")
+  add_custom_command(OUTPUT "${own_netcdf}" DEPENDS "$<TARGET_FILE:netCDF::netcdf>"
+    COMMAND "${HALOCLINE_PATCHELF}" --set-soname libhalocline_netcdf.so --output "${own_netcdf}" "$<TARGET_FILE:netCDF::netcdf>")
+  add_custom_target(halocline_netcdf DEPENDS "${own_netcdf}")
+  add_dependencies(halocline_profiler halocline_netcdf)
+  target_link_libraries(halocline_profiler PRIVATE "${own_netcdf}")
+  set_target_properties(halocline_profiler PROPERTIES INSTALL_RPATH "$ORIGIN/halocline")
+endif()

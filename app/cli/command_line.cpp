@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/completion.h"
 #include "app/recipe_files.h"
 #include "compute/analysis/analyses.h"
 #include "embedded/version.h"
@@ -15,6 +16,32 @@ namespace {
 std::string examples(std::string_view lines)
 {
     return "Examples:\n  " + join(split(lines, "\n"), "\n  ");
+}
+
+/// What can follow an option's flag.
+Names valuesOf(const std::string& name)
+{
+    const auto valuesIn = [&](const auto& options) {
+        const auto option = std::ranges::find(options, name, &Option::name);
+        return option == options.end() ? Names() : option->choices;
+    };
+    if (name == "device" || name == "window")
+        return name == "device" ? Names{"auto", "cpu", "cuda"} : split(TaperName::usualOnes, "|");
+    return valuesIn(requestOptions()).empty() ? valuesIn(figureOptions()) : valuesIn(requestOptions());
+}
+
+std::vector<CommandWords> wordsOf(const CLI::App& program)
+{
+    std::vector<CommandWords> commands;
+    for (const CLI::App* command : program.get_subcommands({})) {
+        CommandWords& words = commands.emplace_back(command->get_name(), command->get_description());
+        for (const CLI::Option* option : command->get_options())
+            for (const std::string& name : option->get_lnames())
+                words.flags.push_back({name, join(option->get_snames()), option->get_description(),
+                                       option->get_expected_min() > 0,
+                                       option->get_type_name().find("FILE") != std::string::npos, valuesOf(name)});
+    }
+    return commands;
 }
 
 class CommandLine {
@@ -190,6 +217,12 @@ private:
             .add_option("-o,--output", m_path, "The file to write")
             ->type_name("FILE")
             ->required();
+        command("completion", "Prints a script that makes a shell complete these commands",
+                "source <(halocline completion bash)",
+                [this] { std::cout << completionScript(m_shell, wordsOf(m_app)); })
+            .add_option("SHELL", m_shell, "bash, zsh or fish")
+            ->type_name("")
+            ->required();
     }
 
     void refuseMistypedCommand()
@@ -210,7 +243,7 @@ private:
     Crew m_crew;
     Recipe m_recipe;
     Names m_windowFiles, m_outputs, m_workloads;
-    std::string m_path, m_device, m_peaks, m_clusters;
+    std::string m_path, m_device, m_peaks, m_clusters, m_shell;
     bool m_demo = false, m_json = false, m_timings = false, m_check = false;
 };
 

@@ -9,6 +9,7 @@
 #include <QSvgRenderer>
 #include <clocale>
 #include <iostream>
+#include <langinfo.h>
 
 namespace halocline {
 
@@ -25,6 +26,13 @@ void useInstalledData()
     setenv("QT_PLUGIN_PATH", (programPrefix() / "lib/halocline/qt6/plugins").c_str(), 1);
 }
 
+/// Qt makes this change itself under another locale, but with a warning.
+void useUtf8()
+{
+    if (std::setlocale(LC_CTYPE, "") == nullptr || std::string_view(nl_langinfo(CODESET)) != "UTF-8")
+        setenv("LC_ALL", "C.UTF-8", 1);
+}
+
 } // namespace
 
 std::unique_ptr<QApplication> makeApplication(Display display)
@@ -35,6 +43,7 @@ std::unique_ptr<QApplication> makeApplication(Display display)
     static std::array<char*, 2> arguments{name.data(), nullptr};
     if (display == Display::None)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    useUtf8();
     auto application = std::make_unique<QApplication>(count, arguments.data());
     // Qt adopts the user's locale, in which C libraries may write decimal commas.
     std::setlocale(LC_NUMERIC, "C");

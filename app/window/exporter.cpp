@@ -297,7 +297,7 @@ void Exporter::copyFigure()
     });
 }
 
-void Exporter::copyCommand()
+void Exporter::copyCode(Language language)
 {
     if (m_window.showsComposedPage())
         return m_workspace.setMessage(
@@ -305,7 +305,8 @@ void Exporter::copyCommand()
     Recipe asked{m_window.request(), page().figureSettings()};
     changePaths(asked.request, [](const std::string& path) { return std::filesystem::absolute(path); });
     const bool drawsOnly = asked.request.analysis == Analysis::Field;
-    QApplication::clipboard()->setText(qt(commandLine(asked) + (drawsOnly ? " -o field.png" : "")));
+    QApplication::clipboard()->setText(
+        qt(language == Language::Python ? pythonCall(asked) : commandLine(asked) + (drawsOnly ? " -o field.png" : "")));
     m_window.statusBar()->showMessage("The command is on the clipboard.", 5000);
 }
 

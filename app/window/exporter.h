@@ -35,7 +35,8 @@ public:
     QString chooseFrames();
 
     void copyFigure();
-    void copyCommand();
+    enum class Language { Shell, Python };
+    void copyCode(Language language);
 
 private:
     void chooseTableFile(const QString& subject, std::optional<Dataset> Report::* source,

@@ -79,7 +79,10 @@ void MainWindow::makeEditMenu()
     edit->addSeparator();
     addTool(edit->addAction("Copy &Figure", QKeySequence("Ctrl+Shift+C"), this, [this] { m_exporter.copyFigure(); }),
             "copy", "Copy");
-    edit->addAction("Copy as &Command", QKeySequence("Ctrl+Shift+K"), this, [this] { m_exporter.copyCommand(); });
+    edit->addAction("Copy as &Command", QKeySequence("Ctrl+Shift+K"), this,
+                    [this] { m_exporter.copyCode(Exporter::Language::Shell); });
+    edit->addAction("Copy as P&ython", QKeySequence("Ctrl+Shift+Y"), this,
+                    [this] { m_exporter.copyCode(Exporter::Language::Python); });
     QAction* all = edit->addAction("Add to &Page", QKeySequence("Ctrl+Shift+P"), this, [this] { addToPage({}); });
     addTool(all, "addToPage", "Add to Page");
     QMenu* one = edit->addMenu("Add &One Panel to Page");

@@ -15,6 +15,14 @@ namespace fs = std::filesystem;
 std::mutex unfinishedMutex;
 std::set<fs::path> unfinished;
 
+/// A file that replaces another is no more open to others than that was.
+void takeMode(const fs::path& replaced, const fs::path& fresh, fs::perms added)
+{
+    std::error_code absent;
+    if (const fs::file_status old = fs::status(replaced, absent); fs::is_regular_file(old))
+        fs::permissions(fresh, (old.permissions() & fs::perms::all) | added, absent);
+}
+
 } // namespace
 
 std::string readFile(const fs::path& path, std::size_t limit)
@@ -66,6 +74,7 @@ OutputFile::OutputFile(fs::path target)
     if (isFolder || !std::ofstream(m_path))
         fail();
     unfinished.insert(m_path);
+    takeMode(m_target, m_path, fs::perms::owner_read | fs::perms::owner_write);
 }
 
 OutputFile::~OutputFile()
@@ -84,6 +93,7 @@ void OutputFile::abandonAll()
 
 void OutputFile::commit()
 {
+    takeMode(m_target, m_path, fs::perms::none);
     // Through any link, as writing in place would go.
     if (std::rename(m_path.c_str(), fs::weakly_canonical(fs::absolute(m_target)).c_str()) != 0)
         fail();

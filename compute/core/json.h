@@ -16,6 +16,13 @@ Json parseShallowJson(const std::string& text)
     });
 }
 
+inline bool isUtf8(const std::string& text)
+{
+    using Handler = nlohmann::json::error_handler_t;
+    const auto dumped = [&](Handler handler) { return nlohmann::json(text).dump(-1, ' ', false, handler); };
+    return dumped(Handler::ignore) == dumped(Handler::replace);
+}
+
 /// The library's message, without the code in front.
 inline std::string causeOf(const nlohmann::json::exception& error)
 {

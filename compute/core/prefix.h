@@ -4,10 +4,7 @@
 
 namespace halocline {
 
-/// The folder above the program's own: the build folder, or where it was installed.
-inline std::filesystem::path programPrefix()
-{
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
+/// The folder above that of the program or library which holds this code: the build folder, or where it was installed.
+const std::filesystem::path& programPrefix();
 
 } // namespace halocline

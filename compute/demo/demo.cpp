@@ -131,7 +131,8 @@ private:
         std::vector<std::complex<double>> plane(side * side);
         for (Index row = 0; row < side; ++row)
             for (Index column = 0; column < kept; ++column)
-                plane[row * side + column] = std::conj(half[row * kept + column]) * (column % (side / 2) == 0 ? 1. : 2.);
+                plane[row * side + column]
+                    = std::conj(half[row * kept + column]) * (column % (side / 2) == 0 ? 1. : 2.);
         plane = transformedAndTransposed(transformedAndTransposed(plane));
         Plane values(plane.size());
         std::ranges::transform(plane, values.begin(), [](const auto& value) { return value.real(); });

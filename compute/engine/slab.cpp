@@ -141,7 +141,8 @@ Operand bindStored(const Access& access, const Box& within, const void* data, co
 Operand Slab::bind(const Access& access, const Box& within) const
 {
     const Part& part = access.variable ? parts.at(access.variable) : Part();
-    return bindStored(access, within, part.buffer.get(), part.footprint, denseStrides(shapeOf(part.footprint)));
+    return bindStored(access, within, part.buffer.get(), part.footprint,
+                      part.strides.empty() ? denseStrides(shapeOf(part.footprint)) : part.strides);
 }
 
 Kernel Slab::bind(const Program& program, const Box& within) const

@@ -29,6 +29,7 @@ struct Slab {
     struct Part {
         Footprint footprint;
         Buffer buffer;
+        Shape strides; ///< In elements. Empty if it is dense.
     };
 
     const std::vector<Access>* accesses = nullptr;

@@ -2,6 +2,7 @@
 
 #include "compute/engine/merges.h"
 #include "compute/engine/planner.h"
+#include "compute/io/arrays/foreign_array.h"
 
 #include <algorithm>
 #include <future>
@@ -112,6 +113,16 @@ private:
         return ownShare(team, slabsOf(m_domain.shape(), {agreed.begin(), agreed.end()}, granules()));
     }
 
+    /// A caller's array, if the device can read it where it lies.
+    [[nodiscard]] std::optional<Slab::Part> lyingInPlace(const Variable& variable) const
+    {
+        const ForeignArray* array = ForeignArray::of(variable);
+        const auto strides = array ? array->stridesOn(m_device->info().id) : std::nullopt;
+        if (!strides)
+            return std::nullopt;
+        return {{wholeFootprint(array->shape()), Buffer(variable.source, array->layout().first), *strides}};
+    }
+
     /// An array in host memory is used in place, or copied to the GPU once and whole.
     [[nodiscard]] bool takenWhole(const Variable& variable) const
     {
@@ -162,7 +173,7 @@ private:
     [[nodiscard]] Shape slabShape() const
     {
         const bool inPlace = m_stagedBytes == 0 && std::ranges::all_of(m_variables, [&](const Variable* v) {
-                                 return !isField(*v) || takenWhole(*v);
+                                 return !isField(*v) || takenWhole(*v) || lyingInPlace(*v);
                              });
         const Index memory = m_job.memory;
         const double perPoint = std::max(m_workload.bytes / static_cast<double>(product(m_domain.shape())), 1.0)
@@ -210,6 +221,8 @@ private:
     /// The part of a variable that a slab needs, with its buffer if the device has that already.
     [[nodiscard]] Slab::Part partOf(const Variable& variable, const Box& box, const Slab& previous) const
     {
+        if (const auto part = lyingInPlace(variable))
+            return *part;
         const Footprint whole = wholeFootprint(variable.source->shape());
         const Footprint needed
             = takenWhole(variable)

@@ -34,12 +34,19 @@ std::string shortSymbol(const std::string& symbol)
     return found == symbols.end() ? symbol : found->second;
 }
 
+/// Units that were kept as they were written need brackets inside others.
+std::string bracketed(const std::string& symbol, bool isInside)
+{
+    return isInside && symbol.find_first_of(" /0123456789") != std::string::npos ? "(" + symbol + ")" : symbol;
+}
+
 } // namespace
 
 Units::Units(std::string_view text)
     : m_known(!trimmed(text).empty())
 {
     double sign = 1;
+    bool hasDivisor = false;
     for (const std::string& word : split(plainSpelling(std::string(text)), " ")) {
         if (word == "/")
             sign = -1;
@@ -47,7 +54,10 @@ Units::Units(std::string_view text)
             continue;
         const auto digitsAt = std::min(word.find_first_of("-0123456789"), word.size());
         const auto exponent = digitsAt == word.size() ? 1 : parseNumber(word.substr(digitsAt));
-        if (!exponent || digitsAt == 0 || word == "since" || word.find_first_of("()[]") != std::string::npos) {
+        // Some mean W/m2 K to divide by K, and others to multiply.
+        const bool isAmbiguous = std::exchange(hasDivisor, sign < 0) && sign > 0;
+        if (isAmbiguous || !exponent || digitsAt == 0 || word == "since"
+            || word.find_first_of("()[]") != std::string::npos) {
             m_factors = {{trimmed(text), 1}};
             return;
         }
@@ -117,9 +127,8 @@ std::string Units::text() const
 {
     Names words;
     for (const auto& [symbol, exponent] : m_factors) {
-        const bool compound = symbol.find_first_of(" /0123456789") != std::string::npos;
-        words.push_back(exponent == 1 ? symbol
-                                      : fmt::format("{}{:g}", compound ? "(" + symbol + ")" : symbol, exponent));
+        const std::string base = bracketed(symbol, exponent != 1 || m_factors.size() > 1);
+        words.push_back(exponent == 1 ? base : fmt::format("{}{:g}", base, exponent));
     }
     return m_known && words.empty() ? "1" : join(words, " ");
 }
@@ -128,7 +137,8 @@ std::string Units::pretty() const
 {
     Names words;
     for (const auto& [symbol, exponent] : m_factors)
-        words.push_back(exponent == 1 ? symbol : symbol + superscript(fmt::format("{:g}", exponent)));
+        words.push_back(bracketed(symbol, exponent != 1 || m_factors.size() > 1)
+                        + (exponent == 1 ? "" : superscript(fmt::format("{:g}", exponent))));
     return join(words, " ");
 }
 

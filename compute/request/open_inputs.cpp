@@ -2,6 +2,8 @@
 
 #include "compute/core/error.h"
 #include "compute/core/files.h"
+#include "compute/io/arrays/foreign_array.h"
+#include "compute/io/conventions/labelled.h"
 #include "compute/io/formats/open.h"
 #include "compute/io/formats/raw_binary.h"
 #include "compute/io/join/grid_files.h"
@@ -94,6 +96,22 @@ Names fieldsInFiles(const Request& request)
     return texts;
 }
 
+/// `grids` are those that came with the data.
+Dataset withSideInputs(Dataset dataset, std::vector<Dataset> grids, const Request& request)
+{
+    for (const std::string& path : request.grids)
+        if (path != noGridFiles)
+            grids.push_back(readFileAlone(path));
+    for (Dataset& grid : joinTiles(std::move(grids)))
+        addGridFile(dataset, std::move(grid));
+    if (!request.files.empty() && !contains(request.grids, noGridFiles))
+        addGridFilesBeside(dataset, std::filesystem::path(request.files[0]).parent_path());
+    for (const std::string& text : fieldsInFiles(request))
+        if (const auto named = FieldInFile::parse(text); named && !dataset.find(text))
+            addFieldOfFile(dataset, readFileAlone(named->path), named->field, text);
+    return withGridDescribed(std::move(dataset));
+}
+
 } // namespace
 
 Dataset openFiles(const Request& request)
@@ -101,17 +119,26 @@ Dataset openFiles(const Request& request)
     checkReadingOptions(request);
     std::vector<Dataset> grids;
     Dataset dataset = readAndJoin(request, grids);
-    for (const std::string& path : request.grids)
-        if (path != noGridFiles)
-            grids.push_back(readFileAlone(path));
-    for (Dataset& grid : joinTiles(std::move(grids)))
-        addGridFile(dataset, std::move(grid));
-    if (!contains(request.grids, noGridFiles))
-        addGridFilesBeside(dataset, std::filesystem::path(request.files[0]).parent_path());
-    for (const std::string& text : fieldsInFiles(request))
-        if (const auto named = FieldInFile::parse(text); named && !dataset.find(text))
-            addFieldOfFile(dataset, readFileAlone(named->path), named->field, text);
-    return withGridDescribed(std::move(dataset));
+    return withSideInputs(std::move(dataset), std::move(grids), request);
+}
+
+Dataset openArrays(const LabelledFile& arrays, const Request& request)
+{
+    checkReadingOptions(request);
+    if (isRaw(request))
+        throw UsageError("--shape, --type, --order and --offset describe a file of raw binary, and not arrays.");
+    Dataset dataset = interpret(arrays);
+    dataset.name = "The data";
+    if (dataset.variables.empty())
+        throw UsageError("The data hold no numeric array.");
+    noteMissingCoordinates(dataset);
+    for (Variable& variable : dataset.variables) {
+        if (const ForeignArray* array = ForeignArray::of(variable); array && array->startsFastest()) {
+            variable.source = array->reversed();
+            variable.columnMajor = true;
+        }
+    }
+    return withSideInputs(withTimesChecked(std::move(dataset)), {}, request);
 }
 
 bool sameSideInputs(const Request& a, const Request& b)

@@ -5,9 +5,14 @@
 
 namespace halocline {
 
+struct LabelledFile;
+
 /// A request's files as one dataset. For an F map, and for NIfTI images, each of several files is a sample. Otherwise
 /// they are joined. Reads no field. Throws Error.
 Dataset openFiles(const Request& request);
+
+/// A caller's arrays as a dataset, with the grids, masks and weights that the request takes from files.
+Dataset openArrays(const LabelledFile& arrays, const Request& request);
 
 /// Whether two requests take the same grids, masks and weights from files.
 bool sameSideInputs(const Request& a, const Request& b);

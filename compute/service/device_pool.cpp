@@ -216,6 +216,13 @@ void DevicePool::uploadLastFields(const std::stop_token& stop)
     m_upload.reset();
 }
 
+void DevicePool::release()
+{
+    m_cpu->release();
+    for (const auto& gpu : m_gpus)
+        gpu->release();
+}
+
 void DevicePool::forgetFields()
 {
     m_upload.reset();

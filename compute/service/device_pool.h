@@ -45,6 +45,8 @@ public:
     void uploadLastFields(const std::stop_token& stop);
     /// Empties every device's cache.
     void forgetFields();
+    /// Gives back all the memory that the devices keep. It starts none.
+    void release();
 
 private:
     void look();

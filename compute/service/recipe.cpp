@@ -6,7 +6,7 @@
 #include "compute/request/field_in_file.h"
 #include "compute/request/runs.h"
 
-#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/hex.hpp>
 #include <nlohmann/json.hpp>
 
 namespace halocline {
@@ -102,26 +102,22 @@ Json pinnedJsonOf(const Recipe& recipe)
     return json;
 }
 
-std::string shellWord(const std::string& text)
+/// JSON holds only UTF-8, so any other path is spelled as its bytes. No plain path of a recipe has two slashes
+/// together.
+constexpr std::string_view bytesMark = "bytes://";
+
+std::string spelledPath(const std::string& path)
 {
-    constexpr auto plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@";
-    if (!text.empty() && text.find_first_not_of(plain) == std::string::npos)
-        return text;
-    if (text.find('\'') != std::string::npos && text.find_first_of("\"$`\\!") == std::string::npos)
-        return '"' + text + '"';
-    return "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";
+    return isUtf8(path) ? path : std::string(bytesMark) + boost::algorithm::hex(path);
 }
 
-void appendOption(Names& words, const Option& option, const std::string& text)
+std::string pathSpelledAs(const std::string& text)
 {
-    if (option.form == Option::Form::Flag)
-        words.push_back(fmt::format("--{}", option.name));
-    else if (text.starts_with('-')) // Joined by =, it cannot be taken for an option.
-        words.push_back(fmt::format("--{}={}", option.name, shellWord(text)));
-    else if (option.letter != 0)
-        words.push_back(fmt::format("-{} {}", option.letter, shellWord(text)));
-    else
-        words.push_back(fmt::format("--{} {}", option.name, shellWord(text)));
+    try {
+        return text.starts_with(bytesMark) ? boost::algorithm::unhex(text.substr(bytesMark.size())) : text;
+    } catch (const boost::algorithm::hex_decode_error&) {
+        throw Error("The path {} should end in pairs of hexadecimal digits.", text);
+    }
 }
 
 } // namespace
@@ -167,7 +163,8 @@ std::string recipeText(Recipe recipe, const fs::path& folder)
     for (Request* request : requestsIn(recipe))
         changePaths(*request, [&](const std::string& file) {
             const fs::path absolute = fs::absolute(file).lexically_normal();
-            return folder.empty() ? absolute : fs::relative(absolute.parent_path(), folder) / absolute.filename();
+            return spelledPath(folder.empty() ? absolute
+                                              : fs::relative(absolute.parent_path(), folder) / absolute.filename());
         });
     Json json{{"format", formatName}, {"version", recipe.pins.empty() && recipe.page.empty() ? 1 : newestVersion}};
     json.update(pinnedJsonOf(recipe));
@@ -186,7 +183,7 @@ Recipe parseRecipe(const std::string& text, const fs::path& folder, const std::s
         Recipe recipe = fromJson(parseShallowJson<Json>(text));
         for (Request* request : requestsIn(recipe))
             changePaths(*request, [&](const std::string& file) {
-                const fs::path path = folder / file;
+                const fs::path path = folder / pathSpelledAs(file);
                 return fs::weakly_canonical(path.parent_path()) / path.filename();
             });
         return recipe;
@@ -217,24 +214,6 @@ Names allInputPaths(Recipe recipe)
     for (const Request* request : requestsIn(recipe))
         std::ranges::copy(inputPaths(*request), std::back_inserter(paths));
     return paths;
-}
-
-std::string commandLine(const Recipe& recipe)
-{
-    Names words{"halocline", nameOf(recipe.request.analysis)};
-    for (const std::string& file : recipe.request.files)
-        words.push_back(shellWord(file.starts_with('-') ? "./" + file : file));
-    if (recipe.request.files.empty() && recipe.request.runs.empty())
-        words.emplace_back("--demo");
-    for (const OptionOf<Request>& option : requestOptions())
-        if (option.serves(recipe.request.analysis))
-            for (const std::string& text : option.textsIn(recipe.request))
-                appendOption(words, option, text);
-    for (const auto& [name, text] : recipe.figure)
-        if (const auto option = std::ranges::find(figureOptions(), name, &Option::name);
-            option != figureOptions().end())
-            appendOption(words, *option, text);
-    return join(words, " ");
 }
 
 } // namespace halocline

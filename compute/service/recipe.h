@@ -43,4 +43,7 @@ Names allInputPaths(Recipe recipe);
 /// A command line for a POSIX shell that gives the same result.
 std::string commandLine(const Recipe& recipe);
 
+/// A Python expression that does likewise. A field view is drawn in field.png.
+std::string pythonCall(const Recipe& recipe);
+
 } // namespace halocline

@@ -92,6 +92,12 @@ bool Service::close()
     return m_expectsMany && !std::ranges::all_of(sources, &std::weak_ptr<const ArraySource>::expired);
 }
 
+void Service::release()
+{
+    close();
+    m_devices.release();
+}
+
 Dataset Service::lend()
 {
     return borrowedFrom(m_lent = std::make_shared<const Dataset>(m_dataset));

@@ -33,6 +33,9 @@ public:
     /// On a dataset in place of files, such as the result of another request.
     Result run(const Dataset& dataset, const Request& request, const Job& job = {});
 
+    /// Closes the files, and gives back the memory that the devices keep. What a GPU has compiled stays.
+    void release();
+
     /// As `--device` takes them.
     Names deviceNames();
 

@@ -54,6 +54,8 @@ private slots:
         QVERIFY(output("halocline run saved.json") == expected);
         driver.trigger("Copy as Command");
         QVERIFY(output(QApplication::clipboard()->text().toStdString()) == expected);
+        driver.trigger("Copy as Python");
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "halocline.profile(");
     }
 
     void theFiguresSettingsReachEveryExport()

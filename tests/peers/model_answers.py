@@ -56,7 +56,9 @@ def t_case(options, terms, weights):
     """The weights go by the names of statsmodels' columns, without their coding."""
     found = {"t": [], "effect": [], "se": [], "p": [], "df2": [], "score": []}
     for fit in fits(terms):
-        names = [":".join(sorted(part.split("S.")[-1].rstrip("]") for part in n.split(":"))) for n in fit.model.exog_names]
+        names = [
+            ":".join(sorted(part.split("S.")[-1].rstrip("]") for part in n.split(":"))) for n in fit.model.exog_names
+        ]
         assert set(weights) <= set(names), names
         test = fit.t_test(np.array([weights.get(name, 0) for name in names]))
         t, df = test.tvalue.item(), test.df_denom
@@ -92,7 +94,9 @@ def models():
     yield t_case({"model": text, "contrast": "ctl:F - ctl:M - mci:F + mci:M"}, full, {"F:ctl": 2, "F:mci": -2})
     yield t_case({"model": text, "contrast": "age"}, full, {"centred": 1})
     yield t_case({"model": text, "contrast": "mci"}, full, {"Intercept": 1, "mci": 1})
-    yield t_case({"model": "group * age", "contrast": "ctl:age - mci:age"}, slopes, {"centred:ctl": 1, "centred:mci": -1})
+    yield t_case(
+        {"model": "group * age", "contrast": "ctl:age - mci:age"}, slopes, {"centred:ctl": 1, "centred:mci": -1}
+    )
     yield t_case({"model": "age", "contrast": "mean"}, ["age"], {"Intercept": 1})
     yield t_case({"model": "1"}, [], {"Intercept": 1})
     within = {"model": "visit", "within": "subject", "contrast": "v-2 - v-1"}

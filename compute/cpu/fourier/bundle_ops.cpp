@@ -368,7 +368,9 @@ BundleOps<Real> bundleOps()
             {addRings<false, Real>, addRings<true, Real>},
             unzip<Real>,
             {zip<false, Real>, zip<true, Real>},
- spread<Real>, separateAcross<Real>, twiddle<Real>};
+            spread<Real>,
+            separateAcross<Real>,
+            twiddle<Real>};
 }
 
 } // namespace

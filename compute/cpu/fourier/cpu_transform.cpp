@@ -152,7 +152,8 @@ void runLineByLine(const FftPass& pass, const LineFft<Real>& fft, bool inverse, 
 {
     using Complex = std::complex<Real>;
     const FftAxis& axis = pass.axes[0];
-    const auto makeState = [&] { return std::pair(typename LineFft<Real>::Work(), std::vector<Complex>(2 * axis.size)); };
+    const auto makeState
+        = [&] { return std::pair(typename LineFft<Real>::Work(), std::vector<Complex>(2 * axis.size)); };
     forEachTile(pass, 1, in, out, job, makeState, [&](auto& state, const Complex* from, Complex* to, Index) {
         auto& [work, dense] = state;
         Complex* const bins = &dense[axis.size];

@@ -12,7 +12,7 @@ constexpr Index margin = 16;
 } // namespace
 
 template <class Real>
-RowFft<Real>::RowFft(Index width, Index rows, const std::vector<double>& window, LastLineFft& plans)
+RowFft<Real>::RowFft(Index width, Index rows, std::span<const double> window, LastLineFft& plans)
     : width(width)
     , rows(rows)
     , window(window.begin(), window.end())

@@ -8,7 +8,7 @@ namespace halocline {
 /// How the real rows of a plane are transformed, two in each complex line. The threads share it.
 template <class Real>
 struct RowFft {
-    RowFft(Index width, Index rows, const std::vector<double>& window, LastLineFft& plans);
+    RowFft(Index width, Index rows, std::span<const double> window, LastLineFft& plans);
 
     Index width, rows;
     std::vector<Real> window;

@@ -1,6 +1,7 @@
 #include "compute/gpu/cuda/cuda_libraries.h"
 
 #include "compute/core/error.h"
+#include "compute/gpu/cuda/toolkit_places.h"
 
 #include <dlfcn.h>
 
@@ -11,10 +12,12 @@ struct Library {
     const char* title;
     const char* stem;
     int version;
+    const char* companion;
 
     [[nodiscard]] void* find(const char* function) const
     {
-        void* const handle = dlopen(fmt::format("{}.so.{}", stem, version).c_str(), RTLD_LAZY | RTLD_LOCAL);
+        void* const handle = openToolkitLibrary(fmt::format("{}.so.{}", stem, version), companion,
+                                                usualToolkitFolders(CUDART_VERSION / 1000));
         void* const address = handle ? dlsym(handle, function) : nullptr;
         if (!address)
             throw DeviceUnavailable("{} cannot be loaded: {}.", title, dlerror());
@@ -22,9 +25,9 @@ struct Library {
     }
 };
 
-constexpr Library driver{"The NVIDIA driver", "libcuda", 1};
-constexpr Library cufft{"cuFFT", "libcufft", CUFFT_VER_MAJOR};
-constexpr Library nvrtc{"NVRTC", "libnvrtc", CUDART_VERSION / 1000};
+constexpr Library driver{"The NVIDIA driver", "libcuda", 1, "libcuda.so.1"};
+constexpr Library cufft{"cuFFT", "libcufft", CUFFT_VER_MAJOR, "libnvJitLink.so."};
+constexpr Library nvrtc{"NVRTC", "libnvrtc", CUDART_VERSION / 1000, "libnvrtc-builtins.so."};
 
 } // namespace
 

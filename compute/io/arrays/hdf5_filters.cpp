@@ -82,8 +82,10 @@ void registerHdf5Filters()
 {
     // The numbers are those that The HDF Group has registered.
     const auto add = [](H5Z_filter_t number, const char* name, H5Z_func_t filter) {
-        const H5Z_class2_t entry{H5Z_CLASS_T_VERS, number, 1, 1, name, nullptr, nullptr, filter};
-        H5Zregister(&entry);
+        const H5Z_class2_t entry{H5Z_CLASS_T_VERS, number, 0, 1, name, nullptr, nullptr, filter};
+        // Ours only decode, so they must not replace one that the rest of the process writes with.
+        if (H5Zfilter_avail(number) <= 0)
+            H5Zregister(&entry);
     };
     add(307, "bzip2", reverseFilter<decodeBzip2>);
     add(32000, "lzf", reverseFilter<decodeLzf>);

@@ -7,11 +7,21 @@
 #include <unistd.h>
 
 namespace halocline {
+namespace {
+
+/// It may not exist, which the first use then reports.
+std::filesystem::path usualScratchFolder()
+{
+    const char* named = std::getenv("TMPDIR");
+    return named && *named ? named : "/tmp";
+}
+
+} // namespace
 
 ScratchFile::ScratchFile(std::string content, const std::filesystem::path& folder, Index size)
     : m_content(std::move(content))
     , m_inUsualFolder(folder.empty())
-    , m_folder(folder.empty() ? std::filesystem::temp_directory_path() : folder)
+    , m_folder(folder.empty() ? usualScratchFolder() : folder)
     , m_size(size)
 {
     std::string name = (m_folder / ".halocline-XXXXXX").string();

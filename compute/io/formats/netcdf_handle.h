@@ -3,6 +3,8 @@
 #include "compute/core/error.h"
 #include "compute/io/arrays/library_lock.h"
 
+#include <boost/scope/unique_fd.hpp>
+#include <fcntl.h>
 #include <netcdf.h>
 
 #include <filesystem>
@@ -25,7 +27,12 @@ public:
     NetcdfHandle(const std::filesystem::path& path, Mode mode)
     {
         // The library would take a relative name that looks like a URL for one.
-        const std::string name = std::filesystem::absolute(path).lexically_normal().string();
+        std::string name = std::filesystem::absolute(path).lexically_normal().string();
+        // It would also take a backslash for a slash.
+        if (name.find('\\') != std::string::npos) {
+            m_alias = boost::scope::unique_fd(open(name.c_str(), O_PATH | O_CLOEXEC));
+            name = fmt::format("/proc/self/fd/{}", m_alias.get());
+        }
         const LibraryLock lock;
         checkNetcdf(mode == Mode::Read ? nc_open(name.c_str(), NC_NOWRITE, &m_id)
                                        : nc_create(name.c_str(), NC_NETCDF4 | NC_CLOBBER, &m_id));
@@ -44,6 +51,7 @@ public:
     }
 
 private:
+    boost::scope::unique_fd m_alias;
     int m_id = -1;
 };
 

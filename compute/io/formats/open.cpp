@@ -35,7 +35,8 @@ Dataset readAny(const fs::path& path, std::string_view head)
                 join(names));
 }
 
-/// A run that was killed leaves such coordinates. They tell nothing of the cells' widths.
+} // namespace
+
 void noteMissingCoordinates(Dataset& dataset)
 {
     const auto isMissing = [](double value) { return !std::isfinite(value); };
@@ -56,8 +57,6 @@ void noteMissingCoordinates(Dataset& dataset)
         }
     }
 }
-
-} // namespace
 
 Dataset readFileAlone(const fs::path& path)
 {

@@ -12,6 +12,9 @@ Dataset openFile(const std::filesystem::path& path);
 /// Likewise, but with nothing known of its grid beyond its axes, so that it can be joined to others first.
 Dataset readFileAlone(const std::filesystem::path& path);
 
+/// Warns of coordinates that are gaps or infinite, as a killed run leaves them. They tell nothing of the cells' widths.
+void noteMissingCoordinates(Dataset& dataset);
+
 /// Whether a reader would take this file or folder.
 bool isOfKnownFormat(const std::filesystem::path& path);
 

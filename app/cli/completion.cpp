@@ -1,0 +1,73 @@
+#include "app/cli/completion.h"
+
+#include "compute/core/error.h"
+
+#include <boost/algorithm/string/replace.hpp>
+
+namespace halocline {
+namespace {
+
+/// Where no case gives words, bash completes file names.
+constexpr auto bashFrame = R"sh(_halocline() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} words=
+  case ${{COMP_WORDS[1]}}:${{COMP_WORDS[COMP_CWORD-1]}}:$word in
+{}  esac
+  [[ $COMP_CWORD == 1 ]] && words='{} --help --version'
+  COMPREPLY=($(compgen -W "$words" -- "$word"))
+}}
+complete -o default -F _halocline halocline
+)sh";
+
+std::string bashScript(const std::vector<CommandWords>& commands)
+{
+    Names names;
+    std::string cases;
+    for (const CommandWords& command : commands) {
+        names.push_back(command.name);
+        Names flags;
+        for (const CommandWords::Flag& flag : command.flags) {
+            flags.push_back("--" + flag.name);
+            if (!flag.values.empty())
+                cases += fmt::format("    {}:--{}:*) words='{}' ;;\n", command.name, flag.name, join(flag.values, " "));
+        }
+        cases += fmt::format("    {}:*:-*) words='{}' ;;\n", command.name, join(flags, " "));
+    }
+    return fmt::format(bashFrame, cases, join(names, " "));
+}
+
+std::string fishWord(const std::string& text)
+{
+    return "'" + boost::replace_all_copy(boost::replace_all_copy(text, "\\", "\\\\"), "'", "\\'") + "'";
+}
+
+std::string fishScript(const std::vector<CommandWords>& commands)
+{
+    std::string script;
+    for (const CommandWords& command : commands) {
+        script += fmt::format("complete -c halocline -n __fish_use_subcommand -a {} -d {}\n", command.name,
+                              fishWord(command.summary));
+        for (const CommandWords::Flag& flag : command.flags) {
+            script += fmt::format("complete -c halocline -n '__fish_seen_subcommand_from {}' -l {} -d {}", command.name,
+                                  flag.name, fishWord(flag.help));
+            script += flag.letter.empty() ? "" : " -s " + flag.letter;
+            script += !flag.takesValue ? "" : flag.takesFile ? " -r" : " -x";
+            script += flag.values.empty() ? "\n" : " -a " + fishWord(join(flag.values, " ")) + "\n";
+        }
+    }
+    return script;
+}
+
+} // namespace
+
+std::string completionScript(const std::string& shell, const std::vector<CommandWords>& commands)
+{
+    if (shell == "bash")
+        return bashScript(commands);
+    if (shell == "zsh")
+        return "autoload -U +X bashcompinit && bashcompinit\n" + bashScript(commands);
+    if (shell == "fish")
+        return fishScript(commands);
+    throw UsageError("There is no completion for '{}'. The shells are: bash, zsh, fish.", shell);
+}
+
+} // namespace halocline

@@ -1,0 +1,74 @@
+"""Makes one call of the library from a function's arguments."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import xarray as xr
+
+from halocline import _core
+from halocline._arrays import attach
+from halocline._labelled import arrays_of, named_attributes
+from halocline._options import option_texts
+
+FileName = str | bytes | os.PathLike[str]
+Data = FileName | Iterable[FileName] | xr.Dataset | xr.DataArray | Mapping[str, Any] | Any
+
+
+@dataclass
+class Prepared:
+    call: _core.Call
+    owners: list[object]
+    """The library reads the caller's memory through these, so they must outlive the call."""
+
+
+def prepare(analysis: str, data: Data, options: Mapping[str, object]) -> Prepared:
+    call = _core.Call()
+    call.analysis, call.options = analysis, option_texts(analysis, options)
+    held = in_memory(data)
+    if held is None:
+        call.files = file_names(data)
+        return Prepared(call, [])
+    described = list(arrays_of(held) if isinstance(held, xr.Dataset) else _plain_arrays(held))
+    call.data.arrays = [array for array, _ in described]
+    call.data.attributes = named_attributes(held.attrs if isinstance(held, xr.Dataset) else {})
+    return Prepared(call, [owner for _, owner in described])
+
+
+def in_memory(data: Data) -> xr.Dataset | Mapping[str, Any] | None:
+    """None for files. An array with no name is called data, as in a .npy file."""
+    if isinstance(data, xr.DataArray):
+        return data.to_dataset(name="data" if data.name is None else data.name)
+    if isinstance(data, xr.Dataset):
+        return data
+    if isinstance(data, Mapping):
+        is_labelled = any(isinstance(each, xr.DataArray) for each in data.values())
+        return (
+            xr.merge(
+                [{name: each} for name, each in data.items()],
+                join="exact",
+                compat="no_conflicts",
+                combine_attrs="override",
+            )
+            if is_labelled
+            else data
+        )
+    return {"data": data} if hasattr(data, "shape") else None
+
+
+def file_names(data: Any) -> list[str]:
+    """With ~ and patterns expanded, as a shell would."""
+    names = []
+    for each in [] if data is None else [data] if isinstance(data, str | bytes | os.PathLike) else data:
+        name = os.path.expanduser(os.fsdecode(each))
+        names += [name] if os.path.lexists(name) else sorted(glob.glob(name)) or [name]
+    return names
+
+
+def _plain_arrays(arrays: Mapping[str, Any]) -> Iterator[tuple[_core.NamedArray, object]]:
+    for name, values in arrays.items():
+        array = _core.NamedArray()
+        array.name = str(name)
+        yield array, attach(array, values)

@@ -1,0 +1,76 @@
+"""Turns keywords into the texts of the command line's options."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from datetime import date
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from halocline import _core
+from halocline._errors import UsageError
+
+HELP = {analysis.name: analysis for analysis in _core.analysis_help()}
+KEYWORDS = {name: {each.name.replace("-", "_"): each for each in entry.options} for name, entry in HELP.items()}
+
+# In these, two numbers are the ends of one range.
+RANGES = {"range", "limits", "xlim", "ylim"}
+
+
+def option_texts(analysis: str, options: Mapping[str, object]) -> dict[str, list[str]]:
+    """None and False leave an option at its default."""
+    known = KEYWORDS[analysis]
+    texts = {}
+    for name, value in options.items():
+        if name not in known:
+            hints = "".join(f" Did you mean '{near}'?" for near in difflib.get_close_matches(name, known, n=1))
+            raise UsageError(f"'{name}' is no option of {analysis}.{hints}")
+        if value is not None and value is not False and value is not np.False_:
+            texts[known[name].name] = _texts_of(known[name], value)
+    return texts
+
+
+def _texts_of(keyword: _core.Keyword, value: object) -> list[str]:
+    if keyword.is_flag:
+        if value is not True and value is not np.True_:
+            raise UsageError(f"'{keyword.name}' is a flag, so give True or False.")
+        return ["on"]
+    if isinstance(value, Mapping):
+        entries = [
+            f"{key}={_word(part, keyword.name, ':' if keyword.name == 'halo' else ',')}" for key, part in value.items()
+        ]
+    elif _is_list(value) and keyword.name in RANGES:
+        entries = [_word(ends, keyword.name, ":") for ends in np.atleast_2d(np.array(value, dtype=object))]
+    else:
+        entries = [_word(each, keyword.name) for each in _listed(value)]
+    if not entries:
+        raise UsageError(f"'{keyword.name}' is empty. For its default, give None.")
+    return entries if keyword.repeats else [",".join(entries)]
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or np.ndim(value) > 0  # type: ignore[arg-type]
+
+
+def _listed(value: Any) -> list[object]:
+    if getattr(value, "ndim", 1) > 1:
+        raise UsageError("An option takes no array or table. Give a file, or the name of a field of the data.")
+    return list(value if isinstance(value, list | tuple | range) else np.asarray(value)) if _is_list(value) else [value]
+
+
+def _word(value: object, option: str, separator: str = ",") -> str:
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, slice) and value.step is None:
+        return ":".join("" if end is None else _word(end, option) for end in (value.start, value.stop))
+    if isinstance(value, date | np.datetime64):
+        return f"@{value.isoformat() if isinstance(value, date) else value}"
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return str(value)
+    if _is_list(value):
+        return separator.join(_word(each, option) for each in _listed(value))
+    raise TypeError(
+        f"'{option}' takes text, numbers, paths, or lists and dicts of them, and not {type(value).__name__}."
+    )

@@ -1,0 +1,6 @@
+gpu: [cuda, cpu]
+python: ["3.12"]
+c_compiler: [gcc]
+cxx_compiler: [gxx]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.34"]
