@@ -260,7 +260,7 @@ private slots:
     void refusesADamagedOrNewerRecipe()
     {
         const std::string start = "{\"format\": \"halocline-recipe\", \"version\": ";
-        VERIFY_ERROR(parseRecipe(start + "2}", "", "r.json"), "format version 2");
+        VERIFY_ERROR(parseRecipe(start + "3}", "", "r.json"), "format version 3");
         VERIFY_ERROR(parseRecipe(start, "", "r.json"), "r.json is damaged");
         VERIFY_ERROR(parseRecipe("[1]", "", "r.json"), "not a Halocline recipe");
         VERIFY_ERROR(parseRecipe(std::string(100000, '['), "", "r.json"), "nests deeper");

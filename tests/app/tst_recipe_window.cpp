@@ -55,7 +55,8 @@ private slots:
         driver.trigger("Copy as Command");
         QVERIFY(output(QApplication::clipboard()->text().toStdString()) == expected);
         driver.trigger("Copy as Python");
-        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "halocline.profile(");
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(),
+                        "halocline." + call.section(' ', 0, 0).toStdString() + "(");
     }
 
     void theFiguresSettingsReachEveryExport()

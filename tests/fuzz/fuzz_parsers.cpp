@@ -15,6 +15,9 @@
 #include "compute/service/recipe.h"
 #include "compute/statistics/hypothesis.h"
 #include "compute/statistics/joining.h"
+#include "widgets/figure/tex.h"
+
+#include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -127,7 +130,18 @@ void fuzzZarr(const std::string& text)
 
 void fuzzRecipe(const std::string& text)
 {
-    require(commandLine(parseRecipe(text, "/absent", "fuzz")).starts_with("halocline "));
+    const Recipe recipe = parseRecipe(text, "/absent", "fuzz");
+    require(commandLine(recipe).starts_with("halocline ") && pythonCall(recipe).starts_with("halocline."));
+}
+
+/// Whatever a label holds, only our own tags may come of it.
+void fuzzTex(const std::string& label)
+{
+    std::string html = htmlOfTex(label).value_or("");
+    for (const char* tag : {"<i>", "</i>", "<b>", "</b>", "<sub>", "</sub>", "<sup>", "</sup>",
+                            "<span style='text-decoration: overline'>", "</span>"})
+        boost::erase_all(html, tag);
+    require(html.find_first_of("<>") == std::string::npos);
 }
 
 /// What users type, and the units and dates of files.
@@ -169,6 +183,7 @@ const std::map<std::string, void (*)(const std::string&)> targets{
     {"plink", fuzzPlink},
     {"recipe", fuzzRecipe},
     {"table", fuzzTable},
+    {"tex", fuzzTex},
     {"zarr", fuzzZarr}};
 
 } // namespace

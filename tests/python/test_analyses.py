@@ -37,7 +37,7 @@ def test_matches_the_command_line(demo, tmp_path, analysis, variables, options, 
     ("name", "variables"),
     [
         ("cmip6_tos_corners.nc", ["tos"]),
-        ("ecmwf_packed_levels.nc", ["z", "u'v'"]),
+        ("ecmwf_packed_levels.nc", ["z", "z't'"]),
         ("oceananigans_thermal_bubble.nc", ["T", "w'T'"]),
         ("roms_fjord_packed.nc", ["temp", "ddx(temp)", "height*temp"]),
         ("wrf_moving_nest.nc", ["theta", "integral(QVAPOR, z)"]),
@@ -76,7 +76,9 @@ def test_limits_hold_for_a_file_and_not_for_arithmetic_on_it(tmp_path):
 def test_text_coordinates_make_groups(cube):
     data = xr.DataArray(cube, {"kind": ("member", list("aaabbb"))}, ("member", "y", "x"), name="v")
     within = cube[:3].var(0, ddof=1) + cube[3:].var(0, ddof=1)
-    np.testing.assert_allclose(halocline.fmap(data, column="kind").F, 3 * (cube[:3] - cube[3:]).mean(0) ** 2 / within)
+    with pytest.warns(halocline.HaloclineWarning, match="only 3 sample"):
+        result = halocline.fmap(data, column="kind")
+    np.testing.assert_allclose(result.F, 3 * (cube[:3] - cube[3:]).mean(0) ** 2 / within)
 
 
 def test_runs_patterns_and_outputs(tmp_path, cube):

@@ -43,10 +43,10 @@ def test_oceananigans_needs_no_engine_named(samples):
         ("ocean/roms_fjord_packed.nc", "u"),
         ("ocean/wrf_moving_nest.nc", "T"),
         ("ocean/cmip6_tos_corners.nc", "tos"),
-        ("ocean/mitgcm_lab_sea", "T"),
-        ("ocean/grib/regular_gg_pl.grib", "t"),
-        ("producers/jld2/partial.jld2", "c"),
-        ("producers/jld2/stretched.jld2", "c"),
+        ("ocean/mitgcm_lab_sea", "Theta"),
+        ("ocean/grib/regular_gg_pl.grib", "u10"),
+        ("producers/jld2/partial.jld2", "T"),
+        ("producers/jld2/stretched.jld2", "T"),
     ],
 )
 def test_the_grid_comes_along(samples, name, field):
