@@ -224,6 +224,26 @@ private slots:
         VERIFY_CLOSE(result.at("p_fwe").values(), plainFamilyWise(maps[0], maps, 0), 1e-12);
     }
 
+    /// For TFCE, every voxel of every rearrangement is computed. Without it, most are ruled out in 16 bits.
+    void areTheSameWhetherOrNotVoxelsAreScreened()
+    {
+        for (const double gapShare : {0.0, 0.01, 0.15}) {
+            const Cohort cohort(11, 41, {701}, gapShare);
+            for (OptionTexts options :
+                 std::vector<OptionTexts>{{{"column", "group"}},
+                                          {{"column", "pair"}, {"min-samples", "41"}},
+                                          {{"column", "group"}, {"welch", "on"}},
+                                          {{"model", "1"}},
+                                          {{"model", "group + age"}, {"test", "group"}},
+                                          {{"model", "group + age"}, {"test", "age"}, {"tail", "less"}}}) {
+                options["permutations"] = "400";
+                const Values screened = fmapOf(cohort.data(), cohort.table, options).at("p_fwe").values();
+                options["tfce"] = "on";
+                VERIFY_CLOSE(screened, fmapOf(cohort.data(), cohort.table, options).at("p_fwe").values(), 0);
+            }
+        }
+    }
+
     void ofClustersAndTfceMatchFloodFills_data() { addDeviceRows(); }
     void ofClustersAndTfceMatchFloodFills()
     {

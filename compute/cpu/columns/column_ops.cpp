@@ -44,11 +44,11 @@ HWY_INLINE hn::Vec<Tag> outputOf(const ColumnStep& step, Tag tag, Index i)
                                : hn::LoadU(tag, (which == 0 ? step.a : step.b) + i);
 }
 
-/// A masked store of a single lane may write the lanes beyond it too.
+/// AVX2's masked stores are slow on AMD's processors. One of a single lane may write the lanes beyond it too.
 template <class Tag>
 HWY_INLINE void storeWhere(hn::Vec<Tag> values, hn::Mask<Tag> chosen, Tag tag, double* out)
 {
-    if constexpr (hn::MaxLanes(Tag()) > 1)
+    if constexpr (hn::MaxLanes(Tag()) > 4)
         hn::BlendedStore(values, chosen, tag, out);
     else
         hn::StoreU(hn::IfThenElse(chosen, values, hn::LoadU(tag, out)), tag, out);

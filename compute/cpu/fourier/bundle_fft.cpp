@@ -87,33 +87,33 @@ void BundleFft<Real>::planChirp(Index length, Index padded)
 }
 
 template <class Real>
-void BundleFft<Real>::runPasses(Bundle<Real>* block, std::size_t first) const
+void BundleFft<Real>::runPasses(Bundle<Real>* block, std::size_t first, Lookahead& ahead) const
 {
     const Pass& pass = m_passes[first];
     const Index size = pass.radix * pass.span;
     if (size <= cachedBlock) {
         for (const Pass& each : std::span(m_passes).subspan(first))
-            each.run(each, block, size / (each.radix * each.span));
+            each.run(each, block, size / (each.radix * each.span), ahead);
         return;
     }
-    pass.run(pass, block, 1);
+    pass.run(pass, block, 1, ahead);
     for (Index part = 0; part < pass.radix; ++part)
-        runPasses(block + part * pass.span, first + 1);
+        runPasses(block + part * pass.span, first + 1, ahead);
 }
 
 template <class Real>
-void BundleFft<Real>::run(Bundle<Real>* line) const
+void BundleFft<Real>::run(Bundle<Real>* line, Lookahead& ahead) const
 {
     if (m_passes.empty())
         return;
     if (m_chirp.empty())
-        return runPasses(line, 0);
+        return runPasses(line, 0, ahead);
     Bundle<Real>* const scratch = line + m_filter.size();
     m_multiply(line, m_places.data(), m_chirp, line);
     std::fill(line + m_chirp.size(), scratch, Bundle<Real>());
-    runPasses(line, 0);
+    runPasses(line, 0, ahead);
     m_multiply(line, m_paddedPlaces.data(), m_filter, scratch);
-    runPasses(scratch, 0);
+    runPasses(scratch, 0, ahead);
     m_multiply(scratch, m_inversePlaces.data(), m_chirp, line);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/cpu/fourier/bundle.h"
+#include "compute/cpu/rows/lookahead.h"
 
 #include <complex>
 #include <span>
@@ -26,14 +27,20 @@ public:
     [[nodiscard]] Index room() const { return m_chirp.empty() ? std::ssize(m_places) : 2 * std::ssize(m_filter); }
     /// Where `run` leaves each bin.
     [[nodiscard]] std::span<const int> places() const { return m_places; }
-    void run(Bundle<Real>* line) const;
+    void run(Bundle<Real>* line, Lookahead& ahead) const;
+
+    void run(Bundle<Real>* line) const
+    {
+        Lookahead nothing;
+        run(line, nothing);
+    }
 
     /// Butterflies that split each block of `radix · span` points into `radix` shorter transforms.
     struct Pass {
         Index radix = 1;
         Index span = 1;
         std::vector<std::complex<Real>> twiddles; ///< For each butterfly, those of its outputs but the first.
-        void (*run)(const Pass& pass, Bundle<Real>* blocks, Index count) = nullptr;
+        void (*run)(const Pass& pass, Bundle<Real>* blocks, Index count, Lookahead& ahead) = nullptr;
     };
 
     /// out[i] = in[places[i]] · factors[i]
@@ -42,7 +49,7 @@ public:
 
 private:
     void planChirp(Index length, Index padded);
-    void runPasses(Bundle<Real>* block, std::size_t first) const;
+    void runPasses(Bundle<Real>* block, std::size_t first, Lookahead& ahead) const;
 
     std::vector<Pass> m_passes;
     std::vector<int> m_places;

@@ -50,9 +50,10 @@ public:
                       std::vector<Point>(setup.task.channels() * setup.task.bins()));
     }
 
-    void add(Shape index, Index count, const TileSums& out) override
+    void add(Shape index, Index count, const Shape& next, const TileSums& out) override
     {
         m_across ? gatherAcross(index, count) : gatherAlong(index, count);
+        m_ahead = m_across ? m_rows.lookahead(next, count, m_length) : m_rows.lookahead(next, m_length, count);
         m_lines = std::max(m_lines, count);
         for (Index bundle = 0; bundle * width < count; ++bundle)
             addBundle(bundle, std::min(width, count - bundle * width));
@@ -96,11 +97,25 @@ private:
             m_rows.evaluate(index[m_setup.tiling.axis], count);
             for (Index line = 0; point == 0 && line < count; ++line)
                 open(line, line);
+            if (point == 0 && gatherInPlace())
+                return;
             for (Index signal = 0; signal < m_signals; ++signal)
                 m_lineOps.shiftEach[m_rows.holdsFloats(signal) ? 0 : 1](
                     m_rows.call(signal, nullptr), m_firsts[signal].data(),
                     m_gathered[signal][point * m_tileStride].reals());
         }
+    }
+
+    /// Plain fields need no evaluation for their later rows. Returns whether the signals are such.
+    bool gatherInPlace()
+    {
+        const std::array strides{m_rows.evenStride(0, m_setup.lineAxis),
+                                 m_rows.evenStride(m_signals - 1, m_setup.lineAxis)};
+        for (Index signal = 0; signal < m_signals && strides[0] && strides[1]; ++signal)
+            m_lineOps.shiftRows[m_rows.holdsFloats(signal) ? 0 : 1](
+                m_rows.call(signal, nullptr), strides[signal].value_or(0), m_length, m_firsts[signal].data(),
+                m_gathered[signal][0].reals(), m_tileStride * width);
+        return strides[0] && strides[1];
     }
 
     void gatherAlong(Shape& index, Index count)
@@ -181,7 +196,7 @@ private:
             }
         }
         for (Index signal = 0; signal < m_signals; ++signal)
-            m_setup.fft.run(m_work[signal].data());
+            m_setup.fft.run(m_work[signal].data(), m_ahead);
         m_ops.addPower(m_work[0].data(), m_signals > 1 ? m_work[1].data() : nullptr, m_setup.fft.places(), factors,
                        m_sums[bundle % m_sums.size()].data());
     }
@@ -195,6 +210,7 @@ private:
     Index m_signals;
     Index m_tileStride;
     RowEvaluator m_rows;
+    Lookahead m_ahead;
     std::vector<double> m_weights;
     std::vector<std::array<double, PowerSums::TotalCount>> m_totals;
     std::array<std::vector<double>, 2> m_firsts;

@@ -96,13 +96,17 @@ HWY_INLINE std::array<Bundle<Real>, radix> dft(const Bundle<Real>* in, Index str
 }
 
 template <std::size_t radix, bool twiddled, class Real>
-void runPass(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, Index count)
+void runPass(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, Index count, Lookahead& shared)
 {
+    Lookahead ahead = shared;
     const Index span = twiddled ? pass.span : 1;
     const std::complex<Real>* const first = pass.twiddles.data();
     for (; count > 0; --count, block += radix * span) {
         const std::complex<Real>* twiddles = first;
         for (Bundle<Real>* point = block; point < block + span; ++point, twiddles += radix - 1) {
+            ahead.step();
+            if constexpr (radix > 4)
+                ahead.step();
             const auto out = dft<radix>(point, span);
 #pragma GCC unroll 8
             for (std::size_t k = 0; k < radix; ++k) {
@@ -112,6 +116,7 @@ void runPass(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, In
             }
         }
     }
+    shared = ahead;
 }
 
 template <class Real>

@@ -31,14 +31,15 @@ public:
     {
     }
 
-    void add(Shape index, Index count, const TileSums& out) override
+    void add(Shape index, Index count, const Shape& next, const TileSums& out) override
     {
         m_within.set(index, 0);
         m_across ? gatherTile(index, count) : gatherAlone(index);
+        const Lookahead ahead = m_across ? Lookahead() : m_rows.lookahead(next, m_setup.width, m_setup.rows);
         for (Index line = 0; line < count; ++line) {
             for (Index signal = 0; signal < m_signals && m_across; ++signal)
                 m_lines[line].sums[signal] = m_setup.ops.sum(placeOf(signal, line), m_points);
-            m_sums.add(m_lines[line]);
+            m_sums.add(m_lines[line], ahead);
             if (out.cellStride > 0)
                 m_sums.flush(out.power(line), out.totals(line));
         }

@@ -82,6 +82,21 @@ void shiftEach(const RowCall& row, const double* HWY_RESTRICT references, Real* 
         out[i] = static_cast<Real>(in[i] - static_cast<Wide>(references[i]));
 }
 
+template <class In, class Real>
+void shiftRows(const RowCall& first, Index inBytes, Index rows, const double* references, Real* HWY_RESTRICT out,
+               Index outStride)
+{
+    using Wide = std::common_type_t<In, Real>;
+    const Index count = first.count;
+    const std::vector<Wide> converted(references, references + count);
+    const Wide* HWY_RESTRICT own = converted.data();
+    for (const char* row = static_cast<const char*>(first.a); rows > 0; --rows, row += inBytes, out += outStride) {
+        const In* HWY_RESTRICT in = reinterpret_cast<const In*>(row);
+        for (Index i = 0; i < count; ++i)
+            out[i] = static_cast<Real>(in[i] - own[i]);
+    }
+}
+
 #if HWY_TARGET != HWY_SCALAR
 /// As many rows as a vector has lanes, by as many columns as 16 bytes hold. Shuffles are cheap only within 16 bytes, so
 /// a wider vector takes the later rows in its upper half.
@@ -172,6 +187,7 @@ LineOps<Real> lineOps()
 {
     return {{shift<float, Real>, shift<double, Real>},
             {shiftEach<float, Real>, shiftEach<double, Real>},
+            {shiftRows<float, Real>, shiftRows<double, Real>},
             sum<Real>,
             transpose<Real>,
             pair<Real>};

@@ -24,6 +24,12 @@ struct LineOps {
     /// The same, with a reference for each element.
     std::array<void (*)(const RowCall& row, const double* references, Real* out), 2> shiftEach;
 
+    /// That for rows which lie `inBytes` apart, and whose results lie `outStride` apart.
+    std::array<void (*)(const RowCall& first, Index inBytes, Index rows, const double* references, Real* out,
+                        Index outStride),
+               2>
+        shiftRows;
+
     double (*sum)(const Real* values, Index count);
 
     /// out[column · outStride + row] = in[row · inStride + column]

@@ -41,16 +41,21 @@ PowerSums sumOverTiles(const PowerTask& task, Tiling tiling, const Job& job,
     for (PowerSums& split : splits)
         split = {std::vector<double>(cells * entries), std::vector<double>(cells * PowerSums::TotalCount)};
 
+    const auto startOf = [&](Index group, Index step) {
+        Shape index(tiles.size());
+        groups.set(index, group + step / steps.count());
+        steps.set(index, step);
+        index[tiling.axis] *= tiling.size;
+        return index;
+    };
     forEachItem(groups.count() * std::ssize(splits), job, makeWorker, [&](const auto& worker, Index item) {
         const auto [group, split] = std::div(item, std::ssize(splits));
         TileSums out{&splits[split], 0, cellStrides[tiling.axis], entries};
-        Shape index(tiles.size());
+        Shape next = startOf(group, split * perItem);
         for (Index step = split * perItem; step < std::min(steps.count(), (split + 1) * perItem); ++step) {
-            groups.set(index, group);
-            steps.set(index, step);
-            index[tiling.axis] *= tiling.size;
+            const Shape index = std::exchange(next, startOf(group, step + 1));
             out.firstCell = offsetOf(index, cellStrides);
-            worker->add(index, std::min(tiling.size, task.kernel.extents[tiling.axis] - index[tiling.axis]), out);
+            worker->add(index, std::min(tiling.size, task.kernel.extents[tiling.axis] - index[tiling.axis]), next, out);
         }
         worker->flush(out);
     });

@@ -27,8 +27,9 @@ class TileWorker {
 public:
     virtual ~TileWorker() = default;
 
-    /// Takes `count` lines, from `index` on along the tiles' axis. It may hold their sums back until `flush`.
-    virtual void add(Shape index, Index count, const TileSums& out) = 0;
+    /// Takes `count` lines, from `index` on along the tiles' axis. It may hold their sums back until `flush`. The
+    /// tile that is likely to follow starts at `next`.
+    virtual void add(Shape index, Index count, const Shape& next, const TileSums& out) = 0;
     virtual void flush(const TileSums& out) = 0;
 };
 

@@ -106,8 +106,7 @@ PowerAccumulator<Real>::PowerAccumulator(const PowerSetup<Real>& setup)
     m_line.resize(setup.acrossRows.size() > 1 ? room : 0);
     for (std::size_t signal = 0; signal < (setup.task.cross ? 2 : 1); ++signal) {
         m_shapes[signal].resize(setup.rows);
-        m_rowSpectra.emplace_back(setup.alongRow);
-        m_columns[signal].resize(std::max(setup.rows + 1, room));
+        m_rowSpectra.emplace_back(setup.alongRow, std::max(setup.rows + 1, room));
     }
 }
 
@@ -139,7 +138,7 @@ void PowerAccumulator<Real>::shapeRows(const GatheredLine<Real>& line, std::size
 }
 
 template <class Real>
-void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
+void PowerAccumulator<Real>::add(const GatheredLine<Real>& line, Lookahead ahead)
 {
     const bool usable = std::isfinite(line.sums[0] + line.sums[1]) && line.weight >= 0;
     m_totals[usable ? PowerSums::Weight : PowerSums::Skipped] += usable ? line.weight : 1;
@@ -148,14 +147,15 @@ void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
     const std::size_t signals = m_setup.task.cross ? 2 : 1;
     for (std::size_t signal = 0; signal < signals; ++signal) {
         shapeRows(line, signal);
-        m_totals[PowerSums::EnergyA + signal] += m_rowSpectra[signal].transform(m_shapes[signal]);
+        m_totals[PowerSums::EnergyA + signal] += m_rowSpectra[signal].transform(m_shapes[signal], ahead);
     }
     for (Index row = 0; row < m_setup.rows && signals > 1; ++row)
         m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.alongRow.window);
 
     for (Index column = 0; column < m_setup.half; column += lanes) {
         for (std::size_t signal = 0; signal < signals; ++signal) {
-            transformColumns(signal, column);
+            m_columns[signal] = m_rowSpectra[signal].columns(column);
+            transformColumns(m_columns[signal], ahead);
             // The partner of a row that is its own opposite.
             m_columns[signal][m_setup.rows] = Bundle<Real>();
         }
@@ -166,12 +166,10 @@ void PowerAccumulator<Real>::add(const GatheredLine<Real>& line)
 
 /// Leaves twice the spectrum of one bundle of columns.
 template <class Real>
-void PowerAccumulator<Real>::transformColumns(std::size_t signal, Index firstColumn)
+void PowerAccumulator<Real>::transformColumns(Bundle<Real>* columns, Lookahead& ahead)
 {
-    Bundle<Real>* const columns = m_columns[signal].data();
-    m_rowSpectra[signal].copyColumns(firstColumn, columns);
     if (m_setup.acrossRows.size() == 1)
-        return m_setup.acrossRows[0].run(columns);
+        return m_setup.acrossRows[0].run(columns, ahead);
     for (Index stride = m_setup.rows; const BundleFft<Real>& fft : m_setup.acrossRows) {
         const Index length = std::ssize(fft.places());
         stride /= length;
@@ -189,8 +187,8 @@ void PowerAccumulator<Real>::transformColumns(std::size_t signal, Index firstCol
 template <class Real>
 void PowerAccumulator<Real>::addChannel(Index channel, Index firstColumn)
 {
-    const Bundle<Real>* const a = m_columns[channel == 1 ? 1 : 0].data();
-    const Bundle<Real>* const b = m_columns[channel == 0 ? 0 : 1].data();
+    const Bundle<Real>* const a = m_columns[channel == 1 ? 1 : 0];
+    const Bundle<Real>* const b = m_columns[channel == 0 ? 0 : 1];
     const std::size_t part = channel == 3 ? 1 : 0;
     const Index count = std::min(lanes, m_setup.half - firstColumn);
     if (m_setup.task.rings.empty())

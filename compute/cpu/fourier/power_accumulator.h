@@ -43,7 +43,7 @@ class PowerAccumulator {
 public:
     explicit PowerAccumulator(const PowerSetup<Real>& setup);
 
-    void add(const GatheredLine<Real>& line);
+    void add(const GatheredLine<Real>& line, Lookahead ahead);
 
     /// Adds all that has been summed to one cell, and starts afresh.
     void flush(double* power, double* totals);
@@ -51,7 +51,7 @@ public:
 private:
     /// How to shape each row of one signal.
     void shapeRows(const GatheredLine<Real>& line, std::size_t signal);
-    void transformColumns(std::size_t signal, Index firstColumn);
+    void transformColumns(Bundle<Real>* columns, Lookahead& ahead);
     void addChannel(Index channel, Index firstColumn);
 
     static constexpr Index lanes = laneCount<Real>;
@@ -60,7 +60,7 @@ private:
     BundleOps<Real> m_ops = BundleOps<Real>::best();
     std::array<std::vector<RowShape<Real>>, 2> m_shapes;
     std::vector<RowSpectra<Real>> m_rowSpectra;
-    std::array<std::vector<Bundle<Real>>, 2> m_columns;
+    std::array<Bundle<Real>*, 2> m_columns{};
     std::vector<Bundle<Real>> m_line;
     /// By channel, and then by bin, or by ring and lane: neighbours share rings, and would wait for each other's sums.
     std::vector<double> m_power;

@@ -24,10 +24,11 @@ RowFft<Real>::RowFft(Index width, Index rows, std::span<const double> window, La
 }
 
 template <class Real>
-RowSpectra<Real>::RowSpectra(const RowFft<Real>& fft)
+RowSpectra<Real>::RowSpectra(const RowFft<Real>& fft, Index room)
     : m_fft(fft)
     , m_stride(fft.bundled ? ceilDiv(fft.rows, Bundle<Real>::realLines) * Bundle<Real>::realLines + 1
                            : paddedLength(fft.width + margin))
+    , m_columns(fft.bundled && room <= m_stride ? 0 : room)
 {
     if (fft.bundled) {
         m_line.resize(fft.bundled->room());
@@ -39,19 +40,19 @@ RowSpectra<Real>::RowSpectra(const RowFft<Real>& fft)
 }
 
 template <class Real>
-double RowSpectra<Real>::transform(std::span<const RowShape<Real>> rows)
+double RowSpectra<Real>::transform(std::span<const RowShape<Real>> rows, Lookahead& ahead)
 {
     const Index step = m_fft.bundled ? Bundle<Real>::realLines : 2;
     double energy = 0;
     for (Index first = 0; first < m_fft.rows; first += step) {
         const auto some = rows.subspan(first, std::min(step, m_fft.rows - first));
-        energy += m_fft.bundled ? transformBundle(some, first) : transformPair(some, first);
+        energy += m_fft.bundled ? transformBundle(some, first, ahead) : transformPair(some, first);
     }
     return energy;
 }
 
 template <class Real>
-double RowSpectra<Real>::transformBundle(std::span<const RowShape<Real>> rows, Index first)
+double RowSpectra<Real>::transformBundle(std::span<const RowShape<Real>> rows, Index first, Lookahead& ahead)
 {
     constexpr Index lanes = laneCount<Real>;
     const Index width = m_fft.width;
@@ -66,7 +67,7 @@ double RowSpectra<Real>::transformBundle(std::span<const RowShape<Real>> rows, I
         m_lineOps.transpose(rows[lane].values, std::min(lanes, std::ssize(rows) - lane), width, width,
                             m_line[0].reals() + lane, 2 * lanes);
     const Bundle<Real> energies = m_ops.shape({m_line.data(), 1, width}, shaping, m_fft.window.data(), m_line.data());
-    m_fft.bundled->run(m_line.data());
+    m_fft.bundled->run(m_line.data(), ahead);
     m_ops.separateAcross(m_line.data(), m_fft.bundled->places(), &m_byBins[first], m_stride);
     return std::accumulate(energies.reals(), energies.reals() + 2 * lanes, 0.0);
 }
@@ -84,13 +85,16 @@ double RowSpectra<Real>::transformPair(std::span<const RowShape<Real>> rows, Ind
 }
 
 template <class Real>
-void RowSpectra<Real>::copyColumns(Index firstBin, Bundle<Real>* out) const
+Bundle<Real>* RowSpectra<Real>::columns(Index firstBin)
 {
+    if (m_columns.empty())
+        return &m_byBins[firstBin / laneCount<Real> * m_stride];
     if (m_fft.bundled)
-        std::copy_n(&m_byBins[firstBin / laneCount<Real> * m_stride], m_fft.rows, out);
+        std::copy_n(&m_byBins[firstBin / laneCount<Real> * m_stride], m_fft.rows, m_columns.data());
     else
         m_ops.separate(&m_byPairs[margin + firstBin], &m_byPairs[margin + m_fft.width - firstBin], m_stride,
-                       ceilDiv(m_fft.rows, 2), out);
+                       ceilDiv(m_fft.rows, 2), m_columns.data());
+    return m_columns.data();
 }
 
 template struct RowFft<float>;

@@ -20,18 +20,19 @@ struct RowFft {
 template <class Real>
 class RowSpectra {
 public:
-    explicit RowSpectra(const RowFft<Real>& fft);
+    /// `columns` has room for so many bundles.
+    RowSpectra(const RowFft<Real>& fft, Index room);
 
     /// The rows follow each other in memory. Returns their energy once shaped.
-    double transform(std::span<const RowShape<Real>> rows);
+    double transform(std::span<const RowShape<Real>> rows, Lookahead& ahead);
 
-    /// Twice the spectrum of each row, for one bundle of bins. It may write one bundle more than there are rows.
-    void copyColumns(Index firstBin, Bundle<Real>* out) const;
+    /// Twice the spectrum of each row, for one bundle of bins. It is the caller's to change until the next call.
+    Bundle<Real>* columns(Index firstBin);
 
 private:
     using Complex = std::complex<Real>;
 
-    double transformBundle(std::span<const RowShape<Real>> rows, Index first);
+    double transformBundle(std::span<const RowShape<Real>> rows, Index first, Lookahead& ahead);
     double transformPair(std::span<const RowShape<Real>> rows, Index first);
 
     const RowFft<Real>& m_fft;
@@ -39,6 +40,7 @@ private:
     LineOps<Real> m_lineOps = LineOps<Real>::best();
     Index m_stride;
 
+    std::vector<Bundle<Real>> m_columns; ///< Empty where they are worked on in place.
     std::vector<Bundle<Real>> m_line;
     std::vector<Bundle<Real>> m_byBins; ///< All the rows of one bundle of bins, then those of the next.
 

@@ -123,6 +123,27 @@ void RowEvaluator::seek(const Shape& index)
     }
 }
 
+Lookahead RowEvaluator::lookahead(const Shape& index, Index count, Index rows)
+{
+    const auto fetch = std::ranges::find_if(m_fetches, [](const Fetch& each) { return each.operand >= 0; });
+    if (fetch == m_fetches.end())
+        return {};
+    seek(index);
+    const Index bytes = fetch->elementBytes;
+    const Index first = m_kernel.operands[fetch->operand].walks[m_plan.axis].at(index[m_plan.axis]);
+    return {m_rows[fetch->operand] + first * bytes, count * bytes, m_nextRow[fetch->operand] * bytes, rows};
+}
+
+std::optional<Index> RowEvaluator::evenStride(std::size_t output, std::size_t axis) const
+{
+    const int slot = m_plan.outputs[output].in[0];
+    if (std::ranges::count(m_plan.inPlace, slot) == 0)
+        return std::nullopt;
+    const Operand& operand = m_kernel.operands[m_kernel.program->code[slot].slot];
+    const std::vector<Walk::Run>& runs = operand.walks[axis].runs();
+    return runs.size() == 1 ? std::optional(runs[0].step * elementBytes(operand)) : std::nullopt;
+}
+
 void RowEvaluator::evaluate(Index begin, Index count)
 {
     m_begin = begin;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/cpu/rows/lookahead.h"
 #include "compute/cpu/rows/row_plan.h"
 
 #include <hwy/aligned_allocator.h>
@@ -18,6 +19,12 @@ public:
 
     /// Evaluates at most `plan.block` elements of the row.
     void evaluate(Index begin, Index count);
+
+    /// `count` elements of each of `rows` rows from `index` on, in the first operand that streams. It seeks there.
+    [[nodiscard]] Lookahead lookahead(const Shape& index, Index count, Index rows);
+
+    /// The bytes from one row of an output to the next along `axis`, if it is a field read in place and that is even.
+    [[nodiscard]] std::optional<Index> evenStride(std::size_t output, std::size_t axis) const;
 
     /// The arguments for a function that reads an output of the last evaluation into `target`.
     [[nodiscard]] RowCall call(std::size_t output, double* target) const

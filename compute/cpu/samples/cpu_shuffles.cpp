@@ -21,6 +21,10 @@ struct ShuffledDesigns {
         , floats(doubles.size())
     {
         forEachItem(task.shuffles(), job, [] { return 0; }, [&](int, Index shuffle) { place(shuffle); });
+        for (const Index size : task.groupSizes) {
+            const double ratio = static_cast<double>(std::ranges::min(task.groupSizes)) / static_cast<double>(size);
+            fractions.push_back(static_cast<std::int16_t>(std::min(std::ceil(32768 * std::sqrt(ratio)), 32767.0)));
+        }
     }
 
     void place(Index shuffle)
@@ -38,12 +42,14 @@ struct ShuffledDesigns {
     template <class Real>
     PanelDesigns<Real> with(const std::vector<Real>& coefficients) const
     {
-        return {used, task.rows(), task.basisRows(), coefficients.data(), regroupings.data(), task.groupSizes};
+        return {used,     task.rows(), task.basisRows(), coefficients.data(), regroupings.data(), task.groupSizes,
+                fractions};
     }
 
     const ShuffleTask& task;
     Index used;
     std::vector<int> regroupings;
+    std::vector<std::int16_t> fractions;
     std::vector<double> doubles;
     std::vector<float> floats;
 };
@@ -64,9 +70,10 @@ public:
     {
         const auto samples = static_cast<double>(m_used);
         if constexpr (inShorts) {
-            // No group's sum passes √n / 2. Rounding moves the vector of residuals by at most √n / 2 units.
+            // No group's sum passes √n / 2. Rounding moves the vector of residuals by at most √n / 2 units,
+            // and that of the scaled sums by no more.
             m_scale = (32767 - samples / 2) / (std::sqrt(samples) / 2);
-            m_tolerance = std::sqrt(samples) / 2 / m_scale + 1e-4;
+            m_tolerance = std::sqrt(samples) / m_scale + 1e-4;
         } else {
             // Each sum of n terms, whose magnitudes add up to at most √n, is off by at most n·2⁻²⁴ of that. The last
             // group gets the errors of all the others.

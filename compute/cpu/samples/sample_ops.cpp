@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include <algorithm>
+#include <cstring>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -127,19 +128,16 @@ template <class Real>
 HWY_INLINE Strip<Real> sumOfRows(const Real* panel, const int* positions, Index count)
 {
     using S = Strip<Real>;
-    std::array sums{S::zero(), S::zero(), S::zero(), S::zero()};
-    const int* const end = positions + count;
-    for (; positions + 4 <= end; positions += 4) {
-        HWY_UNROLL(4)
-        for (std::size_t k = 0; k < 4; ++k)
-            sums[k].add(S::load(panel + positions[k] * S::width));
+    const auto row = [&](Index k) HWY_ATTR { return S::load(panel + positions[k] * S::width); };
+    S sum = count % 2 == 1 ? row(0) : S::zero();
+    // Each addition to the sum waits for the one before, so it takes two rows.
+    HWY_UNROLL(2)
+    for (Index k = count % 2; k < count; k += 2) {
+        S both = row(k);
+        both.add(row(k + 1));
+        sum.add(both);
     }
-    for (; positions < end; ++positions)
-        sums[0].add(S::load(panel + *positions * S::width));
-    sums[0].add(sums[1]);
-    sums[2].add(sums[3]);
-    sums[0].add(sums[2]);
-    return sums[0];
+    return sum;
 }
 
 /// Four designs at once, so that twelve sums stay in registers.
@@ -230,28 +228,109 @@ void squaresOf(const PanelDesigns<Real>& designs, const Real* panel, Range range
     }
 }
 
-/// Sums of shorts may wrap on the way, and still end right.
+using Shorts = Strip<std::int16_t>;
+using Ints = Strip<std::int32_t>;
+using Floats = Strip<float>;
+
+/// Adds the squares of two vectors, lane by lane but in another order of lanes.
+HWY_INLINE void addSquares(hn::Vec<Shorts::Tag> x, hn::Vec<Shorts::Tag> y, hn::Vec<Ints::Tag>& low,
+                           hn::Vec<Ints::Tag>& high)
+{
+    const auto lower = hn::InterleaveLower(Shorts::Tag(), x, y);
+    const auto upper = hn::InterleaveUpper(Shorts::Tag(), x, y);
+    low = hn::Add(low, hn::WidenMulPairwiseAdd(Ints::Tag(), lower, lower));
+    high = hn::Add(high, hn::WidenMulPairwiseAdd(Ints::Tag(), upper, upper));
+}
+
+HWY_INLINE Shorts timesFraction(const Shorts& sums, std::int16_t fraction)
+{
+    const auto factor = hn::Set(Shorts::Tag(), fraction);
+    return {hn::MulFixedPoint15(sums.a, factor), hn::MulFixedPoint15(sums.b, factor),
+            hn::MulFixedPoint15(sums.c, factor)};
+}
+
+HWY_INLINE void storeScaled(const Ints& sums, float factor, float* out)
+{
+    const auto scaled = [&](auto ints) HWY_ATTR {
+        return hn::Mul(hn::ConvertTo(Floats::Tag(), ints), hn::Set(Floats::Tag(), factor));
+    };
+    Floats{scaled(sums.a), scaled(sums.b), scaled(sums.c)}.store(out);
+}
+
+/// Sums of shorts may wrap on the way, and still end right. Each is scaled to the size of the smallest group, so that
+/// the sum of their squares fits 31 bits.
 void squaresOfShorts(const PanelDesigns<float>& designs, const std::int16_t* panel, Range range,
                      PanelSquares<float, panelWidth<std::int16_t>>* out)
 {
-    using S = Strip<std::int16_t>;
-    std::array<std::int16_t, S::width> sums{};
-    std::array<std::int16_t, S::width> rest{};
+    const std::span<const Index> sizes = designs.groupSizes;
+    const float perSample = 1 / static_cast<float>(std::ranges::min(sizes));
     for (Index design = range.begin; design < range.end; ++design, ++out) {
-        const int* positions = designs.regroupings + design * designs.samples;
-        std::copy_n(panel + designs.samples * S::width, S::width, rest.begin());
-        out->effect = {};
-        for (const Index& size : designs.groupSizes) {
-            if (&size == &designs.groupSizes.back())
-                sums = rest;
-            else
-                for (Index strip = 0; strip < S::width; strip += 3 * S::lanes)
-                    sumOfRows(panel + strip, positions, size).store(&sums[strip]);
-            positions += size;
-            const float perSample = 1 / static_cast<float>(size);
-            for (Index i = 0; i < S::width; ++i) {
-                out->effect[i] += static_cast<float>(sums[i] * sums[i]) * perSample;
-                rest[i] = static_cast<std::int16_t>(rest[i] - sums[i]);
+        for (Index strip = 0; strip < Shorts::width; strip += 3 * Shorts::lanes) {
+            const int* positions = designs.regroupings + design * designs.samples;
+            Shorts rest = Shorts::load(panel + strip + designs.samples * Shorts::width);
+            const auto next = [&](std::size_t group) HWY_ATTR {
+                if (group + 1 >= sizes.size())
+                    return group < sizes.size() ? timesFraction(rest, designs.groupFractions[group]) : Shorts::zero();
+                const Shorts sum
+                    = sumOfRows(panel + strip, std::exchange(positions, positions + sizes[group]), sizes[group]);
+                rest = {hn::Sub(rest.a, sum.a), hn::Sub(rest.b, sum.b), hn::Sub(rest.c, sum.c)};
+                return timesFraction(sum, designs.groupFractions[group]);
+            };
+            Ints low = Ints::zero();
+            Ints high = Ints::zero();
+            for (std::size_t group = 0; group < sizes.size(); group += 2) {
+                const Shorts x = next(group);
+                const Shorts y = next(group + 1);
+                addSquares(x.a, y.a, low.a, high.a);
+                addSquares(x.b, y.b, low.b, high.b);
+                addSquares(x.c, y.c, low.c, high.c);
+            }
+            storeScaled(low, perSample, &out->effect[strip]);
+            storeScaled(high, perSample, &out->effect[strip + 3 * Ints::lanes]);
+        }
+    }
+}
+
+/// The products of a strip of voxels with one row of each of two designs, in units of 2⁻³⁰.
+HWY_INLINE std::array<Ints, screenedAtOnce> roughProducts(const std::int16_t* panel, const std::int16_t* row,
+                                                          Index designStride, Range pairs)
+{
+    std::array sums{Ints::zero(), Ints::zero()};
+    for (Index pair = pairs.begin; pair < pairs.end; ++pair) {
+        const Shorts values = Shorts::load(panel + pair * Shorts::width);
+        HWY_UNROLL(2)
+        for (Index k = 0; k < screenedAtOnce; ++k) {
+            std::int32_t both = 0;
+            std::memcpy(&both, row + k * designStride + 2 * pair, sizeof both);
+            const auto factors = hn::BitCast(Shorts::Tag(), hn::Set(Ints::Tag(), both));
+            sums[k].add({hn::WidenMulPairwiseAdd(Ints::Tag(), values.a, factors),
+                         hn::WidenMulPairwiseAdd(Ints::Tag(), values.b, factors),
+                         hn::WidenMulPairwiseAdd(Ints::Tag(), values.c, factors)});
+        }
+    }
+    return sums;
+}
+
+void addScreened(const ScreenPanel& panel, const std::int16_t* designs, Index designStride, const float* bars,
+                 ScreenRow* margins)
+{
+    const Floats::Tag tag;
+    for (const ScreenPanel::Term& term : panel.terms) {
+        for (Index strip = 0; strip < Floats::width; strip += 3 * Floats::lanes) {
+            const auto sums = roughProducts(&panel.pairs[2 * strip], designs + term.start, designStride, term.pairs);
+            HWY_UNROLL(2)
+            for (Index k = 0; k < screenedAtOnce; ++k) {
+                const auto add = [&](auto sum, Index i) HWY_ATTR {
+                    const auto size = hn::MulAdd(hn::ConvertTo(tag, hn::Abs(sum)), hn::Set(tag, 0x1p-30F),
+                                                 hn::Set(tag, panel.tolerance));
+                    const auto weight = hn::MulAdd(hn::Set(tag, bars[k]), hn::LoadU(tag, &term.perBar[i]),
+                                                   hn::LoadU(tag, &term.weight[i]));
+                    hn::StoreU(hn::MulAdd(hn::Mul(size, size), weight, hn::LoadU(tag, &margins[k][i])), tag,
+                               &margins[k][i]);
+                };
+                add(sums[k].a, strip);
+                add(sums[k].b, strip + Floats::lanes);
+                add(sums[k].c, strip + 2 * Floats::lanes);
             }
         }
     }
@@ -262,7 +341,7 @@ void squaresOfShorts(const PanelDesigns<float>& designs, const std::int16_t* pan
 SampleOps sampleOps()
 {
     return {{addFour<float>, addFour<double>},   squaresOf<float>, squaresOf<double>, squaresOfShorts,
-            {addValid<float>, addValid<double>}, products};
+            {addValid<float>, addValid<double>}, products,         addScreened};
 }
 
 } // namespace halocline::HWY_NAMESPACE

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/cpu/aligned.h"
 #include "compute/cpu/rows/row_ops.h"
 #include "compute/device/sample_tasks.h"
 
@@ -21,6 +22,25 @@ struct PanelDesigns {
     const Real* coefficients = nullptr; ///< By design, row and sample.
     const int* regroupings = nullptr; ///< Each design's positions, sorted by group.
     std::span<const Index> groupSizes; ///< Empty unless the designs are regroupings.
+    std::span<const std::int16_t> groupFractions; ///< The root of the smallest size over each, in units of 2⁻¹⁵.
+};
+
+using ScreenRow = std::array<float, panelWidth<float>>;
+
+/// With more, their sums do not stay in registers.
+constexpr Index screenedAtOnce = 2;
+
+/// Unit residuals in 16 bits, and the weights of their squared products with the rows of a design.
+struct ScreenPanel {
+    struct Term {
+        Index start = 0; ///< Of its row in a design.
+        Range pairs; ///< Of samples, outside which the row is 0.
+        ScreenRow weight{}, perBar{};
+    };
+
+    AlignedVector<std::int16_t> pairs; ///< By pair of samples, voxel, and sample of the pair.
+    std::vector<Term> terms;
+    float tolerance = 0; ///< Of a product.
 };
 
 /// For each voxel of a panel, its squared dot products with one design, summed over each kind of row.
@@ -46,7 +66,7 @@ struct SampleOps {
         addFour;
 
     /// One result for each design of `range`. Regroupings leave `nuisance` as it is. A panel of shorts takes only
-    /// those, and has a last row of totals.
+    /// those, has a last row of totals, and gives its voxels in another order.
     void (*squaresOfFloats)(const PanelDesigns<float>& designs, const float* panel, Range range,
                             PanelSquares<float>* out);
     void (*squaresOfDoubles)(const PanelDesigns<double>& designs, const double* panel, Range range,
@@ -64,6 +84,10 @@ struct SampleOps {
     /// The products of one row of each of some designs with a panel, over some of its samples. The designs are `rows`
     /// apart, in their coefficients and in the panel's widths of the outcome.
     void (*products)(const PanelDesigns<double>& designs, Index count, Range samples, const double* panel, double* out);
+
+    /// For each of `screenedAtOnce` designs, adds to its margins at least Σ product² · (weight + bar · perBar).
+    void (*addScreened)(const ScreenPanel& panel, const std::int16_t* designs, Index designStride, const float* bars,
+                        ScreenRow* margins);
 
     static SampleOps best();
 };
