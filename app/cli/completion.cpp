@@ -7,10 +7,13 @@
 namespace halocline {
 namespace {
 
-/// Where no case gives words, bash completes file names.
+/// Where no case gives words, bash completes file names. It makes a word of the = in --flag=value.
 constexpr auto bashFrame = R"sh(_halocline() {{
-  local word=${{COMP_WORDS[COMP_CWORD]}} words=
-  case ${{COMP_WORDS[1]}}:${{COMP_WORDS[COMP_CWORD-1]}}:$word in
+  local word=${{COMP_WORDS[COMP_CWORD]}} last=${{COMP_WORDS[COMP_CWORD-1]}} words=
+  [[ $last == = ]] && last=${{COMP_WORDS[COMP_CWORD-2]}}
+  [[ $word == = ]] && word=
+  case ${{COMP_WORDS[1]}}:$last:$word in
+    completion:completion:*) words='bash fish zsh' ;;
 {}  esac
   [[ $COMP_CWORD == 1 ]] && words='{} --help --version'
   COMPREPLY=($(compgen -W "$words" -- "$word"))

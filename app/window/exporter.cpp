@@ -38,6 +38,19 @@ QStringList mapsOf(const Result& result, const Recipe& shown)
     return qt(maps);
 }
 
+/// The file dialog asks only about the name that was typed, and not about those that are made from it.
+bool mayReplaceSeries(const QDir& folder, const QString& start, const QString& end)
+{
+    QStringList names = folder.entryList(QDir::Files);
+    names.removeIf([&](const QString& name) { return !name.startsWith(start) || !name.endsWith(end); });
+    if (names.empty())
+        return true;
+    QMessageBox box(QMessageBox::Question, "Export", "Replace " + names[0] + " and any others of its series?",
+                    QMessageBox::Yes | QMessageBox::No, QApplication::activeWindow());
+    box.setTextFormat(Qt::PlainText);
+    return box.exec() == QMessageBox::Yes;
+}
+
 /// The window goes on drawing meanwhile, but takes no input, which could start another export.
 void writeInBackground(const std::function<void()>& write)
 {
@@ -151,7 +164,8 @@ void Exporter::exportTo(const QString& path, const std::string& map)
         else
             writeNumbers(outputs, shown);
         clear.dismiss();
-        const bool lacksPins = !shown.pins.empty() && (path.endsWith(".nc") || outputs.include(OutputKind::Array));
+        const bool lacksPins
+            = !shown.pins.empty() && (path.endsWith(".nc", Qt::CaseInsensitive) || outputs.include(OutputKind::Array));
         reportWritten(lacksPins ? path + ". Of the tables, only CSV holds the pinned curves." : path);
     });
 }
@@ -173,10 +187,10 @@ void Exporter::chooseExport()
                                            mapsOf(*page().result(), shown), 0, false, &accepted)
                    : QString();
         const QFileInfo name(path);
-        if (accepted && map == everyMap)
-            exportTo(name.path() + "/" + name.baseName() + "_{map}." + name.completeSuffix());
-        else if (accepted)
+        if (accepted && map != everyMap)
             exportTo(path, map.toStdString());
+        else if (accepted && mayReplaceSeries(name.dir(), name.baseName() + "_", "." + name.completeSuffix()))
+            exportTo(name.path() + "/" + name.baseName() + "_{map}." + name.completeSuffix());
     });
 }
 
@@ -248,7 +262,11 @@ void Exporter::chooseSceneFile()
 
 QString Exporter::chooseFrames()
 {
-    return chooseOutput("Export frames as NAME-0000, NAME-0001 …", figures, "frame");
+    const QString path = chooseOutput("Export frames as NAME-0000, NAME-0001 …", figures, "frame");
+    const QFileInfo name(path);
+    return !path.isEmpty() && mayReplaceSeries(name.dir(), name.completeBaseName() + "-0", "." + name.suffix())
+               ? path
+               : QString();
 }
 
 /// The 3D view, where it has the whole tab.

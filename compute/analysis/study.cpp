@@ -248,6 +248,7 @@ Result Study::result(const std::vector<Quantity>& quantities) const
             result.notes.push_back(fmt::format("At {}: {}.", place, join(quantitiesAt[place])));
     if (!m_formulas.weightReasons().empty())
         result.notes.push_back(fmt::format("Weighted by {}.", join(m_formulas.weightReasons(), " and ")));
+    result.foundFiles = m_dataset.foundFiles;
     std::ranges::copy(m_dataset.gridNotes, std::back_inserter(result.notes));
     std::ranges::copy(m_formulas.grid().notes(), std::back_inserter(result.notes));
     std::ranges::copy(m_formulas.grid().warnings(), std::back_inserter(result.warnings));

@@ -23,6 +23,13 @@ void takeMode(const fs::path& replaced, const fs::path& fresh, fs::perms added)
         fs::permissions(fresh, (old.permissions() & fs::perms::all) | added, absent);
 }
 
+/// Through any link, as writing in place would go, even if what it names does not exist yet.
+fs::path placeOf(const fs::path& target)
+{
+    const fs::path place = fs::weakly_canonical(fs::absolute(target));
+    return fs::is_symlink(place) ? placeOf(place.parent_path() / fs::read_symlink(place)) : place;
+}
+
 } // namespace
 
 std::string readFile(const fs::path& path, std::size_t limit)
@@ -66,8 +73,9 @@ OutputFile::OutputFile(fs::path target)
     : m_target(std::move(target))
 {
     static std::atomic<int> serial;
-    m_path = fs::weakly_canonical(fs::absolute(m_target)).parent_path()
-             / fmt::format(".halocline-{}-{}.part", getpid(), serial++);
+    m_path = placeOf(m_target).parent_path() / fmt::format(".halocline-{}-{}.part", getpid(), serial++);
+    if (fs::is_other(m_target))
+        throw Error("{} cannot be written: it is a pipe or a device, and not a file.", m_target.string());
     const std::scoped_lock lock(unfinishedMutex);
     const bool isFolder = fs::is_directory(m_target);
     errno = EISDIR;
@@ -94,8 +102,7 @@ void OutputFile::abandonAll()
 void OutputFile::commit()
 {
     takeMode(m_target, m_path, fs::perms::none);
-    // Through any link, as writing in place would go.
-    if (std::rename(m_path.c_str(), fs::weakly_canonical(fs::absolute(m_target)).c_str()) != 0)
+    if (std::rename(m_path.c_str(), placeOf(m_target).c_str()) != 0)
         fail();
 }
 

@@ -84,6 +84,7 @@ struct Dataset {
     Names notes;
     Names warnings; ///< Repeated with every result.
     Names gridNotes; ///< Which other files give its grid. They are repeated too.
+    Names foundFiles; ///< Those that were read though no request named them.
     bool fastestFirst = false; ///< Its users list axes as x, y, z, as in NIfTI and MATLAB.
     bool namedByRank = false; ///< A run on several processes writes one such file for each, with _rankN in its name.
     std::optional<ImageGeometry> geometry;

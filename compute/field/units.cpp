@@ -18,6 +18,9 @@ std::string plainSpelling(std::string text)
         boost::replace_all(text, superscript({&letter, 1}), std::string(1, letter));
     for (const auto& [from, to] : {std::pair{"**", ""}, {"^", ""}, {"*", " "}, {"·", " "}, {"/", " / "}})
         boost::replace_all(text, from, to);
+    // In m.s-1 a dot multiplies, and in a.u. it does not.
+    for (std::size_t i = 0; i + 1 < text.size() && text.find('-') != std::string::npos; ++i)
+        text[i] = text[i] == '.' && std::isalpha(static_cast<unsigned char>(text[i + 1])) != 0 ? ' ' : text[i];
     return text;
 }
 
@@ -32,6 +35,15 @@ std::string shortSymbol(const std::string& symbol)
         {"degree_east", "°E"}};
     const auto found = symbols.find(symbol);
     return found == symbols.end() ? symbol : found->second;
+}
+
+/// In Wm-2 the exponent is that of the last unit alone, ms-1 may be a speed or a rate, and O2 is no power.
+bool hidesItsFactors(const std::string& symbol, double exponent)
+{
+    static const Names runTogether
+        = split("Wm Jm Nm gm kgm ms cms mms kms kgs Ks Pas Wkg Jkg gkg kgkg molm mmolm", " ");
+    return exponent < 0 ? contains(runTogether, symbol)
+                        : exponent > 1 && contains({"O", "CO", "CH", "NO", "NH", "PO"}, symbol);
 }
 
 /// Units that were kept as they were written need brackets inside others.
@@ -57,7 +69,8 @@ Units::Units(std::string_view text)
         // Some mean W/m2 K to divide by K, and others to multiply.
         const bool isAmbiguous = std::exchange(hasDivisor, sign < 0) && sign > 0;
         if (isAmbiguous || !exponent || digitsAt == 0 || word == "since"
-            || word.find_first_of("()[]") != std::string::npos) {
+            || word.find_first_of("()[]") != std::string::npos
+            || hidesItsFactors(word.substr(0, digitsAt), *exponent)) {
             m_factors = {{trimmed(text), 1}};
             return;
         }

@@ -50,6 +50,11 @@ void warnOfValidRanges(const Dataset& dataset, const Engine& engine, Names& warn
                 fmt::format("{:.0f}% of the values of {} that were read lie outside the file's valid range, and count "
                             "as gaps. If they are real, mend its valid_range, valid_min or valid_max.",
                             100 * outside / (outside + inside), field.name));
+        else if (outside > 0 && field.attributes.contains("halocline_loaded"))
+            warnings.push_back(
+                fmt::format("Some values of {} lie outside the valid range of the file that it was loaded from, and "
+                            "count as gaps. If you changed them, remove its valid_range, valid_min and valid_max.",
+                            field.name));
     }
 }
 

@@ -78,6 +78,26 @@ Variable chosenArray(const Result& result, const Recipe& recipe)
     }
 }
 
+void refuseInputs(const std::string& path, const Names& inputs)
+{
+    std::error_code absent;
+    const bool isZarrHead
+        = std::filesystem::path(path).filename() == "zarr.json" && std::filesystem::exists(path, absent);
+    for (const std::string& input : inputs)
+        if (isZarrHead || std::filesystem::equivalent(path, input, absent))
+            throw UsageError("{} is an input, and is never overwritten. Choose another name.", path);
+}
+
+/// One table would silently replace the other.
+void refuseSharedName(const std::string& path, const Names& others)
+{
+    const auto placeOf
+        = [](const std::string& name) { return std::filesystem::weakly_canonical(std::filesystem::absolute(name)); };
+    for (const std::string& other : others)
+        if (!path.empty() && !other.empty() && placeOf(path) == placeOf(other))
+            throw UsageError("{} is named for two different tables.", path);
+}
+
 void checkPath(const std::string& path, const Recipe& recipe)
 {
     const Request& request = recipe.request;
@@ -89,12 +109,7 @@ void checkPath(const std::string& path, const Recipe& recipe)
         requireNumbers(request);
     if (extension.format == FileFormat::Nifti && request.analysis == Analysis::Fft)
         throw Error("{} cannot be written: NIfTI output takes a real array, and a transform is complex.", path);
-    std::error_code absent;
-    const bool isZarrHead
-        = std::filesystem::path(path).filename() == "zarr.json" && std::filesystem::exists(path, absent);
-    for (const std::string& input : allInputPaths(recipe))
-        if (isZarrHead || std::filesystem::equivalent(path, input, absent))
-            throw UsageError("{} is an input, and is never overwritten. Choose another name.", path);
+    refuseInputs(path, allInputPaths(recipe));
     const OutputFile trial(path);
 }
 
@@ -204,6 +219,8 @@ void checkOutputs(const Outputs& outputs, const Recipe& recipe)
     for (const std::string& path : {outputs.peaks, outputs.clusters})
         if (!path.empty())
             checkPath(path, recipe);
+    refuseSharedName(outputs.peaks, followedBy(outputs.paths, Names{outputs.clusters}));
+    refuseSharedName(outputs.clusters, outputs.paths);
     for (const std::string& path : outputs.paths) {
         checkPath(path, recipe);
         for (const Statistic map :
@@ -258,6 +275,11 @@ void writeOutputs(const Outputs& outputs, const Result& result, const Recipe& re
             each.request.map = nameOf(map);
             writeOne(result, each, drawFigure, files.emplace_back(pathOfMap(path, map)));
         }
+    }
+    for (const OutputFile& file : files) {
+        refuseInputs(file.target(), result.foundFiles);
+        for (const Result::Run& run : result.runs)
+            refuseInputs(file.target(), run.result->foundFiles);
     }
     for (OutputFile& file : files)
         file.commit();

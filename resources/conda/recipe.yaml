@@ -53,7 +53,7 @@ requirements:
     - proj
     - python
     - qt6-main 6.10.*
-    - qwt 6.3.0 h2e06fe7_5
+    - qwt ==6.3.0 h2e06fe7_5
     - tbb-devel
     - vtk 9.6.*
     - zlib
@@ -66,7 +66,7 @@ requirements:
     - netcdf4
     - numpy >=2.2
     - python
-    - qwt 6.3.0 h2e06fe7_5
+    - qwt ==6.3.0 h2e06fe7_5
     - tbb
     - xarray >=2025.1.2
     - if: gpu == "cuda"

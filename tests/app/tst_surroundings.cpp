@@ -34,6 +34,13 @@ private slots:
             "600\n600\n440\n644\n");
     }
 
+    void outputsFollowLinksAndSpareWhatIsNoFile()
+    {
+        QCOMPARE(sh("ln -s new.csv link.csv; halocline profile cube.npy -o link.csv; cat new.csv").out, m_profile);
+        VERIFY_CONTAINS(sh("mkfifo pipe.csv; halocline profile cube.npy -o pipe.csv").errors, "it is a pipe");
+        VERIFY_CONTAINS(sh("halocline fmap --demo -v sst --peaks a.csv -o ./a.csv").errors, "two different tables");
+    }
+
     void aLimitOnFileSizesLeavesNothingBehind()
     {
         for (const char* name : {"a.csv", "a.nc", "a.npy", "a.png", "a.pdf", "a.svg"}) {
@@ -81,6 +88,9 @@ private slots:
         QCOMPARE((Units("W/m2 K") * Units("m")).pretty(), "(W/m2 K) m");
         QCOMPARE(Units("W/m2/K").text(), "W m-2 K-1");
         QCOMPARE(Units("K m/s").text(), "K m s-1");
+        QCOMPARE(Units("kg.m-2.s-1").power(2).text(), "kg2 m-4 s-2");
+        for (const std::string written : {"Wm-2", "ms-1", "mmol O2/m3"})
+            QCOMPARE(Units(written).power(2).pretty(), "(" + written + ")²");
     }
 
     void bashCompletesCommandsFlagsAndChoices()
@@ -89,7 +99,9 @@ private slots:
         QCOMPARE(completions("spectrum a.nc --rad"), "--radial");
         QCOMPARE(completions("profile a.nc --rad"), "");
         QCOMPARE(completions("spectrum a.nc --detrend ''"), "mean linear none");
+        QCOMPARE(completions("spectrum a.nc --detrend = l"), "linear");
         QCOMPARE(completions("spectrum cu"), "");
+        QCOMPARE(completions("completion z"), "zsh");
         QCOMPARE(sh("halocline completion csh").status, 2);
     }
 };

@@ -1,10 +1,13 @@
+import filecmp
 import inspect
 import json
 import keyword
 import os
+import shutil
 import warnings
 
 import halocline
+import netCDF4
 import numpy as np
 import pytest
 import xarray as xr
@@ -67,10 +70,73 @@ def test_dates_are_selected_and_come_back(cube):
 
 def test_limits_hold_for_a_file_and_not_for_arithmetic_on_it(tmp_path):
     xr.Dataset({"a": ("x", [1.0, 2, 3, 90], {"valid_max": 10.0})}).to_netcdf(tmp_path / "a.nc")
-    data = xr.load_dataset(tmp_path / "a.nc")
+    data = xr.open_dataset(tmp_path / "a.nc")
     assert halocline.profile(data).a == 2
     with xr.set_options(keep_attrs=True):
         assert halocline.profile(data * 4).a == 96
+    data["a"] += 8
+    with pytest.warns(halocline.HaloclineWarning, match="If you changed them"):
+        assert halocline.profile(data).a == 9.5
+
+
+@pytest.mark.parametrize("kind", ["i2", "i4", "i8", "f4"])
+def test_values_that_were_never_written_are_gaps(tmp_path, kind):
+    with netCDF4.Dataset(tmp_path / "a.nc", "w") as file:
+        file.createVariable("a", kind, file.createDimension("x", 3))[:2] = [1, 2]
+    assert halocline.profile(xr.load_dataset(tmp_path / "a.nc")).a == 1.5
+
+
+def test_a_part_of_an_axis_neither_wraps_nor_keeps_its_halo(demo, tmp_path):
+    whole = xr.load_dataset(demo)[["T"]].isel(time=-1)
+    part = whole.isel(x=slice(3, 11))
+    part.to_netcdf(tmp_path / "part.nc")
+    expected = np.gradient(part["T"].values[3:-3, 3:-3].astype(float), part.x, axis=2).mean((0, 1))
+    for data in (
+        part,
+        tmp_path / "part.nc",
+        whole.assign_coords(x=whole.x.copy(data=whole.x + 0)).isel(x=slice(3, 11)),
+    ):
+        with pytest.raises(halocline.UsageError, match="how much of axis x is halo"):
+            halocline.profile(data, "T")
+        slopes = halocline.profile(data, "ddx(T)", over="y,z", halo={"x": 0}, weights="none")["ddx(T)"]
+        assert slopes.x.halocline_topology == "bounded"
+        np.testing.assert_allclose(slopes[1:-1], expected[1:-1], rtol=1e-6)
+
+
+def test_a_part_of_oceananigans_output_does_not_wrap(samples):
+    with xr.open_dataset(samples / "ocean/oceananigans_thermal_bubble.nc") as data:
+        topologies = [
+            halocline.profile(each, "T", over="y,z").x.halocline_topology
+            for each in (data, data.isel(xC=slice(8), xF=slice(8)))
+        ]
+    assert topologies == ["periodic", "bounded"]
+
+
+@pytest.mark.parametrize("engine", ["netcdf4", "halocline"])
+def test_the_file_of_a_dataset_is_never_overwritten(tmp_path, cube, engine):
+    xr.Dataset({"a": (("z", "y", "x"), cube)}).to_netcdf(tmp_path / "a.nc")
+    with xr.open_dataset(tmp_path / "a.nc", engine=engine) as data:
+        for given in (data, data.a):
+            with pytest.raises(halocline.UsageError, match="never overwritten"):
+                halocline.profile(given, output=tmp_path / "a.nc")
+
+
+def test_a_grid_that_was_found_is_never_overwritten(samples, tmp_path):
+    run = shutil.copytree(samples / "ocean/nemo_gyre", tmp_path / "run")
+    with pytest.raises(halocline.UsageError, match="never overwritten"):
+        halocline.profile(run / "*grid_T.nc", "toce", output=run / "mesh_mask.nc")
+    assert filecmp.cmp(run / "mesh_mask.nc", samples / "ocean/nemo_gyre/mesh_mask.nc", shallow=False)
+
+
+def test_coordinates_and_ranges_are_taken_as_python_has_them(cube):
+    times = xr.date_range("2001-01-01", periods=6)
+    data = xr.DataArray(cube, {"time": times, "y": np.arange(10)[::-1]}, ("time", "y", "x"), name="a")
+    assert halocline.profile(data, select={"time": data.time[2], "y": data.y[1]}).a == pytest.approx(cube[2, 1].mean())
+    both = [
+        halocline.histogram({"a": cube, "b": -cube}, ["a", "b"], range=ranges)
+        for ranges in ("-9:9,-8:8", ["-9:9", slice(-8, 8)], [(-9, 9), (-8, 8)])
+    ]
+    assert both[0].identical(both[1]) and both[0].identical(both[2])
 
 
 def test_text_coordinates_make_groups(cube):
@@ -95,11 +161,11 @@ def test_runs_patterns_and_outputs(tmp_path, cube):
 
 
 def test_arrays_are_drawn(tmp_path, cube):
-    halocline.field({"speed": cube}, output=tmp_path / "a.svg")
+    halocline.field({"file": cube}, output=tmp_path / "a.svg")
     halocline.profile(
         xr.DataArray(cube, dims=("z", "y", "x"), attrs={"units": "K"}, name="T"), output=tmp_path / "b.svg"
     )
-    assert "speed" in (tmp_path / "a.svg").read_text()
+    assert ">file<" in (tmp_path / "a.svg").read_text()
     assert "T (K)" in (tmp_path / "b.svg").read_text()
 
 

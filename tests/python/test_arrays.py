@@ -53,6 +53,11 @@ def test_complex_views_and_dlpack(cube, view):
     np.testing.assert_allclose(real + 1j * imaginary, np.fft.fft2(values), atol=1e-12)
 
 
+def test_the_widest_complex_type(cube):
+    real, imaginary = list(halocline.fft((cube + 2j).astype("G"), along="x").data_vars.values())[:2]
+    np.testing.assert_allclose(real + 1j * imaginary, np.fft.fft(cube + 2j), atol=1e-12)
+
+
 def test_a_gpu_array_is_asked_for_on_the_stream_that_is_waited_for(cube):
     on_gpu = Foreign(cube, device=2)
     halocline.profile(on_gpu)

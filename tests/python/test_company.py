@@ -32,7 +32,7 @@ def test_ctrl_c_stops_a_call_that_would_take_hours(images, cube):
     # The calling thread can report only because the one that computes has released the GIL.
     with pytest.raises(KeyboardInterrupt):
         halocline.fmap(images, **MANY_SHUFFLES | {"progress": interrupt})
-    assert seen == sorted(seen)
+    assert len(seen) == 3
     np.testing.assert_allclose(halocline.profile(cube)["data"], cube.mean((1, 2)))
 
 

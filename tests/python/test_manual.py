@@ -6,6 +6,8 @@ import pytest
 
 BLOCKS = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text(), re.DOTALL)
 
+assert BLOCKS
+
 
 @pytest.mark.parametrize("block", BLOCKS)
 def test_the_examples_run(block, tmp_path, monkeypatch):

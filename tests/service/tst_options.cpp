@@ -67,7 +67,7 @@ private slots:
         for (const OptionOf<FigureOptions>& option : figureOptions()) {
             const Analysis analysis = option.serves(Analysis::Fmap) ? Analysis::Fmap : Analysis::Spectrum;
             const std::string name(option.name);
-            if (option.form != Option::Form::Flag && option.placeholder != "TEXT")
+            if (option.form != Option::Form::Flag && option.valueName != "TEXT")
                 VERIFY_ERROR(check("a.png", {{.analysis = analysis}, {{name, "?"}}}), "usage: --" + name + " ?");
         }
         VERIFY_ERROR(check("a.nii", {{.analysis = Analysis::Fft}}), "complex");

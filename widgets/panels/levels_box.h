@@ -20,8 +20,6 @@ public:
     [[nodiscard]] QString text() const;
     void setText(const QString& text);
 
-    [[nodiscard]] QComboBox& quantityBox() const { return *m_quantity; }
-
 signals:
     void changed();
 

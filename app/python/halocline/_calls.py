@@ -10,6 +10,7 @@ import xarray as xr
 
 from halocline import _core
 from halocline._arrays import attach
+from halocline._errors import UsageError
 from halocline._labelled import arrays_of, named_attributes
 from halocline._options import option_texts
 
@@ -31,6 +32,8 @@ def prepare(analysis: str, data: Data, options: Mapping[str, object]) -> Prepare
     if held is None:
         call.files = file_names(data)
         return Prepared(call, [])
+    if isinstance(held, xr.Dataset):
+        _protect_sources(held, call.options.get("output", []))
     described = list(arrays_of(held) if isinstance(held, xr.Dataset) else _plain_arrays(held))
     call.data.arrays = [array for array, _ in described]
     call.data.attributes = named_attributes(held.attrs if isinstance(held, xr.Dataset) else {})
@@ -65,6 +68,15 @@ def file_names(data: Any) -> list[str]:
         name = os.path.expanduser(os.fsdecode(each))
         names += [name] if os.path.lexists(name) else sorted(glob.glob(name)) or [name]
     return names
+
+
+def _protect_sources(dataset: xr.Dataset, outputs: list[str]) -> None:
+    """The library cannot know which files a dataset came from."""
+    encodings = [dataset.encoding, *(variable.encoding for variable in dataset.variables.values())]
+    sources = {str(encoding.get("source", "")) for encoding in encodings}
+    for output in filter(os.path.exists, outputs):
+        if any(os.path.samefile(source, output) for source in filter(os.path.exists, sources)):
+            raise UsageError(f"{output} is an input, and is never overwritten. Choose another name.")
 
 
 def _plain_arrays(arrays: Mapping[str, Any]) -> Iterator[tuple[_core.NamedArray, object]]:

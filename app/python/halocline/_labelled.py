@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 import cftime
+import netCDF4
 import numpy as np
 import xarray as xr
 
@@ -13,7 +14,7 @@ from halocline._arrays import attach
 # xarray may move these from the attributes into the encoding.
 LINKS = ("coordinates", "bounds", "grid_mapping", "cell_measures", "formula_terms")
 VALID_LIMITS = ("valid_range", "valid_min", "valid_max")
-NETCDF_FILL = 9.969209968386869e36
+DEFAULT_FILLS = {kind: netCDF4.default_fillvals[kind] for kind in ("i2", "u2", "i4", "u4", "i8", "f4", "f8")}
 
 
 def named_attributes(attributes: Mapping[Any, Any]) -> dict[str, "_core.Attribute"]:
@@ -89,16 +90,19 @@ def _stored_attributes(dataset: xr.Dataset, name: Hashable, variable: xr.Variabl
     attributes = {key: encoding[key] for key in LINKS if encoding.get(key)} | variable.attrs
     if name in dataset.data_vars and "coordinates" not in attributes:
         attributes["coordinates"] = " ".join(str(each) for each in dataset[name].coords if each not in dataset.dims)
-    # A part of an axis neither wraps nor has its halo.
-    if encoding.get("original_shape", variable.shape) != variable.shape and "halocline_topology" in attributes:
-        attributes["halocline_topology"] = "bounded"
-        attributes.pop("halocline_halo", None)
+    # A part of an axis neither wraps nor has the halo of the whole.
+    if name in dataset.dims and len(encoding.get("original_shape", ())) == 1:
+        attributes.setdefault("halocline_length", encoding["original_shape"][0])
     limits = {key: attributes.pop(key) for key in VALID_LIMITS if key in attributes}
     # Arithmetic drops the encoding. Its result may rightly lie outside the file's limits.
     if "source" in encoding:
         attributes |= _unpacked_limits(limits, encoding)
-        if variable.dtype.kind == "f" and not {"_FillValue", "scale_factor"} & (encoding.keys() | attributes.keys()):
-            attributes["_FillValue"] = NETCDF_FILL
+        # Arithmetic in place keeps it, so the library warns if the limits hide any value.
+        if limits and variable._in_memory:
+            attributes["halocline_loaded"] = 1
+        is_plain = not {"_FillValue", "scale_factor"} & (encoding.keys() | attributes.keys())
+        if is_plain and variable.dtype.str[1:] in DEFAULT_FILLS:
+            attributes["_FillValue"] = DEFAULT_FILLS[variable.dtype.str[1:]]
     return attributes
 
 

@@ -3,11 +3,13 @@
 import difflib
 import os
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from numbers import Real
 from typing import Any
 
+import cftime
 import numpy as np
+import xarray as xr
 
 from halocline import _core
 from halocline._errors import UsageError
@@ -42,7 +44,9 @@ def _texts_of(keyword: _core.Keyword, value: object) -> list[str]:
             f"{key}={_word(part, keyword.name, ':' if keyword.name == 'halo' else ',')}" for key, part in value.items()
         ]
     elif _is_list(value) and keyword.name in RANGES:
-        entries = [_word(ends, keyword.name, ":") for ends in np.atleast_2d(np.array(value, dtype=object))]
+        parts = _listed(value)
+        is_one = all(isinstance(part, Real) for part in parts)
+        entries = [_word(ends, keyword.name, ":") for ends in ([parts] if is_one else parts)]
     else:
         entries = [_word(each, keyword.name) for each in _listed(value)]
     if not entries:
@@ -61,12 +65,19 @@ def _listed(value: Any) -> list[object]:
 
 
 def _word(value: object, option: str, separator: str = ",") -> str:
+    if getattr(value, "ndim", None) == 0:
+        is_coordinate = isinstance(value, xr.DataArray)
+        value = np.asarray(value)[()]
+        if is_coordinate and np.asarray(value).dtype.kind in "iuf":
+            return f"@{value}" if option == "select" else str(value)
+    if isinstance(value, timedelta | np.timedelta64):
+        raise UsageError(f"'{option}' takes no duration. Give a coordinate in the file's own units, such as '@3600'.")
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, slice) and value.step is None:
         return ":".join("" if end is None else _word(end, option) for end in (value.start, value.stop))
-    if isinstance(value, date | np.datetime64):
-        return f"@{value.isoformat() if isinstance(value, date) else value}"
+    if isinstance(value, date | cftime.datetime | np.datetime64):
+        return f"@{value if isinstance(value, np.datetime64) else value.isoformat()}"
     if isinstance(value, Real) and not isinstance(value, bool):
         return str(value)
     if _is_list(value):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,11 @@ def _saved(held: xr.Dataset | Mapping[str, Any], folder: Path) -> Path:
     if isinstance(held, xr.Dataset):
         as_stored(held).to_netcdf(folder / "data.nc")
         return folder / "data.nc"
-    np.savez(folder / "data.npz", allow_pickle=False, **{name: _on_host(values) for name, values in held.items()})
+    # NumPy's savez takes the names as keywords, so it would refuse some.
+    with zipfile.ZipFile(folder / "data.npz", "w") as archive:
+        for name, values in held.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, _on_host(values), allow_pickle=False)
     return folder / "data.npz"
 
 

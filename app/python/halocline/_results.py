@@ -21,7 +21,10 @@ def read_whole(array: _core.NamedArray) -> NDArray[Any]:
 
 
 def dataset_of(
-    given: _core.ArraySet, values_of: Callable[[_core.NamedArray], Any] = read_whole, decode_times: bool = True
+    given: _core.ArraySet,
+    values_of: Callable[[_core.NamedArray], Any] = read_whole,
+    decode_times: bool = True,
+    decode_timedelta: bool = False,
 ) -> xr.Dataset:
     """As xarray would open the NetCDF file. Times that it cannot decode, such as months, stay numbers."""
     variables = {
@@ -32,7 +35,7 @@ def dataset_of(
     }
     stored = xr.Dataset(variables, attrs=_attributes(given.attributes))
     try:
-        return xr.decode_cf(stored, decode_times=decode_times, decode_timedelta=False)
+        return xr.decode_cf(stored, decode_times=decode_times, decode_timedelta=decode_timedelta)
     except (ValueError, OverflowError):
         return xr.decode_cf(stored, decode_times=False, decode_timedelta=False)
 

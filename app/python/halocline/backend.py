@@ -13,7 +13,8 @@ from xarray.core import indexing
 
 from halocline import _core
 from halocline._calls import file_names, prepare
-from halocline._errors import warn_of
+from halocline._errors import UsageError, warn_of
+from halocline._options import KEYWORDS
 from halocline._results import dataset_of, read_box, read_whole
 
 
@@ -58,7 +59,7 @@ class HaloclineBackend(BackendEntrypoint):
     """Takes the options of `halocline info` as keywords, such as halo and grid."""
 
     description = "Model output with no halos, and with the areas and masks of its grid"
-    open_dataset_parameters = ("filename_or_obj", "drop_variables", "decode_times")
+    open_dataset_parameters = ("filename_or_obj", "drop_variables", "decode_times", "decode_timedelta")
 
     def guess_can_open(self, filename_or_obj: object) -> bool:
         return isinstance(filename_or_obj, str | os.PathLike) and os.fspath(filename_or_obj).endswith(
@@ -71,8 +72,11 @@ class HaloclineBackend(BackendEntrypoint):
         *,
         drop_variables: str | Iterable[str] | None = None,
         decode_times: bool = True,
+        decode_timedelta: bool = False,
         **options: object,
     ) -> xr.Dataset:
+        for unknown in options.keys() - KEYWORDS["profile"].keys():
+            raise UsageError(f"'{unknown}' is no option of the halocline engine.")
         files = _Files([os.path.abspath(name) for name in file_names(filename_or_obj)], options)
         fields, arrays = files.opened
 
@@ -80,8 +84,10 @@ class HaloclineBackend(BackendEntrypoint):
             is_coordinate = list(array.dimensions) == [array.name]
             return read_whole(array) if is_coordinate else indexing.LazilyIndexedArray(_LazyArray(files, array))
 
-        dataset = dataset_of(fields, values_of, decode_times).drop_vars(drop_variables or [], errors="ignore")
+        dataset = dataset_of(fields, values_of, decode_times, decode_timedelta)
+        dataset = dataset.drop_vars(drop_variables or [], errors="ignore")
         for name, variable in dataset.variables.items():
+            variable.encoding["source"] = files.names[0]
             if any(extent > 1 for extent in arrays[str(name)].chunk):
                 variable.encoding["preferred_chunks"] = dict(zip(variable.dims, arrays[str(name)].chunk, strict=True))
         dataset.set_close(files.close)

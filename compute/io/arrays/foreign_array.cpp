@@ -29,7 +29,8 @@ void gatherRow(const std::byte* from, Index stride, Index count, Index bytes, st
     case 2: return gatherElements<2>(from, stride, count, to);
     case 4: return gatherElements<4>(from, stride, count, to);
     case 8: return gatherElements<8>(from, stride, count, to);
-    default: return gatherElements<16>(from, stride, count, to);
+    case 16: return gatherElements<16>(from, stride, count, to);
+    default: return gatherElements<32>(from, stride, count, to);
     }
 }
 

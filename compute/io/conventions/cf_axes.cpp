@@ -129,7 +129,10 @@ void readOwnAttributes(Dimension& dim, const Attributes& attributes)
 {
     constexpr auto reason = "an attribute of its coordinate";
     const std::vector<double> halo = attributes.numbers("halocline_halo");
-    if (halo.size() == 2 && halo[0] >= 0 && halo[1] >= 0 && halo[0] + halo[1] < static_cast<double>(dim.size)) {
+    const bool isCut = wasCut(attributes, dim.size);
+    if (isCut) {
+        dim.haloUnknown = dim.size > 1 && !halo.empty();
+    } else if (halo.size() == 2 && halo[0] >= 0 && halo[1] >= 0 && halo[0] + halo[1] < static_cast<double>(dim.size)) {
         dim.halo = {static_cast<Index>(halo[0]), static_cast<Index>(halo[1])};
         dim.why.halo = reason;
     }
@@ -137,7 +140,7 @@ void readOwnAttributes(Dimension& dim, const Attributes& attributes)
         dim.location = attributes.text("halocline_location") == "face" ? Location::Face : Location::Centre;
         dim.why.location = reason;
     }
-    if (attributes.contains("halocline_topology")) {
+    if (attributes.contains("halocline_topology") && !isCut) {
         dim.topology = attributes.text("halocline_topology") == "periodic" ? Topology::Periodic : Topology::Bounded;
         dim.why.topology = reason;
     }
@@ -209,6 +212,11 @@ void readTimeUnits(Dimension& dim, const Attributes& attributes, Names& warnings
         addOnce(warnings, fmt::format("The calendar '{}' is not one of CF's, so times are plain numbers.", name));
     if (dim.calendar == Calendar::Utc)
         addOnce(warnings, "Dates on the utc calendar leave out leap seconds, and can be up to 27 s late.");
+}
+
+bool wasCut(const Attributes& ofCoordinate, Index size)
+{
+    return ofCoordinate.number("halocline_length", static_cast<double>(size)) != static_cast<double>(size);
 }
 
 CfAxes::CfAxes(const LabelledFile& file)

@@ -6,6 +6,9 @@
 
 namespace halocline {
 
+/// Whether another program has taken a part of an axis since its halo and topology were stated.
+bool wasCut(const Attributes& ofCoordinate, Index size);
+
 /// The dimensions of a labelled file: roles, coordinates, staggering and topology, each with its reason.
 class CfAxes {
 public:

@@ -251,13 +251,15 @@ std::vector<Dataset> gridsAmong(const Names& paths, const Dataset& dataset)
 
 void addFirstThatFits(Dataset& dataset, const fs::path& folder, const std::string& pattern)
 {
-    for (Dataset& grid : gridsAmong(filesMatching(folder, pattern), dataset)) {
+    const Names paths = filesMatching(folder, pattern);
+    for (Dataset& grid : gridsAmong(paths, dataset)) {
         const auto isNew = [&](const Variable& field) { return describesCells(field) && !dataset.find(field.name); };
         if (std::ranges::none_of(grid.variables, isNew))
             continue;
         try {
             const std::string name = grid.name;
             addGridFile(dataset, std::move(grid));
+            std::ranges::copy(paths, std::back_inserter(dataset.foundFiles));
             dataset.gridNotes.push_back(
                 fmt::format("The grid is taken from {}, which lies beside the data. --grid none prevents that.", name));
             return;

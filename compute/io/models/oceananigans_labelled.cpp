@@ -1,6 +1,7 @@
 #include "compute/field/derived.h"
 #include "compute/grid/facts.h"
 #include "compute/io/conventions/axis_names.h"
+#include "compute/io/conventions/cf_axes.h"
 #include "compute/io/models/immersed.h"
 #include "compute/io/models/models.h"
 
@@ -172,8 +173,10 @@ void placeOceananigans(const LabelledFile& file, Dataset& dataset)
     forEachDimension(dataset, [&](Dimension& dim) {
         if (partnerName(dim).empty())
             return;
-        inferTopology(file, dim);
         dim.haloUnknown = dim.size > 1 && file.attributes.contains("output_includes_halos");
+        if (const LabelledArray* own = file.find(dim.name); own && wasCut(own->attributes, dim.size))
+            return;
+        inferTopology(file, dim);
         if (const auto axis = gridAxisOf(file, dim))
             applyGridAxis(dim, *axis);
     });

@@ -33,6 +33,9 @@ AttributeList attributesOfAxis(const Dimension& axis)
     const std::vector extents{static_cast<double>(axis.halo.low), static_cast<double>(axis.halo.high)};
     if (axis.halo != Halo())
         attributes.emplace_back("halocline_halo", Attribute{.numbers = extents, .isInteger = true});
+    if (axis.halo != Halo() || axis.isPeriodic())
+        attributes.emplace_back("halocline_length",
+                                Attribute{.numbers = {static_cast<double>(axis.size)}, .isInteger = true});
     return attributes;
 }
 
