@@ -235,7 +235,7 @@ private slots:
                                           {{"column", "group"}, {"welch", "on"}},
                                           {{"model", "1"}},
                                           {{"model", "group + age"}, {"test", "group"}},
-                                          {{"model", "group + age"}, {"test", "age"}, {"tail", "less"}}}) {
+                                          {{"model", "group + age"}, {"contrast", "age"}, {"tail", "less"}}}) {
                 options["permutations"] = "400";
                 const Values screened = fmapOf(cohort.data(), cohort.table, options).at("p_fwe").values();
                 options["tfce"] = "on";

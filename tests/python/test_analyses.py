@@ -90,7 +90,7 @@ def test_a_part_of_an_axis_neither_wraps_nor_keeps_its_halo(demo, tmp_path):
     whole = xr.load_dataset(demo)[["T"]].isel(time=-1)
     part = whole.isel(x=slice(3, 11))
     part.to_netcdf(tmp_path / "part.nc")
-    expected = np.gradient(part["T"].values[3:-3, 3:-3].astype(float), part.x, axis=2).mean((0, 1))
+    expected = np.diff(part["T"].values[3:-3, 3:-3].astype(float)).mean((0, 1)) / np.diff(part.x)
     for data in (
         part,
         tmp_path / "part.nc",
@@ -100,7 +100,7 @@ def test_a_part_of_an_axis_neither_wraps_nor_keeps_its_halo(demo, tmp_path):
             halocline.profile(data, "T")
         slopes = halocline.profile(data, "ddx(T)", over="y,z", halo={"x": 0}, weights="none")["ddx(T)"]
         assert slopes.x.halocline_topology == "bounded"
-        np.testing.assert_allclose(slopes[1:-1], expected[1:-1], rtol=1e-6)
+        np.testing.assert_allclose(slopes, [0, *expected, 0], rtol=1e-6)
 
 
 def test_a_part_of_oceananigans_output_does_not_wrap(samples):

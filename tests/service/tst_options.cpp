@@ -65,7 +65,7 @@ private slots:
         const auto check
             = [&](const std::string& name, const Recipe& recipe) { checkOutputs({{m_scratch / name}}, recipe); };
         for (const OptionOf<FigureOptions>& option : figureOptions()) {
-            const Analysis analysis = option.serves(Analysis::Fmap) ? Analysis::Fmap : Analysis::Spectrum;
+            const auto analysis = static_cast<Analysis>(std::countr_zero(option.analyses));
             const std::string name(option.name);
             if (option.form != Option::Form::Flag && option.valueName != "TEXT")
                 VERIFY_ERROR(check("a.png", {{.analysis = analysis}, {{name, "?"}}}), "usage: --" + name + " ?");
