@@ -41,7 +41,7 @@ Names vectorsOf(const Dataset& dataset)
             std::string partner = name;
             if (start != std::string::npos && dataset.find(partner.replace(start, std::strlen(east), north))
                 && !dataset.find(name)->auxiliary)
-                addOnce(pairs, name + "," + partner);
+                addOnce(pairs, join({name, partner}, ","));
         }
     }
     return pairs;

@@ -40,7 +40,7 @@ Grouping Grouping::of(std::string name, const Names& cells)
     return grouping;
 }
 
-Grouping Grouping::at(std::span<const int> samples) const
+Grouping Grouping::groupsAt(std::span<const int> samples) const
 {
     Grouping part{name, labels, picked(groupOf, samples)};
     const Shape counts = part.sizes();
@@ -95,7 +95,7 @@ bool Predictor::has(Index sample) const
 
 Predictor Predictor::at(std::span<const int> samples) const
 {
-    return isFactor() ? Predictor{Grouping::at(samples)} : Predictor{{name}, picked(numbers, samples)};
+    return isFactor() ? Predictor{Grouping::groupsAt(samples)} : Predictor{{name}, picked(numbers, samples)};
 }
 
 /// About the first number, so that a constant column centres to exactly 0.

@@ -15,7 +15,7 @@ struct Grouping {
     static Grouping of(std::string name, const Names& cells);
 
     /// Of the listed samples, without the labels that none of them has.
-    [[nodiscard]] Grouping at(std::span<const int> samples) const;
+    [[nodiscard]] Grouping groupsAt(std::span<const int> samples) const;
 
     [[nodiscard]] Shape sizes() const;
 

@@ -61,11 +61,11 @@ private slots:
               "modes -v sst --modes 3 --memory 1M",
               "modes -v T --samples x --select time=0,y=0 --modes 3",
               "fmap -v sst --permutations 200 --select x=30:60,y=60:90 --memory 256K",
-              "fmap -v sst --contrast 2-0 --tfce --cluster 'p<0.01' --permutations 21 --select x=30:60,y=60:90 "
-              "--memory 256K",
+              ("fmap -v sst --contrast 2-0 --tfce --cluster 'p<0.01' --permutations 21 --select x=30:60,y=60:90 "
+               "--memory 256K"),
               "fmap -v sst --model 1 --smooth 9 --select x=30:60,y=60:90 --permutations 9 --memory 256K",
-              "fmap -v sst --groups two.csv --column a --column b --select x=:20 --permutations 9 --memory 256K "
-              "--peaks peaks.csv"})
+              ("fmap -v sst --groups two.csv --column a --column b --select x=:20 --permutations 9 --memory 256K "
+               "--peaks peaks.csv")})
             QTest::newRow(call) << call;
     }
     void agreesWithOneProcess()
