@@ -27,8 +27,8 @@ struct nb::detail::type_caster<std::string> {
         return encoded.is_valid();
     }
 
-    static handle from_cpp(const std::string& text, rv_policy,
-                           cleanup_list*) noexcept // NOLINT(readability-identifier-naming)
+    // NOLINTNEXTLINE(readability-identifier-naming): nanobind names it.
+    static handle from_cpp(const std::string& text, rv_policy, cleanup_list*) noexcept
     {
         return PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape");
     }

@@ -40,7 +40,7 @@ Choices trimmedTo(const Dataset& dataset, Choices choices)
     for (const auto& [key, whole] : chosenSpans(dataset, withRoles)) {
         std::string& part = choices.settings.axes.at("select " + key);
         Request request = withRoles;
-        request.select = {key + "=" + part};
+        request.select = {join({key, part}, "=")};
         if (!part.empty() && !(key == "z" && hasNewLevels) && !whole.axis.haloUnknown
             && !chosenSpans(dataset, request).at(key).chosen)
             part.clear();

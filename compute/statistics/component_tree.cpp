@@ -95,7 +95,7 @@ Lattice::Lattice(std::vector<Axis> axes, int connectivity)
     std::erase_if(m_axes, [](const Axis& axis) { return axis.size == 1; });
     m_axes.insert(m_axes.begin(), 3 - m_axes.size(), Axis());
     // The fastest axis always has a rim, since a row of the cube is read as three bits.
-    for (std::size_t axis = 3; axis-- > 0 && (axis == 2 || m_axes[axis].size > 1);) {
+    for (int axis = 2; axis >= 0 && (axis == 2 || m_axes[axis].size > 1); --axis) {
         m_strides[axis] = static_cast<std::int32_t>(m_places);
         // Rows start at whole bytes of a map of bits.
         m_places *= axis == 2 ? ceilDiv(m_axes[axis].size + 2, 8) * 8 : m_axes[axis].size + 2;

@@ -57,8 +57,10 @@ DesignMatrix::DesignMatrix(ModelFormula model, std::vector<Predictor> given, Ind
         Names ownNames{""};
         for (const int place : term) {
             own = allPairs(own, predictors[place].coded(), entrywiseProduct);
-            ownNames = allPairs(ownNames, columnNamesOf(predictors[place]),
-                                [](const std::string& a, const std::string& b) { return a.empty() ? b : a + ":" + b; });
+            ownNames
+                = allPairs(ownNames, columnNamesOf(predictors[place]), [](const std::string& a, const std::string& b) {
+                      return a.empty() ? b : join({a, b}, ":");
+                  });
         }
         columns.insert(columns.end(), own.begin(), own.end());
         names.insert(names.end(), ownNames.begin(), ownNames.end());

@@ -207,7 +207,7 @@ Names idsAsWritten(const SampleTable& table, const Shape& columns)
     Names ids = table.column(columns[0]);
     for (const Index column : std::span(columns).subspan(1))
         std::ranges::transform(ids, table.column(column), ids.begin(),
-                               [](const std::string& a, const std::string& b) { return a + " " + b; });
+                               [](const std::string& a, const std::string& b) { return join({a, b}, " "); });
     return ids;
 }
 

@@ -151,7 +151,7 @@ void AxesTable::fill(Request& request) const
             (row.use->currentIndex() == Transform && requestOption(request.analysis, "along") ? transformed : averaged)
                 .push_back(key);
         if (const std::string part = selected(key); !part.empty())
-            request.select.emplace_back(key + "=" + part);
+            request.select.emplace_back(join({key, part}, "="));
     }
     if (requestOption(request.analysis, "over"))
         request.over = averaged.empty() ? "none" : join(averaged, ",");

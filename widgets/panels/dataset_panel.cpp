@@ -404,7 +404,7 @@ void DatasetPanel::fill(Request& request) const
         if (!contains(request.quantities, text) && !m_dataset.find(text) && !nameDefinedBy(text).empty())
             request.definitions.push_back(text);
     for (const auto& [field, location] : m_state.locations)
-        request.locations.emplace_back(field + "=" + location);
+        request.locations.emplace_back(join({field, location}, "="));
 }
 
 } // namespace halocline

@@ -136,7 +136,7 @@ void RunList::fill(Request& request) const
         if (!takesRuns && !path.empty() && name == m_runs[0].name)
             std::ranges::copy(filesOfRun(path), std::back_inserter(request.files));
         if (takesRuns && !path.empty())
-            request.runs.emplace_back(name + "=" + path);
+            request.runs.emplace_back(join({name, path}, "="));
     }
     if (request.runs.empty())
         return;

@@ -143,8 +143,8 @@ private:
             const float height = std::min<float>(m_scores.of(std::abs(own), kind), ClusterRule::highestScore);
             *up = {height, place};
             *down = {height, place};
-            const auto counts = static_cast<int>(height > floor);
-            const auto isDown = static_cast<int>(own < negative);
+            const auto counts = static_cast<Index>(height > floor);
+            const auto isDown = static_cast<Index>(own < negative);
             up += counts * (1 - isDown);
             down += counts * isDown;
         }
