@@ -270,11 +270,13 @@ void writeCsv(const Dataset& dataset, std::ostream& out, const CsvStyle& style)
 void writeCsv(const std::vector<std::pair<std::string, const Dataset*>>& runs, std::ostream& out, const CsvStyle& style)
 {
     std::deque<CsvTable> tables;
-    for (const auto& [name, dataset] : runs)
-        if (tables.emplace_back(*dataset, style).headings() != tables[0].headings() && !style.unitesColumns)
+    for (const auto& [name, dataset] : runs) {
+        tables.emplace_back(*dataset, style);
+        if (tables.back().headings() != tables[0].headings() && !style.unitesColumns)
             throw UsageError("The runs cannot share a table, as {} has the columns {} and {} has {}. Select or average "
                              "the axis that only one has.",
                              runs[0].first, join(tables[0].headings(), ","), name, join(tables.back().headings(), ","));
+    }
     const Names columns = style.unitesColumns ? unitedHeadings(tables) : tables[0].headings();
     out << "run," << join(columns, ",") << '\n';
     for (std::size_t run = 0; run < runs.size(); ++run)
