@@ -7,6 +7,7 @@ memory   a profile, a spectrum and an F map of 4 GB within --memory 256M, and of
 results  results that are far larger than --memory 32M, from a field of 256 MiB
 growth   inputs that are long or many, at one size and at ten times that
 cliffs   the kernels' time for each byte on shapes and options off the standard workloads
+python   each analysis called from Python, on a path and on an array, beside the command line; run it with `./run python`
 """
 
 import os
@@ -15,6 +16,8 @@ import statistics
 import subprocess
 import sys
 import time
+import timeit
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -360,6 +363,33 @@ def cliffs():
             )
 
 
+def call_time(function, data, options):
+    """The median seconds of a call, after one that warms up."""
+    return statistics.median(timeit.repeat(lambda: function(data, **options), number=1, repeat=6)[1:])
+
+
+def python():
+    import halocline
+
+    warnings.simplefilter("ignore", halocline.HaloclineWarning)
+    path, groups = samples("tenth.npy", 10), folder / "groups.csv"
+    groups.write_text("".join(f"{i % 3}\n" for i in range(250)))
+    array = np.load(path)
+    for analysis, options in {
+        "profile": {"variable": "data'^2"},
+        "spectrum": {"along": "x"},
+        "fft": {"along": "x", "select": "time=:50"},
+        "histogram": {},
+        "modes": {},
+        "fmap": {"groups": groups},
+    }.items():
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        seconds, _ = timed(program, analysis, path, *flags, "-o", folder / "out.nc", runs=5)
+        on_path, on_array = (call_time(getattr(halocline, analysis), data, options) for data in (path, array))
+        print(f"{analysis}: {seconds:.3f} s; path {on_path / seconds:.2f}, array {on_array / seconds:.2f} times that")
+    print(f"Starting Python and importing: {timed(sys.executable, '-c', 'import halocline')[0]:.2f} s")
+
+
 folder.mkdir(parents=True, exist_ok=True)
 for part in sys.argv[3:]:
     {
@@ -368,4 +398,5 @@ for part in sys.argv[3:]:
         "results": results,
         "growth": growth,
         "cliffs": cliffs,
+        "python": python,
     }[part]()
