@@ -7,16 +7,17 @@
 namespace halocline {
 namespace {
 
-/// Where no case gives words, bash completes file names. It makes a word of the = in --flag=value.
+/// Where no case gives words, bash completes file names. It makes a word of the = in --flag=value, and zsh does not.
 constexpr auto bashFrame = R"sh(_halocline() {{
-  local word=${{COMP_WORDS[COMP_CWORD]}} last=${{COMP_WORDS[COMP_CWORD-1]}} words=
+  local word=${{COMP_WORDS[COMP_CWORD]}} last=${{COMP_WORDS[COMP_CWORD-1]}} words= flag=
+  [[ $word == --*=* ]] && last=${{word%%=*}} flag=$last= word=${{word#*=}}
   [[ $last == = ]] && last=${{COMP_WORDS[COMP_CWORD-2]}}
   [[ $word == = ]] && word=
   case ${{COMP_WORDS[1]}}:$last:$word in
     completion:completion:*) words='bash fish zsh' ;;
 {}  esac
   [[ $COMP_CWORD == 1 ]] && words='{} --help --version'
-  COMPREPLY=($(compgen -W "$words" -- "$word"))
+  COMPREPLY=($(compgen -P "$flag" -W "$words" -- "$word"))
 }}
 complete -o default -F _halocline halocline
 )sh";
@@ -45,7 +46,7 @@ std::string fishWord(const std::string& text)
 
 std::string fishScript(const std::vector<CommandWords>& commands)
 {
-    std::string script;
+    std::string script = "complete -c halocline -n '__fish_seen_subcommand_from completion' -x -a 'bash fish zsh'\n";
     for (const CommandWords& command : commands) {
         script += fmt::format("complete -c halocline -n __fish_use_subcommand -a {} -d {}\n", command.name,
                               fishWord(command.summary));

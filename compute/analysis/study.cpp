@@ -145,6 +145,8 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
         }
         if (const auto warning = m_selection.warning(dim))
             addOnce(result.warnings, *warning);
+        if (const auto note = m_selection.note(dim))
+            addOnce(result.notes, *note);
     }
     if (const std::string place = describe(node.grid);
         std::ranges::count(node.fields, false, &Variable::auxiliary) > 1 && !place.empty() && node.consumed.empty())

@@ -252,4 +252,20 @@ std::optional<std::string> Selection::warning(const Dimension& interior) const
     return std::nullopt;
 }
 
+std::optional<std::string> Selection::note(const Dimension& interior) const
+{
+    const AxisChoice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : AxisChoice();
+    const auto isAmbiguous = [&](const std::optional<Bound>& bound) {
+        return bound && !bound->isCoordinate
+               && liesBetween(bound->value, interior.node(0), interior.node(interior.size - 1), interior);
+    };
+    if (!interior.hasCoordinates() || interior.role == Role::Time || !isAmbiguous(choice.from)
+        || !isAmbiguous(choice.to))
+        return std::nullopt;
+    const Range range = on(interior).span();
+    return fmt::format("--select {} takes indices, from {} to {}. For coordinates, write @ before each number.",
+                       choice.text(), interior.format(interior.node(range.begin)),
+                       interior.format(interior.node(range.end - 1)));
+}
+
 } // namespace halocline

@@ -51,6 +51,9 @@ public:
     /// Set where a chosen coordinate lies outside the axis, so that the nearest one may not be what was meant.
     [[nodiscard]] std::optional<std::string> warning(const Dimension& interior) const;
 
+    /// Set where a range of indices could have been meant as coordinates.
+    [[nodiscard]] std::optional<std::string> note(const Dimension& interior) const;
+
 private:
     std::map<std::string, AxisChoice> m_choices;
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace halocline {
 namespace {
@@ -273,7 +274,7 @@ NodeId Graph::stencilAboveFloor(Term::Kind kind, NodeId id, const Dimension* to,
 NodeId Graph::plainStencil(Term::Kind kind, NodeId id, const Dimension* to)
 {
     Grid grid = m_nodes[id].grid;
-    grid[findAxis(grid, to->key())] = to;
+    requireAlternating(*std::exchange(grid[findAxis(grid, to->key())], to), *to);
     return derived({.kind = kind, .args = {id}, .grid = std::move(grid), .axes = {to->key()}}, m_nodes[id].units);
 }
 

@@ -6,6 +6,18 @@
 #include <algorithm>
 
 namespace halocline {
+namespace {
+
+bool liesBetween(double node, double low, double high, const Dimension& dim)
+{
+    const auto from = [&](double other) {
+        return dim.metric == Metric::Longitude ? std::remainder(node - other, 360) : node - other;
+    };
+    const bool isAtAnEnd = std::min(std::abs(from(low)), std::abs(from(high))) <= 1e-3 * std::abs(high - low);
+    return isAtAnEnd || !(from(low) * from(high) > 0);
+}
+
+} // namespace
 
 int findAxis(const Grid& grid, std::string_view key)
 {
@@ -62,7 +74,24 @@ bool needsMove(const Dimension& from, const Dimension& to)
         throw UsageError("The operands lie on different {} axes: '{}' with {} {}s, and '{}' with {} {}s. If one of "
                          "them is staggered, say so with --location; if one has a halo, with --halo.",
                          to.key(), to.name, to.size, nameOf(to.location), from.name, from.size, nameOf(from.location));
+    requireAlternating(from, to);
     return true;
+}
+
+void requireAlternating(const Dimension& from, const Dimension& to)
+{
+    if (!from.hasCoordinates() || !to.hasCoordinates() || from.units != to.units || from.location == to.location
+        || from.isResampled() || to.isResampled())
+        return;
+    const Index shift = lowNeighbourShift(from, to);
+    // Axes that were rolled together have one jump.
+    int jumpsLeft = from.ordered || to.ordered ? 0 : 1;
+    for (Index i = std::max<Index>(-shift, 0); i < to.size && i + shift + 1 < from.size; ++i)
+        if (!liesBetween(to.node(i), from.node(i + shift), from.node(i + shift + 1), to) && jumpsLeft-- == 0)
+            throw UsageError(
+                "The centres and faces of {} do not line up: '{}' has {:g} where '{}' has {:g} and {:g} on "
+                "its two sides. If one of them was cut, sorted or rolled, do the same to the other.",
+                to.key(), to.name, to.node(i), from.name, from.node(i + shift), from.node(i + shift + 1));
 }
 
 Index lowNeighbourShift(const Dimension& from, const Dimension& to)

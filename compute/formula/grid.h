@@ -23,6 +23,9 @@ Grid mergeGrids(const Grid& first, const Grid& second);
 /// Throws UsageError if the two are not a staggered pair.
 bool needsMove(const Dimension& from, const Dimension& to);
 
+/// Throws UsageError if the coordinates of `to` do not lie between those of their neighbours in `from`.
+void requireAlternating(const Dimension& from, const Dimension& to);
+
 /// Element i of `to` lies between elements i + shift and i + shift + 1 of `from`.
 Index lowNeighbourShift(const Dimension& from, const Dimension& to);
 

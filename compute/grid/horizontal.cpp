@@ -46,6 +46,7 @@ public:
     explicit HorizontalGrid(Dataset& dataset)
         : m_dataset(dataset)
         , m_radius(statedRadius(dataset).value_or(earthRadius))
+        , m_statesLengths(knows(dataset, Dx) && knows(dataset, Dy))
     {
     }
 
@@ -158,14 +159,27 @@ private:
         const bool rowsAreX = positions.dims().back().role == Role::X;
         const bool hasRows = add(rowsAreX ? Dx : Dy, LatticeMeasure::AlongRow, m_radius, "length");
         const bool hasColumns = add(rowsAreX ? Dy : Dx, LatticeMeasure::AlongColumn, m_radius, "length");
-        if (hasRows && hasColumns && !hasAreas)
-            add(Area, LatticeMeasure::Area, m_radius * m_radius, "area");
+        if (hasRows && hasColumns && !hasAreas && add(Area, LatticeMeasure::Area, m_radius * m_radius, "area"))
+            doubtIfCornersAreLost(m_facts.back(), positions.latitude);
         else if (!hasRows && !hasColumns && !hasAreas && !Units(positions.dims().back().units).inMetres())
             throw Error("{} and {} do not tell the cells apart.", positions.longitude.name, positions.latitude.name);
     }
 
+    /// xarray drops them from a field that is taken out of its dataset.
+    void doubtIfCornersAreLost(GridFact& areas, const Variable& latitude) const
+    {
+        const std::string corners = latitude.attributes.text("bounds");
+        if (corners.empty() || m_dataset.find(corners) || m_statesLengths)
+            return;
+        areas.known = Provenance::Assumed;
+        areas.remark = fmt::format("The cells' corners are in {}, which is not at hand, so their areas are estimated "
+                                   "from their centres. Give the whole dataset, or the areas with --grid.",
+                                   corners);
+    }
+
     Dataset& m_dataset;
     double m_radius;
+    bool m_statesLengths;
     GridFacts m_facts;
 };
 
@@ -219,8 +233,9 @@ void describeHorizontal(Dataset& dataset)
         dataset.notes.push_back(fmt::format("Repeated columns were not looked for. {}", error.what()));
     }
     // Found again, since they may have gained a halo.
+    HorizontalGrid grid(dataset);
     for (const Positions& positions : positionsIn(dataset))
-        HorizontalGrid(dataset).describe(positions, true);
+        grid.describe(positions, true);
     if (const Attributes* mapping = gridMappingOf(dataset); mapping && !knows(dataset, Dx))
         describeMapped(dataset, Attributes(*mapping));
     if (statesLengths)

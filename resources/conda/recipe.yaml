@@ -62,7 +62,9 @@ requirements:
       then: [cuda-version 13.0.*, cuda-cudart-dev, cuda-cudart-static, cuda-nvrtc-dev, libcufft-dev]
   run:
     - cftime
+    - ${{ pin_compatible("eccodes") }}
     - font-ttf-dejavu-sans-mono
+    - libopengl
     - netcdf4
     - numpy >=2.2
     - python
@@ -78,6 +80,8 @@ requirements:
 tests:
   - script:
       - halocline profile --demo -v "w'T'" -o flux.csv -o flux.png
+      # Modules load on first use, so nothing else would show that one lacks a library.
+      - test -z "$(ldd "$PREFIX"/lib/halocline/*.so | grep 'not found')"
       - python -c "import halocline; assert halocline.profile(demo=True, variable='T')['T'].notnull().all()"
 
 about:

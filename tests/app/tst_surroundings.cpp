@@ -100,6 +100,7 @@ private slots:
         QCOMPARE(completions("profile a.nc --rad"), "");
         QCOMPARE(completions("spectrum a.nc --detrend ''"), "mean linear none");
         QCOMPARE(completions("spectrum a.nc --detrend = l"), "linear");
+        QCOMPARE(completions("spectrum a.nc --detrend=l"), "--detrend=linear");
         QCOMPARE(completions("spectrum cu"), "");
         QCOMPARE(completions("completion z"), "zsh");
         QCOMPARE(sh("halocline completion csh").status, 2);

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import os
+import select
 import subprocess
 import sys
 import time
@@ -79,6 +81,21 @@ with h5py.File("a.h5", "w") as file:
 assert "libQt6" not in open("/proc/self/maps").read()
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_terminating_show_closes_the_window(cube, monkeypatch, tmp_path):
+    stand_in, alive = tmp_path / "halocline", tmp_path / "alive"
+    os.mkfifo(alive)
+    stand_in.write_text(f'#!/bin/sh\nexec sleep 3600 >"{alive}"\n')
+    stand_in.chmod(0o700)
+    monkeypatch.setattr(halocline._core, "program_path", lambda: str(stand_in))
+    monkeypatch.setenv("DISPLAY", ":0")
+    window = halocline.show(cube)
+    with alive.open() as pipe:
+        window.terminate()
+        window.wait()
+        assert select.select([pipe], [], [], 60)[0], "the window still holds its pipe open"
+    assert not Path(window.args[-1]).exists()
 
 
 def test_show_gives_the_window_the_data_and_cleans_up(cube, monkeypatch, tmp_path):

@@ -195,6 +195,8 @@ void FrameLayout::activate(const QwtPlot* plot, const QRectF& box, Options optio
         moved -= marginsBetween(canvasRect(), frame);
         QwtPlotLayout::activate(plot, moved, options);
     }
+    // Qwt lifts a title over any tick label that stands above the frame, which would put a row's titles out of line.
+    setTitleRect(titleRect().translated(0, canvasRect().top() - spacing() - titleRect().bottom()));
 }
 
 std::vector<Slot> slotsOf(const Figure& figure)

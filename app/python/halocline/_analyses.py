@@ -6,7 +6,7 @@ from typing import Protocol
 
 import xarray as xr
 
-from halocline._calls import Data, prepare
+from halocline._calls import Data, prepare, quantities_of
 from halocline._errors import UsageError, warn_of
 from halocline._options import HELP, KEYWORDS, option_texts
 from halocline._program import draw
@@ -58,7 +58,7 @@ def _analysis(name: str) -> Analysis:
         outputs = _outputs(name, options)
         figures = [path for path in outputs if path.lower().endswith(FIGURES)]
         numbers = [path for path in outputs if path not in figures]
-        options["variable"] = variable
+        options["variable"] = quantities_of(data, variable)
         # An iterator of paths must serve twice.
         data = list(data) if isinstance(data, Iterator) else data
         prepared = prepare(name, data, options | {"output": numbers or None})
@@ -77,7 +77,7 @@ def field(data: Data = None, variable: str | Sequence[str] | None = None, **opti
     figures = _outputs("field", options)
     if not figures:
         raise UsageError("A field view is for drawing, so name a figure, such as output='field.png'.")
-    warn_of(draw("field", data, options | {"variable": variable}, figures))
+    warn_of(draw("field", data, options | {"variable": quantities_of(data, variable)}, figures))
 
 
 _document(field, "field")

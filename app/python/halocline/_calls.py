@@ -40,6 +40,12 @@ def prepare(analysis: str, data: Data, options: Mapping[str, object]) -> Prepare
     return Prepared(call, [owner for _, owner in described])
 
 
+def quantities_of(data: Data, variable: object) -> object:
+    """A DataArray stands for itself, even where a model's conventions would take it for a part of the grid."""
+    is_named = isinstance(data, xr.DataArray) and isinstance(data.name, str)
+    return data.name if variable is None and is_named else variable
+
+
 def in_memory(data: Data) -> xr.Dataset | Mapping[str, Any] | None:
     """None for files. An array with no name is called data, as in a .npy file."""
     if isinstance(data, xr.DataArray):
@@ -65,6 +71,8 @@ def file_names(data: Any) -> list[str]:
     """With ~ and patterns expanded, as a shell would."""
     names = []
     for each in [] if data is None else [data] if isinstance(data, str | bytes | os.PathLike) else data:
+        if not isinstance(each, str | bytes | os.PathLike):
+            raise UsageError("A list holds paths. Stack arrays into one, or give a dict of them by name.")
         name = os.path.expanduser(os.fsdecode(each))
         names += [name] if os.path.lexists(name) else sorted(glob.glob(name)) or [name]
     return names

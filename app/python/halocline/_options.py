@@ -39,6 +39,11 @@ def _texts_of(keyword: _core.Keyword, value: object) -> list[str]:
         if value is not True and value is not np.True_:
             raise UsageError(f"'{keyword.name}' is a flag, so give True or False.")
         return ["on"]
+    if keyword.name == "groups" and not isinstance(value, str | bytes | os.PathLike) and not _are_files(value):
+        raise UsageError(
+            "'groups' takes a table's file. For labels in memory, give the samples' axis a coordinate of text, such as "
+            "data.assign_coords(group=('sample', labels)), and then column='group'."
+        )
     if isinstance(value, Mapping):
         entries = [
             f"{key}={_word(part, keyword.name, ':' if keyword.name == 'halo' else ',')}" for key, part in value.items()
@@ -52,6 +57,10 @@ def _texts_of(keyword: _core.Keyword, value: object) -> list[str]:
     if not entries:
         raise UsageError(f"'{keyword.name}' is empty. For its default, give None.")
     return entries if keyword.repeats else [",".join(entries)]
+
+
+def _are_files(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(os.path.exists(str(each)) for each in value)
 
 
 def _is_list(value: object) -> bool:

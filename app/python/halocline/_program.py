@@ -15,7 +15,7 @@ import xarray as xr
 
 from halocline import _core
 from halocline._arrays import with_gaps
-from halocline._calls import Data, in_memory, prepare
+from halocline._calls import Data, in_memory, prepare, quantities_of
 from halocline._errors import Error, UsageError
 from halocline._labelled import as_stored
 from halocline._options import HELP
@@ -38,14 +38,14 @@ def show(
     if not os.environ.get("DISPLAY") and not os.environ.get("WAYLAND_DISPLAY"):
         raise Error("There is no display for the window. Give output='figure.png' to an analysis instead.")
     folder = tempfile.mkdtemp(prefix="halocline-")
-    options = {"demo": data is None and "run" not in options, "variable": variable} | options
+    options = {"demo": data is None and "run" not in options, "variable": quantities_of(data, variable)} | options
     try:
         recipe = _write_recipe(Path(folder), analysis, data, options)
     except BaseException:
         shutil.rmtree(folder)
         raise
     # The shell removes the folder when the window closes, which may be after this process has ended.
-    script = '"$0" "$1"; status=$?; rm -rf -- "$2"; exit $status'
+    script = 'trap "kill \\$!" TERM; "$0" "$1" & wait $!; status=$?; rm -rf -- "$2"; exit $status'
     return subprocess.Popen(["/bin/sh", "-c", script, _core.program_path(), recipe, folder], start_new_session=True)
 
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <ranges>
 
 namespace halocline {
 namespace {
@@ -22,6 +23,20 @@ Range longestEvenRun(const Dimension& dim, Range range)
         best = end - begin > best.size() ? Range{begin, end} : best;
     }
     return best;
+}
+
+/// Whether uneven steps are all months, or all years.
+bool followsTheCalendar(const Dimension& dim, Range range)
+{
+    if (!TimeUnits::parse(dim.nodeUnits(), dim.calendar) || range.size() < 2 || longestEvenRun(dim, range) == range)
+        return false;
+    const double days = secondsIn(intervalUnits(dim.units)).value_or(0) / 86400;
+    const auto allLast = [&](double shortest, double longest) {
+        return std::ranges::all_of(std::views::iota(range.begin, range.end - 1), [&](Index i) {
+            return dim.stepAfter(i) * days > shortest - 0.01 && dim.stepAfter(i) * days < longest + 0.01;
+        });
+    };
+    return allLast(28, 31) || allLast(365, 366);
 }
 
 [[noreturn]] void refuseUneven(const Dimension& dim, Range range)
@@ -99,11 +114,21 @@ std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& 
                 throw Error("Axis {} lacks a coordinate at index {}, so its spacing is unknown. Use --select to take a "
                             "part that has them all.",
                             dim.key(), point);
-        if (requireEven && !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range)
+        const bool byCalendar = followsTheCalendar(dim, range);
+        if (requireEven && !byCalendar && !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range)
             refuseUneven(dim, range);
-        axes.push_back({&dim, range.size(), meanStep(dim, range), dim.isPeriodic() && range.size() == dim.size});
+        axes.push_back(
+            {&dim, range.size(), meanStep(dim, range), dim.isPeriodic() && range.size() == dim.size, byCalendar});
     }
     return axes;
+}
+
+void noteCalendarSteps(const std::vector<FourierAxis>& axes, Names& notes)
+{
+    for (const FourierAxis& axis : axes)
+        if (axis.byCalendar)
+            addOnce(notes, fmt::format("The months or years of {} are taken to be equally long: {:g} {}.",
+                                       axis.dim->key(), axis.step, intervalUnits(axis.dim->units)));
 }
 
 bool isSinglePrecision(const Node& node)

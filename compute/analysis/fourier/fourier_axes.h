@@ -10,6 +10,7 @@ struct FourierAxis {
     Index size = 0;
     double step = 1; ///< Negative where the coordinates descend.
     bool periodic = false;
+    bool byCalendar = false; ///< Its steps are months or years, and `step` is their mean.
     std::optional<Units> lengthUnits; ///< Those of `step`, if they are not the coordinate's.
 
     /// With no values yet: its name, and units in cycles or radians.
@@ -23,6 +24,8 @@ struct FourierAxis {
 /// Error if one is unevenly spaced.
 std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& quantity, const Names& along,
                                      bool requireEven = true);
+
+void noteCalendarSteps(const std::vector<FourierAxis>& axes, Names& notes);
 
 /// Whether all its fields are float32, so that float32 transforms lose nothing that was there.
 bool isSinglePrecision(const Node& node);

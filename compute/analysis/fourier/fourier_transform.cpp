@@ -120,6 +120,7 @@ Result fourierTransform(const Dataset& dataset, const Request& request, Engine& 
     Result result = study.result({real});
     result.report.method = fmt::format("{}Fourier transform along {}", request.inverse ? "inverse " : "", join(along));
     const auto lines = static_cast<double>(pass.domain().cellCount());
+    noteCalendarSteps(axes, result.notes);
     if (skipped > 0)
         result.warnings.push_back(reportGaps(request, real.heading, along, skipped, lines));
     const double scale = request.inverse ? lines / static_cast<double>(product(array->shape())) : 1;

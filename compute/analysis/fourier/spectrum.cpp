@@ -46,6 +46,7 @@ public:
         for (std::size_t i = 0; i < arrays.size(); ++i)
             variables[i].source = arrays[i];
 
+        noteCalendarSteps(m_power.axes(), result.notes);
         if (tallies[Skipped] > 0)
             result.warnings.push_back(
                 reportGaps(m_request, m_quantity.heading, m_along, tallies[Skipped], tallies[Lines]));

@@ -2,6 +2,7 @@
 
 #include "compute/io/arrays/sources.h"
 #include "compute/io/conventions/cf_axes.h"
+#include "compute/io/conventions/staggering.h"
 #include "compute/io/models/models.h"
 
 #include <algorithm>
@@ -127,6 +128,7 @@ Dataset interpret(const LabelledFile& file)
     }
     assignShortNames(dataset.variables);
     applyModelAxes(file, dataset);
+    std::ranges::copy(misfitWarnings(dataset.variables), std::back_inserter(dataset.warnings));
     addStatedTime(file, dataset);
     return dataset;
 }

@@ -3,6 +3,7 @@
 #include "compute/io/conventions/axis_names.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace halocline {
 namespace {
@@ -69,6 +70,29 @@ void pairStaggered(const std::vector<Dimension*>& dimensions)
         for (Dimension* centres : dimensions)
             if (centres->isSpatial() && centres->role == faces->role && centres->location == Location::Centre)
                 pair(*centres, *faces);
+}
+
+Names misfitWarnings(const std::vector<Variable>& variables)
+{
+    std::map<std::string, const Dimension*> byName;
+    for (const Variable& variable : variables)
+        for (const Dimension& dim : variable.dims)
+            if (dim.isNamed && dim.isSpatial() && dim.size > 1 && !dim.hasCoordinates() && !dim.isMesh)
+                byName.try_emplace(dim.name, &dim);
+    Names warnings;
+    for (const auto& [name, faces] : byName) {
+        const Dimension* nearest = nullptr;
+        const auto misfit = [&](const Dimension* centres) { return std::abs(centres->size - faces->size); };
+        for (const Dimension* dim : std::views::values(byName))
+            if (dim->role == faces->role && dim->location == Location::Centre
+                && (!nearest || misfit(dim) < misfit(nearest)))
+                nearest = dim;
+        if (nearest && misfit(nearest) > 1)
+            warnings.push_back(fmt::format("{} has {} cells and {} has {} faces, so they were not cut alike. They are "
+                                           "taken to begin together; if they do not, cut both.",
+                                           nearest->name, nearest->size, name, faces->size));
+    }
+    return warnings;
 }
 
 } // namespace halocline

@@ -10,18 +10,25 @@
 namespace halocline {
 namespace {
 
+/// In a file of one instant or of a mean, where no time axis tells the fields from the grid.
+bool looksLikeAField(const Variable& variable)
+{
+    return (variable.axis(Role::Z) && variable.dims.size() > 1) || contains({"zeta", "ubar", "vbar"}, variable.name);
+}
+
 void placeRomsAxes(const LabelledFile&, Dataset& dataset)
 {
     dataset.notes.emplace_back("z is the terrain-following model level, and --levels depth gives true depths.");
     markBounded(dataset, "ROMS");
+    const bool hasTime = std::ranges::count(dataset.axes(), Role::Time, &Dimension::role) > 0;
     for (Variable& variable : dataset.variables) {
         for (Dimension& dim : variable.dims) {
             // u[i] lies between rho points i and i + 1.
             dim.first = dim.location == Location::Face && dim.role != Role::Z ? 1 : dim.first;
             dim.caption = dim.role == Role::Z ? "model level s" : "";
         }
-        variable.auxiliary
-            = variable.auxiliary || !variable.axis(Role::Time) || variable.name.starts_with("wetdry_mask_");
+        const bool isField = hasTime ? variable.axis(Role::Time) != nullptr : looksLikeAField(variable);
+        variable.auxiliary = variable.auxiliary || !isField || variable.name.starts_with("wetdry_mask_");
     }
 }
 
@@ -60,6 +67,9 @@ std::optional<std::string> levelValues(Dataset& dataset, const Dimension& levels
         const Variable* field = realField(dataset, name);
         Values values
             = field && product(field->shape()) == levels.size ? field->values() : dataset.attributes.numbers(name);
+        // An attribute stays as it was when the levels are sorted from the top down.
+        if (!field && levels.hasCoordinates() && levels.nodes.front() > levels.nodes.back())
+            std::ranges::sort(values, std::greater());
         if (std::ssize(values) == levels.size
             && std::ranges::none_of(values, [](double value) { return std::isnan(value); }))
             return addInternal(dataset, levels, std::move(values));
@@ -96,7 +106,7 @@ void addRomsHeights(Dataset& dataset, Location location)
         return;
     const auto stretching = levelValues(dataset, *levels, onFaces ? Names{"Cs_w"} : Names{"Cs_r", "Cs_rho"});
     auto s = levelValues(dataset, *levels, onFaces ? Names{"sc_w"} : Names{"sc_r"});
-    if (!s && levels->hasCoordinates() && levels->nodes.front() < 0)
+    if (!s && levels->hasCoordinates() && std::ranges::min(levels->nodes) < 0)
         s = addInternal(dataset, *levels, levels->nodes);
     if (!s || !stretching)
         return;

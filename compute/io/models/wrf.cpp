@@ -56,8 +56,30 @@ void placeWrfAxes(const LabelledFile& file, Dataset& dataset)
         variable.auxiliary = variable.auxiliary || variable.name.starts_with("MAPFAC");
 }
 
+/// From the first level to the last, in the first column. It is 0 where the file cannot tell.
+double riseOf(const Variable* field)
+{
+    if (!field || !field->spans(Role::Z))
+        return 0;
+    Box column = wholeBox(field->source->shape());
+    for (std::size_t dim = 0; dim < field->dims.size(); ++dim)
+        if (field->dims[dim].role != Role::Z)
+            column[field->storageAxis(dim)].end = 1;
+    const Values values = field->source->readDoubles(column);
+    return values.back() - values.front();
+}
+
+/// The levels have no coordinates, but pressure must fall where the geopotential rises.
+void warnOfReversedLevels(Dataset& dataset)
+{
+    if (riseOf(realField(dataset, "PB")) * riseOf(realField(dataset, "PHB")) > 0)
+        dataset.warnings.emplace_back("PB and PHB show that bottom_top and bottom_top_stag run in opposite directions, "
+                                      "so heights and fluxes are wrong. Reverse both, or neither.");
+}
+
 void describeWrf(Dataset& dataset)
 {
+    warnOfReversedLevels(dataset);
     dataset.quantities = "theta [K] = T + 300  # Potential temperature\n"
                          "pressure [Pa] = P + PB  # Pressure\n"
                          "temperature [K] = theta*((P + PB)/1e5)^(2/7)  # Temperature\n"
