@@ -1,9 +1,8 @@
 """Halocline in one process with other threads, signals and libraries."""
 
 import os
-import signal
-import os
 import select
+import signal
 import subprocess
 import sys
 import time

@@ -66,6 +66,12 @@ def test_a_roms_field_needs_no_time_axis(ocean):
         np.testing.assert_allclose(halocline.profile(data, weights="none")[name], expected, rtol=1e-6)
 
 
+@pytest.mark.parametrize("name", ["air temp", "a-b", "w'T'", "2t"])
+def test_an_arrays_name_is_no_formula(cube, name):
+    result = halocline.profile(xr.DataArray(cube, dims=("z", "y", "x"), name=name))
+    np.testing.assert_allclose(result[name], cube.mean((1, 2)))
+
+
 def test_areas_without_their_corners_are_called_estimates(ocean):
     with pytest.warns(halocline.HaloclineWarning, match="vertices_latitude, which is not at hand"):
         halocline.profile(ocean("cmip6_tos_corners.nc").tos)

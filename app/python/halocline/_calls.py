@@ -42,8 +42,9 @@ def prepare(analysis: str, data: Data, options: Mapping[str, object]) -> Prepare
 
 def quantities_of(data: Data, variable: object) -> object:
     """A DataArray stands for itself, even where a model's conventions would take it for a part of the grid."""
-    is_named = isinstance(data, xr.DataArray) and isinstance(data.name, str)
-    return data.name if variable is None and is_named else variable
+    if variable is None and isinstance(data, xr.DataArray) and isinstance(data.name, str):
+        return data.name
+    return variable
 
 
 def in_memory(data: Data) -> xr.Dataset | Mapping[str, Any] | None:
