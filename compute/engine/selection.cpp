@@ -254,13 +254,14 @@ std::optional<std::string> Selection::warning(const Dimension& interior) const
 
 std::optional<std::string> Selection::note(const Dimension& interior) const
 {
-    const AxisChoice choice = m_choices.contains(interior.key()) ? m_choices.at(interior.key()) : AxisChoice();
+    if (!m_choices.contains(interior.key()) || !interior.hasCoordinates() || interior.role == Role::Time)
+        return std::nullopt;
+    const AxisChoice& choice = m_choices.at(interior.key());
     const auto isAmbiguous = [&](const std::optional<Bound>& bound) {
         return bound && !bound->isCoordinate
                && liesBetween(bound->value, interior.node(0), interior.node(interior.size - 1), interior);
     };
-    if (!interior.hasCoordinates() || interior.role == Role::Time || !isAmbiguous(choice.from)
-        || !isAmbiguous(choice.to))
+    if (!isAmbiguous(choice.from) || !isAmbiguous(choice.to))
         return std::nullopt;
     const Range range = on(interior).span();
     return fmt::format("--select {} takes indices, from {} to {}. For coordinates, write @ before each number.",

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <utility>
 
 namespace halocline {
 namespace {
@@ -274,7 +273,9 @@ NodeId Graph::stencilAboveFloor(Term::Kind kind, NodeId id, const Dimension* to,
 NodeId Graph::plainStencil(Term::Kind kind, NodeId id, const Dimension* to)
 {
     Grid grid = m_nodes[id].grid;
-    requireAlternating(*std::exchange(grid[findAxis(grid, to->key())], to), *to);
+    const int axis = findAxis(grid, to->key());
+    requireAlternating(*grid[axis], *to);
+    grid[axis] = to;
     return derived({.kind = kind, .args = {id}, .grid = std::move(grid), .axes = {to->key()}}, m_nodes[id].units);
 }
 

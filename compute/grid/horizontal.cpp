@@ -43,10 +43,10 @@ bool isSmallMap(const Variable& field)
 
 class HorizontalGrid {
 public:
-    explicit HorizontalGrid(Dataset& dataset)
+    explicit HorizontalGrid(Dataset& dataset, bool statesLengths = false)
         : m_dataset(dataset)
         , m_radius(statedRadius(dataset).value_or(earthRadius))
-        , m_statesLengths(knows(dataset, Dx) && knows(dataset, Dy))
+        , m_statesLengths(statesLengths)
     {
     }
 
@@ -233,9 +233,8 @@ void describeHorizontal(Dataset& dataset)
         dataset.notes.push_back(fmt::format("Repeated columns were not looked for. {}", error.what()));
     }
     // Found again, since they may have gained a halo.
-    HorizontalGrid grid(dataset);
     for (const Positions& positions : positionsIn(dataset))
-        grid.describe(positions, true);
+        HorizontalGrid(dataset, statesLengths).describe(positions, true);
     if (const Attributes* mapping = gridMappingOf(dataset); mapping && !knows(dataset, Dx))
         describeMapped(dataset, Attributes(*mapping));
     if (statesLengths)

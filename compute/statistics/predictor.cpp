@@ -95,7 +95,7 @@ bool Predictor::has(Index sample) const
 
 Predictor Predictor::at(std::span<const int> samples) const
 {
-    return isFactor() ? Predictor{Grouping::groupsAt(samples)} : Predictor{{name}, picked(numbers, samples)};
+    return isFactor() ? Predictor{groupsAt(samples)} : Predictor{{name}, picked(numbers, samples)};
 }
 
 /// About the first number, so that a constant column centres to exactly 0.

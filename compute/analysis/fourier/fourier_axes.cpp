@@ -25,10 +25,10 @@ Range longestEvenRun(const Dimension& dim, Range range)
     return best;
 }
 
-/// Whether uneven steps are all months, or all years.
+/// Whether the steps are all months, or all years.
 bool followsTheCalendar(const Dimension& dim, Range range)
 {
-    if (!TimeUnits::parse(dim.nodeUnits(), dim.calendar) || range.size() < 2 || longestEvenRun(dim, range) == range)
+    if (!TimeUnits::parse(dim.nodeUnits(), dim.calendar))
         return false;
     const double days = secondsIn(intervalUnits(dim.units)).value_or(0) / 86400;
     const auto allLast = [&](double shortest, double longest) {
@@ -114,8 +114,9 @@ std::vector<FourierAxis> fourierAxes(const Graph& graph, const Study::Quantity& 
                 throw Error("Axis {} lacks a coordinate at index {}, so its spacing is unknown. Use --select to take a "
                             "part that has them all.",
                             dim.key(), point);
-        const bool byCalendar = followsTheCalendar(dim, range);
-        if (requireEven && !byCalendar && !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range)
+        const bool isUneven = !dim.nodes.empty() && range.size() > 1 && longestEvenRun(dim, range) != range;
+        const bool byCalendar = isUneven && followsTheCalendar(dim, range);
+        if (requireEven && isUneven && !byCalendar)
             refuseUneven(dim, range);
         axes.push_back(
             {&dim, range.size(), meanStep(dim, range), dim.isPeriodic() && range.size() == dim.size, byCalendar});
