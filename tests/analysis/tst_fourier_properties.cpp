@@ -235,6 +235,31 @@ private slots:
         QCOMPARE(result.warnings, expected.warnings);
     }
 
+    /// The CPU first takes away the mean of a few rows. Here those rows differ from the rest, by little or by much.
+    void rowsThatDifferFromTheirPlaneCostNoDigits()
+    {
+        const Mesh mesh = evenMesh({1, 1, 64, 48});
+        Random random(8);
+        for (const double raised : {0.5, 300.0}) {
+            const Field field = sampled(mesh, {}, [&](const Point& p) {
+                return static_cast<float>(1000 + random.normal() + (p[2] % 4 == 0 ? raised : 0));
+            });
+            for (const char* window : {"none", "hamming"}) {
+                const Request request{.analysis = Analysis::Spectrum,
+                                      .over = "none",
+                                      .along = "x,y",
+                                      .window = window,
+                                      .detrend = "mean"};
+                for (const bool single : {true, false}) {
+                    const Result result = run({.variables = {stored("T", field, {.single = single})}}, request);
+                    const double tolerance = single ? 1e-6 : 1e-13;
+                    VERIFY_CLOSE(result.variables[0].values(), density(field, axesOf(12), {}, request), tolerance);
+                    VERIFY_NEAR(result.variables[0].parseval.value(), 1, 10 * tolerance);
+                }
+            }
+        }
+    }
+
     void everyRadixAndLargePrimesMatchADirectDft()
     {
         Random random(6);

@@ -14,7 +14,7 @@ namespace {
 constexpr Index cachedBlock = 256;
 
 /// Empty if the length has a prime factor above 7, or is 1.
-Shape radicesOf(Index length)
+Shape radicesOf(Index length, Index widestTwiddled = 4)
 {
     Shape radices;
     for (const Index radix : {7, 5, 3})
@@ -22,9 +22,8 @@ Shape radicesOf(Index length)
             radices.push_back(radix);
     if (!std::has_single_bit(static_cast<std::uint64_t>(length)))
         return {};
-    // Radix 8 fits the registers only in the last pass, which has no twiddles.
-    for (; length > 8; length /= 4)
-        radices.push_back(4);
+    while (length > 8)
+        length /= radices.emplace_back(length == 16 ? 4 : widestTwiddled);
     if (length > 1)
         radices.push_back(length);
     return radices;
@@ -49,9 +48,10 @@ BundleFft<Real>::BundleFft(Index length)
     : m_places{0}
 {
     const Index smooth = length == 1 || !radicesOf(length).empty() ? length : smoothLength(2 * length - 1);
-    for (Index span = smooth; const Index radix : radicesOf(smooth)) {
+    const Butterflies<Real> butterflies = Butterflies<Real>::best();
+    for (Index span = smooth; const Index radix : radicesOf(smooth, butterflies.widestTwiddled)) {
         span /= radix;
-        Pass& pass = m_passes.emplace_back(Pass{radix, span, {}, Butterflies<Real>::best().pass(radix, span > 1)});
+        Pass& pass = m_passes.emplace_back(Pass{radix, span, {}, butterflies.pass(radix, span > 1)});
         for (Index butterfly = 0; butterfly < span; ++butterfly)
             for (Index output = 1; output < radix; ++output)
                 pass.twiddles.emplace_back(rootOfUnity(butterfly * output, radix * span));

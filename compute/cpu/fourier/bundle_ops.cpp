@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "compute/cpu/fourier/bundle_ops.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "compute/cpu/fourier/registers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace halocline::HWY_NAMESPACE {
@@ -245,52 +245,6 @@ void zip(const Bundle<Real>* bundles, Index stride, Index count, bool swapped, s
 }
 
 template <class Real>
-using Square = std::array<Lanes<Real>, laneCount<Real>>;
-
-/// Within each half of the vectors, the lower or the upper elements of `a` and `b` in turn.
-template <int upper, class Real, int... lane>
-HWY_INLINE void interleave(const Lanes<Real>& a, const Lanes<Real>& b, Lanes<Real>& out,
-                           std::integer_sequence<int, lane...>)
-{
-    constexpr int side = sizeof...(lane) / 2;
-    out = __builtin_shufflevector(a, b,
-                                  (lane / side * side + upper * side / 2 + lane % side / 2 + lane % 2 * 2 * side)...);
-}
-
-template <int upper, class Real, int... lane>
-HWY_INLINE void joinHalves(const Lanes<Real>& a, const Lanes<Real>& b, Lanes<Real>& out,
-                           std::integer_sequence<int, lane...>)
-{
-    constexpr int side = sizeof...(lane) / 2;
-    out = __builtin_shufflevector(a, b, (upper * side + lane % side + lane / side * 2 * side)...);
-}
-
-/// Transposes each quarter of the square, and then exchanges two of them.
-template <class Real>
-HWY_INLINE void transposeSquare(Square<Real>& rows)
-{
-    constexpr int side = laneCount<Real> / 2;
-    Square<Real> mixed;
-#pragma GCC unroll 2
-    for (int round = 1; round < side; round *= 2) {
-#pragma GCC unroll 4
-        for (int pair = 0; pair < side; ++pair) {
-            const int first = pair / (side / 2) * side + pair % (side / 2);
-            interleave<0, Real>(rows[first], rows[first + side / 2], mixed[2 * pair], EachLane<Real>());
-            interleave<1, Real>(rows[first], rows[first + side / 2], mixed[2 * pair + 1], EachLane<Real>());
-        }
-#pragma GCC unroll 8
-        for (int row = 0; row < 2 * side; ++row)
-            rows[row] = mixed[row];
-    }
-#pragma GCC unroll 4
-    for (int row = 0; row < side; ++row) {
-        joinHalves<0, Real>(mixed[row], mixed[row + side], rows[row], EachLane<Real>());
-        joinHalves<1, Real>(mixed[row], mixed[row + side], rows[row + side], EachLane<Real>());
-    }
-}
-
-template <class Real>
 void spread(const Bundle<Real>* bundles, std::span<const int> places, Index lines, std::complex<Real>* out,
             Index lineStride)
 {
@@ -298,13 +252,13 @@ void spread(const Bundle<Real>* bundles, std::span<const int> places, Index line
     constexpr Index lanes = laneCount<Real>;
     Index bin = 0;
     for (; bin + lanes / 2 <= std::ssize(places); bin += lanes / 2) {
-        Square<Real> square;
+        Lanes<Real> square[lanes];
 #pragma GCC unroll 4
         for (Index i = 0; i < lanes / 2; ++i) {
             square[2 * i] = bundles[places[bin + i]].re;
             square[2 * i + 1] = bundles[places[bin + i]].im;
         }
-        transposeSquare<Real>(square);
+        registers::transposeSquares(square);
 #pragma GCC unroll 8
         for (Index line = 0; line < lanes; ++line)
             if (line < lines)
@@ -313,32 +267,6 @@ void spread(const Bundle<Real>* bundles, std::span<const int> places, Index line
     for (; bin < std::ssize(places); ++bin)
         for (Index line = 0; line < lines; ++line)
             out[line * lineStride + bin] = {bundles[places[bin]].re[line], bundles[places[bin]].im[line]};
-}
-
-template <class Real>
-void separateAcross(const Bundle<Real>* bundles, std::span<const int> places, Bundle<Real>* out, Index stride)
-{
-    constexpr Index lanes = laneCount<Real>;
-    const Index length = std::ssize(places);
-    for (Index first = 0; first <= length / 2; first += lanes, out += stride) {
-        std::array<Square<Real>, 4> parts;
-#pragma GCC unroll 8
-        for (Index lane = 0; lane < lanes; ++lane) {
-            const Index bin = std::min(first + lane, length / 2);
-            const auto [p, q] = separated(bundles[places[bin]], bundles[places[bin == 0 ? 0 : length - bin]]);
-            parts[0][lane] = p.re;
-            parts[1][lane] = p.im;
-            parts[2][lane] = q.re;
-            parts[3][lane] = q.im;
-        }
-#pragma GCC unroll 4
-        for (Index part = 0; part < 4; ++part) {
-            transposeSquare<Real>(parts[part]);
-#pragma GCC unroll 8
-            for (Index row = 0; row < lanes; ++row)
-                (part % 2 == 0 ? out[part / 2 * lanes + row].re : out[part / 2 * lanes + row].im) = parts[part][row];
-        }
-    }
 }
 
 template <class Real>
@@ -369,7 +297,6 @@ BundleOps<Real> bundleOps()
             unzip<Real>,
             {zip<false, Real>, zip<true, Real>},
             spread<Real>,
-            separateAcross<Real>,
             twiddle<Real>};
 }
 

@@ -62,9 +62,6 @@ struct BundleOps {
     /// Makes a dense line of each of the first lanes, from the bundles at these places.
     void (*spread)(const Point* bundles, std::span<const int> places, Index lines, std::complex<Real>* out,
                    Index lineStride);
-    /// From the transforms of pairs of real rows, gives twice that of each row, with a bin in each lane. The rows of
-    /// one bundle of bins lie together, and those of the next `stride` further on.
-    void (*separateAcross)(const Point* bundles, std::span<const int> places, Point* out, Index stride);
     /// Multiplies the bundle at each place by one factor for each lane, and by one for them all.
     void (*twiddle)(Point* bundles, std::span<const int> places, const Point* ofLanes, const std::complex<Real>* ofAll);
 

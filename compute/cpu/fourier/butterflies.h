@@ -9,9 +9,10 @@ template <class Real>
 struct Butterflies {
     using Pass = BundleFft<Real>::Pass;
 
-    /// Radices 3, 4, 5 and 7; and, with no twiddles, 2 and 8 too.
+    /// Radices 3, 4, 5, 7 and 8; and, with no twiddles, 2 too.
     decltype(Pass::run) (*pass)(Index radix, bool twiddled);
     BundleFft<Real>::Multiply multiply;
+    Index widestTwiddled; ///< The power of two whose butterflies still fit the registers beside their twiddles.
 
     static Butterflies best();
 };

@@ -25,10 +25,16 @@ public:
         , m_rows(plan, m_within.fastestOr(plan.axis), m_across)
         , m_sums(setup)
         , m_lines(tile)
-        , m_values(m_signals * tile * paddedLength(m_points))
+        , m_isInPlace(liesInPlace(0) && liesInPlace(m_signals - 1))
+        , m_values(m_isInPlace ? 0 : m_signals * tile * paddedLength(m_points))
         , m_strip(m_signals * rowsPerTransposition * paddedLength(tile))
         , m_firsts(m_signals * tile)
     {
+        for (Index line = 0; line < tile; ++line)
+            for (Index signal = 0; signal < m_signals; ++signal)
+                for (Index row = 0; row < setup.rows; ++row)
+                    m_lines[line].signals[signal].rows.push_back(
+                        m_isInPlace ? nullptr : placeOf(signal, line) + row * setup.width);
     }
 
     void add(Shape index, Index count, const Shape& next, const TileSums& out) override
@@ -37,8 +43,6 @@ public:
         m_across ? gatherTile(index, count) : gatherAlone(index);
         const Lookahead ahead = m_across ? Lookahead() : m_rows.lookahead(next, m_setup.width, m_setup.rows);
         for (Index line = 0; line < count; ++line) {
-            for (Index signal = 0; signal < m_signals && m_across; ++signal)
-                m_lines[line].sums[signal] = m_setup.ops.sum(placeOf(signal, line), m_points);
             m_sums.add(m_lines[line], ahead);
             if (out.cellStride > 0)
                 m_sums.flush(out.power(line), out.totals(line));
@@ -52,6 +56,13 @@ public:
     }
 
 private:
+    /// A plain field of the transform's own type needs no copy, which would crowd the cache.
+    [[nodiscard]] bool liesInPlace(Index signal) const
+    {
+        return !m_across && m_rows.evenStride(signal, m_plan.axis)
+               && m_rows.holdsFloats(signal) == std::is_same_v<Real, float>;
+    }
+
     Real* placeOf(Index signal, Index line)
     {
         return &m_values[(signal * std::ssize(m_lines) + line) * paddedLength(m_points)];
@@ -63,28 +74,34 @@ private:
         for (Index line = 0; line < count; ++line) {
             m_lines[line].weight = m_rows.value(m_signals, line);
             for (Index signal = 0; signal < m_signals; ++signal) {
-                m_lines[line].signals[signal] = placeOf(signal, line);
-                m_lines[line].firsts[signal] = m_firsts[signal * m_lines.size() + line] = m_rows.value(signal, line);
+                auto& own = m_lines[line].signals[signal];
+                own.first = m_firsts[signal * m_lines.size() + line] = m_rows.value(signal, line);
+                own.reference = m_isInPlace ? static_cast<Real>(own.first) : 0;
             }
         }
     }
 
     void gatherAlone(Shape& index)
     {
-        m_lines[0].sums = {};
         for (Index row = 0; row < m_setup.rows; ++row, m_within.advance(index)) {
             m_rows.seek(index);
             for (Index begin = 0; begin < m_setup.width; begin += m_plan.block) {
                 m_rows.evaluate(begin, std::min(m_plan.block, m_setup.width - begin));
                 open(row == 0 && begin == 0 ? 1 : 0);
                 for (Index signal = 0; signal < m_signals; ++signal)
-                    m_setup.ops.shift[m_rows.holdsFloats(signal) ? 0 : 1](
-                        m_rows.call(signal, nullptr), m_lines[0].firsts[signal],
-                        placeOf(signal, 0) + row * m_setup.width + begin);
+                    takeBlock(signal, row, begin);
             }
-            for (Index signal = 0; signal < m_signals; ++signal)
-                m_lines[0].sums[signal] += m_setup.ops.sum(placeOf(signal, 0) + row * m_setup.width, m_setup.width);
         }
+    }
+
+    void takeBlock(Index signal, Index row, Index begin)
+    {
+        auto& own = m_lines[0].signals[signal];
+        if (m_isInPlace)
+            own.rows[row] = static_cast<const Real*>(m_rows.output(signal)) - begin;
+        else
+            m_setup.ops.shift[m_rows.holdsFloats(signal) ? 0 : 1](m_rows.call(signal, nullptr), own.first,
+                                                                  placeOf(signal, 0) + row * m_setup.width + begin);
     }
 
     void gatherTile(Shape& index, Index count)
@@ -115,6 +132,7 @@ private:
     RowEvaluator m_rows;
     PowerAccumulator<Real> m_sums;
     std::vector<GatheredLine<Real>> m_lines;
+    bool m_isInPlace;
     AlignedVector<Real> m_values;
     AlignedVector<Real> m_strip;
     std::vector<double> m_firsts;

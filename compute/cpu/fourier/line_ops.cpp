@@ -39,9 +39,10 @@ HWY_INLINE void fetchRow(const RowCall& row)
 }
 
 template <class Real>
-double sum(const Real* values, Index count)
+double sum(const Real* values, Real reference, Index count)
 {
     const hn::ScalableTag<Real> tag;
+    const auto shift = hn::Set(tag, reference);
     constexpr Index block = 1024;
     double total = 0;
     for (Index first = 0; first < count; first += block) {
@@ -51,10 +52,10 @@ double sum(const Real* values, Index count)
         for (const auto lanes = static_cast<Index>(hn::Lanes(tag)); i + 4 * lanes <= end;) {
             HWY_UNROLL(4)
             for (std::size_t k = 0; k < 4; ++k, i += lanes)
-                sums[k] = hn::Add(sums[k], hn::LoadU(tag, values + i));
+                sums[k] = hn::Add(sums[k], hn::Sub(hn::LoadU(tag, values + i), shift));
         }
-        forEachVector<Real>(end - i, [&](Index offset, auto whole, Index lanes) HWY_ATTR {
-            sums[0] = hn::Add(sums[0], load(values + i + offset, whole, lanes));
+        forEachVector<Real>(end - i, [&](Index offset, auto, Index lanes) HWY_ATTR {
+            sums[0] = hn::Add(sums[0], hn::Sub(hn::LoadNOr(shift, tag, values + i + offset, lanes), shift));
         });
         total += hn::ReduceSum(tag, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
     }
@@ -162,8 +163,8 @@ double shapePair(RowShape<Real> a, RowShape<Real> b, const Real* window, Index c
             const auto shaped = [&](const RowShape<Real>& row) HWY_ATTR {
                 const auto level = hn::Set(tag, row.level);
                 const auto trend = sloped ? hn::MulAdd(hn::Iota(tag, i), hn::Set(tag, row.slope), level) : level;
-                return hn::Mul(hn::Sub(load(row.values + i, whole, lanes), trend),
-                               hn::Mul(weights, hn::Set(tag, row.scale)));
+                const auto shifted = hn::Sub(load(row.values + i, whole, lanes), hn::Set(tag, row.reference));
+                return hn::Mul(hn::Sub(shifted, trend), hn::Mul(weights, hn::Set(tag, row.scale)));
             };
             const auto x = shaped(a);
             const auto y = shaped(b);

@@ -6,10 +6,11 @@
 
 namespace halocline {
 
-/// (value − level − slope · position) · window · scale
+/// (value − reference − level − slope · position) · window · scale
 template <class Real>
 struct RowShape {
     const Real* values = nullptr;
+    Real reference = 0; ///< One of the values, so that taking it away keeps their small differences exact.
     Real level = 0;
     Real slope = 0;
     Real scale = 1;
@@ -30,7 +31,8 @@ struct LineOps {
                2>
         shiftRows;
 
-    double (*sum)(const Real* values, Index count);
+    /// Of the values, each less the reference.
+    double (*sum)(const Real* values, Real reference, Index count);
 
     /// out[column · outStride + row] = in[row · inStride + column]
     void (*transpose)(const Real* in, Index rows, Index columns, Index inStride, Real* out, Index outStride);

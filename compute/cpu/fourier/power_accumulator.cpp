@@ -6,6 +6,8 @@
 namespace halocline {
 namespace {
 
+constexpr Index sampledRows = 16;
+
 Shape leading(Shape sizes)
 {
     sizes.pop_back();
@@ -14,7 +16,7 @@ Shape leading(Shape sizes)
 
 /// The least-squares slope along each axis. On a box, the centred coordinates are orthogonal.
 template <class Real>
-std::vector<double> slopesOf(const Real* values, const Shape& sizes)
+std::vector<double> slopesOf(std::span<const RowShape<Real>> rows, const Shape& sizes)
 {
     std::vector<double> slopes(sizes.size());
     const auto fromMiddle = [&](Index i, std::size_t axis) {
@@ -22,10 +24,12 @@ std::vector<double> slopesOf(const Real* values, const Shape& sizes)
     };
     forEachIndex(leading(sizes), [&](const Shape& row) {
         double sum = 0;
-        for (Index i = 0; i < sizes.back(); ++i, ++values) {
-            sum += *values;
-            slopes.back() += *values * fromMiddle(i, row.size());
+        for (Index i = 0; i < sizes.back(); ++i) {
+            const Real value = rows[0].values[i] - rows[0].reference;
+            sum += value;
+            slopes.back() += value * fromMiddle(i, row.size());
         }
+        rows = rows.subspan(1);
         for (std::size_t axis = 0; axis < row.size(); ++axis)
             slopes[axis] += sum * fromMiddle(row[axis], axis);
     });
@@ -40,7 +44,8 @@ double dotOf(const RowShape<Real>& a, const RowShape<Real>& b, const std::vector
     double total = 0;
     for (std::size_t i = 0; i < window.size(); ++i) {
         const auto shaped = [&](const RowShape<Real>& row) {
-            return (row.values[i] - row.level - row.slope * static_cast<double>(i)) * window[i] * row.scale;
+            return (row.values[i] - row.reference - row.level - row.slope * static_cast<double>(i)) * window[i]
+                   * row.scale;
         };
         total += shaped(a) * shaped(b);
     }
@@ -88,6 +93,9 @@ void PowerSetup<Real>::layOutRings()
                 {places[firsts.emplace_back(row)], opposite == row ? static_cast<int>(rows) : places[opposite]});
         ++row;
     });
+    // In the order of memory, where neighbours are far apart in wavenumber, and so do not wait for each other's sums.
+    std::ranges::sort(firsts, {}, [&](Index first) { return places[first]; });
+    std::ranges::sort(opposites);
     for (Index column = 0; column < half; column += lanes)
         for (const Index first : firsts)
             for (Index lane = 0; lane < lanes; ++lane)
@@ -111,20 +119,26 @@ PowerAccumulator<Real>::PowerAccumulator(const PowerSetup<Real>& setup)
 }
 
 template <class Real>
-void PowerAccumulator<Real>::shapeRows(const GatheredLine<Real>& line, std::size_t signal)
+double PowerAccumulator<Real>::meanOfRows(const GatheredLine<Real>::Signal& signal, Index step) const
+{
+    double sum = 0;
+    for (Index row = 0; row < m_setup.rows; row += step)
+        sum += m_setup.ops.sum(signal.rows[row], signal.reference, m_setup.width);
+    return sum / static_cast<double>(ceilDiv(m_setup.rows, step) * m_setup.width);
+}
+
+template <class Real>
+void PowerAccumulator<Real>::shapeRows(const GatheredLine<Real>& line, std::size_t signal, double level)
 {
     const Shape& sizes = m_setup.sizes;
-    const Detrend detrend = m_setup.task.detrend;
-    const double level = detrend == Detrend::None
-                             ? -line.firsts[signal]
-                             : line.sums[signal] / static_cast<double>(m_setup.rows * m_setup.width);
+    const auto& [rows, first, reference] = line.signals[signal];
     const double scale = std::sqrt(line.weight);
     for (Index row = 0; row < m_setup.rows; ++row)
-        m_shapes[signal][row] = {line.signals[signal] + row * m_setup.width, static_cast<Real>(level), 0,
-                                 static_cast<Real>(scale * m_setup.rowWindow[row])};
-    if (detrend != Detrend::Linear)
+        m_shapes[signal][row]
+            = {rows[row], reference, static_cast<Real>(level), 0, static_cast<Real>(scale * m_setup.rowWindow[row])};
+    if (m_setup.task.detrend != Detrend::Linear)
         return;
-    const std::vector<double> slopes = slopesOf(line.signals[signal], sizes);
+    const std::vector<double> slopes = slopesOf<Real>(m_shapes[signal], sizes);
     auto shape = m_shapes[signal].begin();
     forEachIndex(leading(sizes), [&](const Shape& row) {
         double start = level;
@@ -137,23 +151,56 @@ void PowerAccumulator<Real>::shapeRows(const GatheredLine<Real>& line, std::size
     });
 }
 
+/// A pass for the mean alone would read a large plane from memory twice. So the mean of every `step`-th row is taken
+/// away first, and the transform is then moved to the true mean. Where that would cost digits, it starts again.
 template <class Real>
-void PowerAccumulator<Real>::add(const GatheredLine<Real>& line, Lookahead ahead)
+std::optional<double> PowerAccumulator<Real>::transformRows(const GatheredLine<Real>& line, std::size_t signal,
+                                                            Index step)
 {
-    const bool usable = std::isfinite(line.sums[0] + line.sums[1]) && line.weight >= 0;
-    m_totals[usable ? PowerSums::Weight : PowerSums::Skipped] += usable ? line.weight : 1;
-    if (!usable)
-        return;
-    const std::size_t signals = m_setup.task.cross ? 2 : 1;
-    for (std::size_t signal = 0; signal < signals; ++signal) {
-        shapeRows(line, signal);
-        m_totals[PowerSums::EnergyA + signal] += m_rowSpectra[signal].transform(m_shapes[signal], ahead);
+    const double roughMean = meanOfRows(line.signals[signal], step);
+    if (!std::isfinite(roughMean))
+        return std::nullopt;
+    const bool keepsMean = m_setup.task.detrend == Detrend::None;
+    const double level = static_cast<Real>(keepsMean ? -line.signals[signal].first : roughMean);
+    shapeRows(line, signal, level);
+    const ShapedSums sums = m_rowSpectra[signal].transform(m_shapes[signal]);
+    if (!std::isfinite(sums.plain))
+        return std::nullopt;
+    if (keepsMean || step == 1)
+        return sums.energy;
+
+    const double rest = sums.plain / static_cast<double>(m_setup.rows * m_setup.width) - level;
+    m_rowSpectra[signal].raiseLevel(m_shapes[signal], rest);
+    double windowEnergy = 0;
+    for (RowShape<Real>& row : m_shapes[signal]) {
+        row.level += static_cast<Real>(rest);
+        windowEnergy += m_setup.alongRow.windowEnergy * row.scale * row.scale;
     }
+    const double energy = sums.energy + rest * (rest * windowEnergy - 2 * sums.overlap);
+    return sums.energy > 2 * energy ? transformRows(line, signal, 1) : energy;
+}
+
+template <class Real>
+void PowerAccumulator<Real>::add(const GatheredLine<Real>& line, const Lookahead& nextLine)
+{
+    const std::size_t signals = m_setup.task.cross ? 2 : 1;
+    const bool takesSample = m_setup.alongRow.bundled && m_setup.task.detrend != Detrend::Linear;
+    const Index step = takesSample ? ceilDiv(m_setup.rows, sampledRows) : 1;
+    const std::optional<double> ofA = line.weight >= 0 ? transformRows(line, 0, step) : std::nullopt;
+    const std::optional<double> ofB = ofA && signals > 1 ? transformRows(line, 1, step) : 0.0;
+    if (!ofA || !ofB) {
+        ++m_totals[PowerSums::Skipped];
+        return;
+    }
+    m_totals[PowerSums::Weight] += line.weight;
+    m_totals[PowerSums::EnergyA] += *ofA;
+    m_totals[PowerSums::EnergyB] += *ofB;
     for (Index row = 0; row < m_setup.rows && signals > 1; ++row)
         m_totals[PowerSums::EnergyAB] += dotOf(m_shapes[0][row], m_shapes[1][row], m_setup.alongRow.window);
 
     for (Index column = 0; column < m_setup.half; column += lanes) {
         for (std::size_t signal = 0; signal < signals; ++signal) {
+            Lookahead ahead = column + lanes < m_setup.half ? m_rowSpectra[signal].lookahead(column + lanes) : nextLine;
             m_columns[signal] = m_rowSpectra[signal].columns(column);
             transformColumns(m_columns[signal], ahead);
             // The partner of a row that is its own opposite.

@@ -5,12 +5,16 @@
 
 namespace halocline {
 
-/// The values of one line (or plane, or cube), dense, and each less the first.
+/// The values of one line (or plane, or cube), by rows.
 template <class Real>
 struct GatheredLine {
-    std::array<const Real*, 2> signals{};
-    std::array<double, 2> firsts{};
-    std::array<double, 2> sums{};
+    struct Signal {
+        std::vector<const Real*> rows; ///< A copy, each value less the first; or the field itself.
+        double first = 0;
+        Real reference = 0; ///< What must still be taken away: the first value, unless the rows are such a copy.
+    };
+
+    std::array<Signal, 2> signals;
     double weight = 1;
 };
 
@@ -43,14 +47,16 @@ class PowerAccumulator {
 public:
     explicit PowerAccumulator(const PowerSetup<Real>& setup);
 
-    void add(const GatheredLine<Real>& line, Lookahead ahead);
+    void add(const GatheredLine<Real>& line, const Lookahead& nextLine);
 
     /// Adds all that has been summed to one cell, and starts afresh.
     void flush(double* power, double* totals);
 
 private:
-    /// How to shape each row of one signal.
-    void shapeRows(const GatheredLine<Real>& line, std::size_t signal);
+    [[nodiscard]] double meanOfRows(const GatheredLine<Real>::Signal& signal, Index step) const;
+    void shapeRows(const GatheredLine<Real>& line, std::size_t signal, double level);
+    /// Returns their energy, or nothing if they have a gap.
+    std::optional<double> transformRows(const GatheredLine<Real>& line, std::size_t signal, Index step);
     void transformColumns(Bundle<Real>* columns, Lookahead& ahead);
     void addChannel(Index channel, Index firstColumn);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/cpu/fourier/line_fft.h"
-#include "compute/cpu/fourier/line_ops.h"
+#include "compute/cpu/fourier/plane_ops.h"
 
 namespace halocline {
 
@@ -14,6 +14,8 @@ struct RowFft {
     std::vector<Real> window;
     std::optional<BundleFft<Real>> bundled;
     const LineFft<Real>* alone = nullptr; ///< For rows that are too long or too few for bundles.
+    double windowEnergy = 0;
+    std::vector<Bundle<Real>> windowBins; ///< With `bundled`: twice its spectrum, up to the last bins that are not 0.
 };
 
 /// The spectra of the rows of one plane, for one thread.
@@ -23,8 +25,14 @@ public:
     /// `columns` has room for so many bundles.
     RowSpectra(const RowFft<Real>& fft, Index room);
 
-    /// The rows follow each other in memory. Returns their energy once shaped.
-    double transform(std::span<const RowShape<Real>> rows, Lookahead& ahead);
+    /// Rows that are transformed alone give only their energy.
+    ShapedSums transform(std::span<const RowShape<Real>> rows);
+
+    /// After a bundled transform, makes it that of rows whose level is higher by `amount`.
+    void raiseLevel(std::span<const RowShape<Real>> rows, double amount);
+
+    /// What `columns` will read.
+    [[nodiscard]] Lookahead lookahead(Index firstBin) const;
 
     /// Twice the spectrum of each row, for one bundle of bins. It is the caller's to change until the next call.
     Bundle<Real>* columns(Index firstBin);
@@ -32,12 +40,13 @@ public:
 private:
     using Complex = std::complex<Real>;
 
-    double transformBundle(std::span<const RowShape<Real>> rows, Index first, Lookahead& ahead);
+    ShapedSums transformBundle(std::span<const RowShape<Real>> rows, Index first);
     double transformPair(std::span<const RowShape<Real>> rows, Index first);
 
     const RowFft<Real>& m_fft;
     BundleOps<Real> m_ops = BundleOps<Real>::best();
     LineOps<Real> m_lineOps = LineOps<Real>::best();
+    PlaneOps<Real> m_planeOps = PlaneOps<Real>::best();
     Index m_stride;
 
     std::vector<Bundle<Real>> m_columns; ///< Empty where they are worked on in place.
