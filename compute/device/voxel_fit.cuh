@@ -148,12 +148,18 @@ ANOVA_FUNCTION VoxelFit fitWithGaps(const ModelRows& model, Spaced column, Space
     return fit;
 }
 
+/// A choice between values that are at hand needs no branch, which gaps would make unpredictable.
+ANOVA_FUNCTION double zeroForGap(double value)
+{
+    return value != value ? 0 : value;
+}
+
 /// Gaps count as zeros.
 ANOVA_FUNCTION double productWith(const double* row, Spaced column, int samples)
 {
     double sum = 0;
     for (int sample = 0; sample < samples; ++sample)
-        sum += column[sample] == column[sample] ? row[sample] * column[sample] : 0;
+        sum += row[sample] * zeroForGap(column[sample]);
     return sum;
 }
 
@@ -197,7 +203,7 @@ ANOVA_FUNCTION double squaresOfColumn(Spaced column, int samples)
 {
     double sum = 0;
     for (int sample = 0; sample < samples; ++sample)
-        sum += column[sample] == column[sample] ? column[sample] * column[sample] : 0;
+        sum += zeroForGap(column[sample] * column[sample]);
     return sum;
 }
 

@@ -1,8 +1,11 @@
 #include "compute/statistics/scores.h"
 
+#include "compute/statistics/polynomial_piece.h"
+
 #include <boost/math/special_functions/erf.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -29,6 +32,37 @@ double scoreOfFarTail(double surprise)
     return z;
 }
 
+/// The score is a smooth function of −log10 p but at 0. So its pieces grow as a double's steps do, four to an octave,
+/// and the leading bits of a number are its piece.
+class ScoresByOctave {
+public:
+    ScoresByOctave()
+    {
+        for (std::uint64_t piece = first; piece < end; ++piece) {
+            const auto low = std::bit_cast<double>(piece << placeBits);
+            const auto high = std::bit_cast<double>((piece + 1) << placeBits);
+            m_pieces.emplace_back([&](double x) { return scoreOfTail(std::lerp(low, high, (1 + x) / 2)); });
+        }
+    }
+
+    [[nodiscard]] double operator()(double minusLog10P) const
+    {
+        const auto bits = std::bit_cast<std::uint64_t>(minusLog10P);
+        const std::uint64_t piece = bits >> placeBits;
+        if (piece < first || piece >= end)
+            return scoreOfTail(minusLog10P);
+        const auto place = static_cast<std::int64_t>(bits - (piece << placeBits));
+        return m_pieces[piece - first](static_cast<double>(place) / (1ULL << (placeBits - 1)) - 1);
+    }
+
+private:
+    static constexpr unsigned placeBits = 50;
+    static constexpr std::uint64_t first = std::bit_cast<std::uint64_t>(0x1p-12) >> placeBits;
+    static constexpr std::uint64_t end = std::bit_cast<std::uint64_t>(0x1p6) >> placeBits;
+
+    std::vector<PolynomialPiece> m_pieces;
+};
+
 } // namespace
 
 double scoreOfTail(double minusLog10P)
@@ -42,9 +76,10 @@ double scoreOfTail(double minusLog10P)
                                         : normalQuantile(-std::expm1(-surprise));
 }
 
-double scoreOfKnownTail(double p, double minusLog10P)
+void makeScores(std::span<double> minusLog10P)
 {
-    return p > 1e-250 && p < 0.999 ? 0 - normalQuantile(p) : scoreOfTail(minusLog10P);
+    static const ScoresByOctave curve;
+    std::ranges::transform(minusLog10P, minusLog10P.begin(), std::cref(curve));
 }
 
 double scoreOfBothTails(double minusLog10P)

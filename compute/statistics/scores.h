@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <vector>
 
 namespace halocline {
@@ -9,8 +10,8 @@ namespace halocline {
 /// The standard normal value whose upper tail has this −log10. It is finite where that tail underflows.
 double scoreOfTail(double minusLog10P);
 
-/// The same, and faster, where the tail itself is known too.
-double scoreOfKnownTail(double p, double minusLog10P);
+/// Replaces each −log10 by its score, to within 10⁻¹⁴, and several times faster.
+void makeScores(std::span<double> minusLog10P);
 
 /// The size of the score of a t whose two tails together have this −log10.
 double scoreOfBothTails(double minusLog10P);

@@ -123,10 +123,12 @@ private slots:
                     f.push_back(std::pow(random.uniform() * (std::sqrt(df1) + 9), 2) / df1);
                 Values below(f.size(), df2);
                 below[9] = df2 / 2;
-                const Tails tails = upperTails(f, Values(f.size(), df1), below);
+                Values p(f.size());
+                Values minusLog10(f.size());
+                UpperTails({f, Values(f.size(), df1), below}).find({0, std::ssize(f)}, p.data(), minusLog10.data());
                 for (std::size_t i = 0; i < f.size(); ++i) {
-                    VERIFY_NEAR(tails.p[i], upperTail(f[i], df1, below[i]), df2 > 1000 ? 1e-11 : 1e-12);
-                    VERIFY_CLOSE(Values{tails.minusLog10[i]}, {minusLog10Tail(f[i], df1, below[i])}, 1e-11, 1);
+                    VERIFY_NEAR(p[i], upperTail(f[i], df1, below[i]), df2 > 1000 ? 1e-11 : 1e-12);
+                    VERIFY_CLOSE(Values{minusLog10[i]}, {minusLog10Tail(f[i], df1, below[i])}, 1e-11, 1);
                 }
             }
         }
@@ -143,6 +145,17 @@ private slots:
         for (int step = 0; step < 1000; ++step)
             VERIFY_CLOSE(Values{std::max(curve(static_cast<float>(step) / 97), 0.0F)},
                          {std::max(exact(step / 97.0), 0.0)}, 4e-7, 1);
+    }
+
+    void aMapsScoresMatchThoseOfSingleVoxels()
+    {
+        Values strengths{0, gap, HUGE_VAL, 0x1p-12, 64};
+        for (int step = 0; step < 5000; ++step)
+            strengths.push_back(std::exp2(step / 200.0 - 15));
+        Values scores = strengths;
+        makeScores(scores);
+        for (std::size_t i = 0; i < scores.size(); ++i)
+            VERIFY_CLOSE(Values{scores[i]}, {scoreOfTail(strengths[i])}, 1e-14, 1);
     }
 
     void falseDiscoveryRatesMatchTheirDefinition_data() { addSeedRows(40, 0); }

@@ -14,57 +14,66 @@ namespace {
 class RunProbabilities {
 public:
     /// `effects` is empty for an F.
-    RunProbabilities(Tails tails, std::span<const double> f, std::span<const double> effects, Tail tail,
+    RunProbabilities(UpperTails::Tests tests, std::span<const double> effects, Tail tail,
                      const std::optional<NullMaxima>& maxima)
-        : m_tails(std::move(tails))
-        , m_f(f)
+        : m_tails(tests)
+        , m_f(tests.f)
         , m_effects(effects)
         , m_tail(tail)
         , m_maxima(maxima)
-        , m_scores(f.size())
-        , m_t(effects.size())
-        , m_familyWise(maxima ? f.size() : 0)
+        , m_p(addMap(Statistic::P))
+        , m_minusLog10(addMap(Statistic::LogP))
+        , m_scores(addMap(Statistic::Score))
+        , m_t(effects.empty() ? nullptr : addMap(Statistic::T))
+        , m_familyWise(maxima ? addMap(Statistic::FamilyWiseP) : nullptr)
     {
+    }
+
+    void find(Range voxels)
+    {
+        m_tails.find(voxels, m_p, m_minusLog10);
+        // The score of a t is that of one of its tails.
+        const double halving = m_t ? std::log10(2.0) : 0;
+        for (Index voxel = voxels.begin; voxel < voxels.end; ++voxel)
+            m_scores[voxel] = m_minusLog10[voxel] + halving;
+        makeScores({m_scores + voxels.begin, m_scores + voxels.end});
+        for (Index voxel = voxels.begin; voxel < voxels.end && (m_t || m_maxima); ++voxel)
+            finish(voxel);
+    }
+
+    [[nodiscard]] const auto& maps() const { return m_maps; }
+
+private:
+    /// Not cleared, since one thread would do that while the others wait.
+    double* addMap(Statistic statistic)
+    {
+        return (m_maps[statistic] = std::make_shared_for_overwrite<double[]>(m_f.size())).get();
     }
 
     void finish(Index voxel)
     {
-        double strength = m_tails.minusLog10[voxel];
-        if (m_effects.empty()) {
-            m_scores[voxel] = scoreOfKnownTail(m_tails.p[voxel], strength);
-        } else {
+        double strength = m_minusLog10[voxel];
+        if (m_t) {
             m_t[voxel] = std::copysign(std::sqrt(m_f[voxel]), m_effects[voxel]);
-            m_scores[voxel]
-                = std::copysign(scoreOfKnownTail(m_tails.p[voxel] / 2, strength + std::log10(2.0)), m_effects[voxel]);
+            m_scores[voxel] = m_f[voxel] == 0 ? 0 : std::copysign(m_scores[voxel], m_effects[voxel]);
         }
         if (m_tail != Tail::Both) {
             const bool agrees = (m_effects[voxel] > 0) == (m_tail == Tail::Greater);
-            const double half = m_tails.p[voxel] / 2;
-            m_tails.p[voxel] = agrees ? half : 1 - half;
-            m_tails.minusLog10[voxel]
-                = agrees ? strength + std::log10(2.0) : 0 - std::log1p(-half) * std::numbers::log10e;
+            const double half = m_p[voxel] / 2;
+            m_p[voxel] = agrees ? half : 1 - half;
+            m_minusLog10[voxel] = agrees ? strength + std::log10(2.0) : 0 - std::log1p(-half) * std::numbers::log10e;
             strength *= agrees ? 1 : -1;
         }
         if (m_maxima)
             m_familyWise[voxel] = m_maxima->p(strength);
     }
 
-    /// Those that do not apply are empty.
-    std::array<std::pair<Statistic, Values>, 5> take()
-    {
-        return {{{Statistic::P, std::move(m_tails.p)},
-                 {Statistic::LogP, std::move(m_tails.minusLog10)},
-                 {Statistic::Score, std::move(m_scores)},
-                 {Statistic::T, std::move(m_t)},
-                 {Statistic::FamilyWiseP, std::move(m_familyWise)}}};
-    }
-
-private:
-    Tails m_tails;
+    UpperTails m_tails;
     std::span<const double> m_f, m_effects;
     Tail m_tail;
     const std::optional<NullMaxima>& m_maxima;
-    Values m_scores, m_t, m_familyWise;
+    std::map<Statistic, std::shared_ptr<double[]>> m_maps;
+    double *m_p, *m_minusLog10, *m_scores, *m_t, *m_familyWise;
 };
 
 } // namespace
@@ -80,15 +89,14 @@ void addProbabilities(Maps& maps, Tail tail, const std::optional<NullMaxima>& ma
     std::map<Statistic, Sink> sinks;
     for (const Box& run : runsOf(shape, usualRun)) {
         const std::span f = read(Statistic::F, run);
-        RunProbabilities found(upperTails(f, read(Statistic::Df1, run), read(Statistic::Df2, run), job), f,
-                               read(Statistic::Effect, run), tail, maxima);
-        inParallel(job, std::ssize(f), 4096, [&](Index first, Index end) {
-            for (Index voxel = first; voxel < end; ++voxel)
-                found.finish(voxel);
+        RunProbabilities found({f, read(Statistic::Df1, run), read(Statistic::Df2, run)}, read(Statistic::Effect, run),
+                               tail, maxima);
+        inParallel(job, std::ssize(f), 1024, [&](Index first, Index end) {
+            job.throwIfStopped();
+            found.find({first, end});
         });
-        for (auto& [statistic, values] : found.take())
-            if (!values.empty())
-                sinks.try_emplace(statistic, Scalar::Float64, shape, room).first->second.take(run, std::move(values));
+        for (const auto& [statistic, values] : found.maps())
+            sinks.try_emplace(statistic, Scalar::Float64, shape, room).first->second.take(run, values);
     }
     for (auto& [statistic, sink] : sinks)
         maps[statistic] = sink.source(shape);

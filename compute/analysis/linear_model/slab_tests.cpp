@@ -1,6 +1,9 @@
 #include "compute/analysis/linear_model/slab_tests.h"
 
+#include "compute/core/parallel.h"
+
 #include <algorithm>
+#include <atomic>
 
 namespace halocline {
 namespace {
@@ -8,6 +11,8 @@ namespace {
 // A contrast's two outputs follow those of the analysis of variance.
 constexpr Index effectOutput = anovaOutputs;
 constexpr Index errorOutput = anovaOutputs + 1;
+
+constexpr Index voxelsForThread = 8192;
 
 const std::map<Statistic, Index> outputOf{{Statistic::F, AnovaF},
                                           {Statistic::Df1, AnovaDf1},
@@ -50,12 +55,23 @@ SlabTests::SlabTests(const VoxelSlab& slab, const TestDesign& design)
                                        slab.pass.job());
     if (design.isSigned)
         std::fill_n(output(effectOutput), 2 * m_voxels, gap);
+    findPartial();
+}
+
+void SlabTests::findPartial()
+{
     const double* const counts = output(AnovaCount);
-    const auto all = static_cast<double>(design.samples.size());
-    for (int voxel = 0; voxel < m_voxels; ++voxel) {
-        if (counts[voxel] == 0 || counts[voxel] == all)
+    const auto all = static_cast<double>(m_design.samples.size());
+    const auto isPartial = [all](double count) { return count != all && count != 0; };
+    std::atomic hasAny = false;
+    inParallel(m_slab.pass.job(), m_voxels, voxelsForThread, [&](Index first, Index end) {
+        if (std::any_of(counts + first, counts + end, isPartial))
+            hasAny = true;
+    });
+    for (int voxel = 0, end = hasAny ? static_cast<int>(m_voxels) : 0; voxel < end; ++voxel) {
+        if (!isPartial(counts[voxel]))
             continue;
-        if (counts[voxel] >= static_cast<double>(design.leastSamples)) {
+        if (counts[voxel] >= static_cast<double>(m_design.leastSamples)) {
             m_partial.push_back(voxel);
         } else {
             set(voxel, {});
@@ -121,10 +137,24 @@ bool SlabTests::testsAny() const
     return std::ranges::any_of(values(Statistic::F), [](double f) { return !std::isnan(f); });
 }
 
-Index SlabTests::testedWithZeros() const
+SlabTests::Counts SlabTests::counts() const
 {
-    return std::transform_reduce(output(AnovaF), output(AnovaF) + m_voxels, output(AnovaHasZero), Index{0}, std::plus(),
-                                 [](double f, double hasZero) { return hasZero > 0 && !std::isnan(f) ? 1 : 0; });
+    Counts all;
+    inParallel(m_slab.pass.job(), m_voxels, voxelsForThread, [&](Index first, Index end) {
+        const auto [f, mean, hasZero] = std::tuple(output(AnovaF), output(AnovaMean), output(AnovaHasZero));
+        Counts own;
+        for (Index voxel = first; voxel < end; ++voxel) {
+            if (std::isnan(f[voxel])) {
+                ++own.untested;
+                own.empty += std::isnan(mean[voxel]) ? 1 : 0;
+            } else {
+                own.testedWithZeros += hasZero[voxel] > 0 ? 1 : 0;
+            }
+        }
+        for (const auto count : {&Counts::untested, &Counts::empty, &Counts::testedWithZeros})
+            std::atomic_ref(all.*count) += own.*count;
+    });
+    return all;
 }
 
 double* SlabTests::output(Index which) const

@@ -49,8 +49,12 @@ public:
 
     [[nodiscard]] bool testsAny() const;
 
-    /// Of those that are tested, how many have a sample that is exactly 0.
-    [[nodiscard]] Index testedWithZeros() const;
+    struct Counts {
+        Index untested = 0;
+        Index empty = 0; ///< Of those, the ones that have no mean either.
+        Index testedWithZeros = 0; ///< They have a sample that is exactly 0.
+    };
+    [[nodiscard]] Counts counts() const;
 
     /// F, a degree of freedom, η², the mean, or a contrast's effect or error, for each voxel.
     [[nodiscard]] std::span<double> values(Statistic statistic) const;
@@ -62,6 +66,7 @@ public:
 private:
     [[nodiscard]] double* output(Index which) const;
     [[nodiscard]] std::vector<int> voxelsWhere(const std::function<bool(int)>& holds) const;
+    void findPartial();
     void take(const FittedVoxels& fitted);
 
     const VoxelSlab& m_slab;

@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace halocline {
-namespace {
-
-double gapsIn(std::span<const double> values)
-{
-    return static_cast<double>(std::ranges::count_if(values, [](double value) { return std::isnan(value); }));
-}
-
-} // namespace
 
 VoxelMaps::VoxelMaps(const Domain& domain, const Room& room, const std::vector<Statistic>& others)
 {
@@ -29,12 +21,13 @@ void VoxelMaps::add(const VoxelSlab& slab, const SlabTests& tests, Values best)
     if (!best.empty())
         m_arrays.at(Statistic::Best).sink().take(box, std::move(best));
     m_counts[All] += static_cast<double>(slab.kernel.voxels());
-    m_counts[Untested] += gapsIn(tests.values(Statistic::F));
-    m_counts[Empty] += gapsIn(tests.values(Statistic::Mean));
+    const SlabTests::Counts counts = tests.counts();
+    m_counts[Untested] += static_cast<double>(counts.untested);
+    m_counts[Empty] += static_cast<double>(counts.empty);
     const auto isTested = [f = tests.values(Statistic::F)](int voxel) { return !std::isnan(f[voxel]); };
     m_counts[Partial] += static_cast<double>(std::ranges::count_if(tests.partial(), isTested));
     m_counts[TooSparse] += static_cast<double>(tests.tooSparse());
-    m_counts[WithZeros] += static_cast<double>(tests.testedWithZeros());
+    m_counts[WithZeros] += static_cast<double>(counts.testedWithZeros);
 }
 
 Merges VoxelMaps::merges()

@@ -56,7 +56,7 @@ public:
     }
 
     /// Of the voxels of one panel whose bits are set.
-    void raise(Index shuffle, Range voxels, std::uint32_t bits, double& largest)
+    void raise(Index shuffle, Range voxels, std::uint64_t bits, double& largest)
     {
         const Index samples = m_task.columns.samples;
         double* const panel = columnAt(m_task.columns, voxels.begin).first;
@@ -147,7 +147,7 @@ void raiseByScreened(RefitScreen& screen, Refitter<kind>& refitter, Range voxels
         const auto survivors = screen.survivors(first, known);
         for (Index k = 0; k < count; ++k)
             for (Index lane = 0; lane < voxels.size(); lane += columnsInPanel)
-                if (const std::uint32_t bits = survivors[k] >> lane & ((1U << columnsInPanel) - 1); bits != 0)
+                if (const std::uint64_t bits = survivors[k] >> lane & ((1U << columnsInPanel) - 1); bits != 0)
                     refitter.raise(first + k, runOf(voxels.begin + lane, columnsInPanel, voxels.end), bits,
                                    largest[first + k]);
     }

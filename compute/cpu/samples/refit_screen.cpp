@@ -117,7 +117,7 @@ float RefitScreen::barOf(double largest) const
         std::max(square - (m_mayTestOneRow ? std::log(std::numbers::pi * (square + 2)) / 2 : 0), 0.0));
 }
 
-std::array<std::uint32_t, screenedAtOnce>
+std::array<std::uint64_t, screenedAtOnce>
 RefitScreen::survivors(Index first, const std::array<double, screenedAtOnce>& largest) const
 {
     std::array<float, screenedAtOnce> bars{};
@@ -129,13 +129,13 @@ RefitScreen::survivors(Index first, const std::array<double, screenedAtOnce>& la
     }
     m_ops.addScreened(m_panel, &m_designs.values[first * m_designs.designStride], m_designs.designStride, bars.data(),
                       margins.data());
-    std::array<std::uint32_t, screenedAtOnce> bits{};
+    std::array<std::uint64_t, screenedAtOnce> bits{};
     for (Index k = 0; k < screenedAtOnce; ++k) {
         int any = 0;
         for (const float margin : margins[k])
             any |= margin >= 0 ? 1 : 0;
         for (Index lane = 0; any != 0 && lane < width; ++lane)
-            bits[k] |= (margins[k][lane] >= 0 ? 1U : 0U) << lane;
+            bits[k] |= (margins[k][lane] >= 0 ? 1ULL : 0ULL) << lane;
     }
     return bits;
 }

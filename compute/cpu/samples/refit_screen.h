@@ -21,7 +21,7 @@ struct RoughDesigns {
 /// on the shuffle.
 class RefitScreen {
 public:
-    static constexpr Index width = panelWidth<float>;
+    static constexpr Index width = std::tuple_size_v<ScreenRow>;
 
     explicit RefitScreen(const RoughDesigns& designs);
 
@@ -29,7 +29,7 @@ public:
     void take(Range voxels);
 
     /// For the shuffles from `first` on, whose largest evidence is given, a bit for each voxel that might pass.
-    [[nodiscard]] std::array<std::uint32_t, screenedAtOnce>
+    [[nodiscard]] std::array<std::uint64_t, screenedAtOnce>
     survivors(Index first, const std::array<double, screenedAtOnce>& largest) const;
 
 private:

@@ -92,10 +92,10 @@ void addValid(std::span<const void* const> rows, Index count, double* first, dou
 }
 
 /// Three vectors of a panel's row. Narrower targets take the panel in several strips.
-template <class Real>
+template <class Real, Index bytes = panelBytes>
 struct Strip {
-    using Tag = hn::CappedTag<Real, panelBytes / 3 / sizeof(Real)>;
-    static constexpr Index width = panelWidth<Real>;
+    using Tag = hn::CappedTag<Real, bytes / 3 / sizeof(Real)>;
+    static constexpr Index width = bytes / sizeof(Real);
     static constexpr Index lanes = hn::MaxLanes(Tag());
 
     hn::Vec<Tag> a, b, c;
@@ -291,21 +291,25 @@ void squaresOfShorts(const PanelDesigns<float>& designs, const std::int16_t* pan
     }
 }
 
+using WideShorts = Strip<std::int16_t, screenBytes>;
+using WideInts = Strip<std::int32_t, screenBytes>;
+using WideFloats = Strip<float, screenBytes>;
+
 /// The products of a strip of voxels with one row of each of two designs, in units of 2⁻³⁰.
-HWY_INLINE std::array<Ints, screenedAtOnce> roughProducts(const std::int16_t* panel, const std::int16_t* row,
-                                                          Index designStride, Range pairs)
+HWY_INLINE std::array<WideInts, screenedAtOnce> roughProducts(const std::int16_t* panel, const std::int16_t* row,
+                                                              Index designStride, Range pairs)
 {
-    std::array sums{Ints::zero(), Ints::zero()};
+    std::array sums{WideInts::zero(), WideInts::zero()};
     for (Index pair = pairs.begin; pair < pairs.end; ++pair) {
-        const Shorts values = Shorts::load(panel + pair * Shorts::width);
+        const WideShorts values = WideShorts::load(panel + pair * WideShorts::width);
         HWY_UNROLL(2)
         for (Index k = 0; k < screenedAtOnce; ++k) {
             std::int32_t both = 0;
             std::memcpy(&both, row + k * designStride + 2 * pair, sizeof both);
-            const auto factors = hn::BitCast(Shorts::Tag(), hn::Set(Ints::Tag(), both));
-            sums[k].add({hn::WidenMulPairwiseAdd(Ints::Tag(), values.a, factors),
-                         hn::WidenMulPairwiseAdd(Ints::Tag(), values.b, factors),
-                         hn::WidenMulPairwiseAdd(Ints::Tag(), values.c, factors)});
+            const auto factors = hn::BitCast(WideShorts::Tag(), hn::Set(WideInts::Tag(), both));
+            sums[k].add({hn::WidenMulPairwiseAdd(WideInts::Tag(), values.a, factors),
+                         hn::WidenMulPairwiseAdd(WideInts::Tag(), values.b, factors),
+                         hn::WidenMulPairwiseAdd(WideInts::Tag(), values.c, factors)});
         }
     }
     return sums;
@@ -314,9 +318,9 @@ HWY_INLINE std::array<Ints, screenedAtOnce> roughProducts(const std::int16_t* pa
 void addScreened(const ScreenPanel& panel, const std::int16_t* designs, Index designStride, const float* bars,
                  ScreenRow* margins)
 {
-    const Floats::Tag tag;
+    const WideFloats::Tag tag;
     for (const ScreenPanel::Term& term : panel.terms) {
-        for (Index strip = 0; strip < Floats::width; strip += 3 * Floats::lanes) {
+        for (Index strip = 0; strip < WideFloats::width; strip += 3 * WideFloats::lanes) {
             const auto sums = roughProducts(&panel.pairs[2 * strip], designs + term.start, designStride, term.pairs);
             HWY_UNROLL(2)
             for (Index k = 0; k < screenedAtOnce; ++k) {
@@ -329,8 +333,8 @@ void addScreened(const ScreenPanel& panel, const std::int16_t* designs, Index de
                                &margins[k][i]);
                 };
                 add(sums[k].a, strip);
-                add(sums[k].b, strip + Floats::lanes);
-                add(sums[k].c, strip + 2 * Floats::lanes);
+                add(sums[k].b, strip + WideFloats::lanes);
+                add(sums[k].c, strip + 2 * WideFloats::lanes);
             }
         }
     }

@@ -25,7 +25,10 @@ struct PanelDesigns {
     std::span<const std::int16_t> groupFractions; ///< The root of the smallest size over each, in units of 2⁻¹⁵.
 };
 
-using ScreenRow = std::array<float, panelWidth<float>>;
+/// The screen of irregular voxels multiplies, which gains from the widest vectors.
+constexpr Index screenBytes = 192;
+
+using ScreenRow = std::array<float, screenBytes / sizeof(float)>;
 
 /// With more, their sums do not stay in registers.
 constexpr Index screenedAtOnce = 2;
