@@ -4,6 +4,7 @@
 #include "compute/io/formats/format.h"
 #include "compute/io/formats/npy.h"
 
+#include <libdeflate.h>
 #include <mutex>
 #include <zip.h>
 
@@ -27,6 +28,7 @@ public:
         : m_archive(std::move(archive))
         , m_index(entry.index)
         , m_size(static_cast<Index>(entry.size))
+        , m_checksum(entry.crc)
         , m_compressed(entry.comp_method != ZIP_CM_STORE)
     {
         if (static_cast<double>(entry.size) > static_cast<double>(entry.comp_size) * (m_compressed ? mostDeflation : 1))
@@ -43,35 +45,57 @@ public:
         const std::scoped_lock lock(m_archive->mutex);
         if (m_inflated)
             return m_inflated->read(offset, count, out);
-        std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(m_archive->zip.get(), m_index, 0),
-                                                                zip_fclose);
-        const auto next = [&](void* block, std::size_t most) {
-            const zip_int64_t got = file ? zip_fread(file.get(), block, most) : -1;
-            return got >= 0 ? static_cast<std::size_t>(got)
-                            : throw Error("{} is damaged: an array fails its checksum, or cannot be inflated.",
-                                          m_archive->name);
-        };
-        // The library checks a member's checksum only when all of it has been read in order.
         const bool needsCheck = !m_checked && offset + count > m_headerEnd;
+        // The library checks a member that it inflates to the end.
         if (needsCheck && m_compressed)
-            return (m_inflated = spilledBytes(next))->read(offset, count, out);
-        if (needsCheck) {
-            std::vector<char> block(std::min<Index>(m_size + 1, Index{1} << 18));
-            while (next(block.data(), block.size()) > 0) { }
-            m_checked = true;
-            file.reset(zip_fopen_index(m_archive->zip.get(), m_index, 0));
-        }
-        std::string skipped(m_compressed ? offset : 0, '\0');
-        const bool placed = m_compressed ? next(skipped.data(), skipped.size()) == skipped.size()
-                                         : file && zip_fseek(file.get(), offset, SEEK_SET) == 0;
-        if (!placed || next(out, count) != static_cast<std::size_t>(count))
+            return (m_inflated = spilledBytes(std::bind_front(&Member::next, this, openAt(0).get())))
+                ->read(offset, count, out);
+        if (needsCheck)
+            checkStored();
+        if (next(openAt(offset).get(), out, count) != static_cast<std::size_t>(count))
             throw Error("{} is cut short or damaged.", m_archive->name);
     }
 
 private:
+    using File = std::unique_ptr<zip_file_t, decltype(&zip_fclose)>;
+
+    [[nodiscard]] Error damage() const
+    {
+        return Error("{} is damaged: an array fails its checksum, or cannot be inflated.", m_archive->name);
+    }
+
+    std::size_t next(zip_file_t* file, void* block, std::size_t most) const
+    {
+        const zip_int64_t got = file ? zip_fread(file, block, most) : -1;
+        return got >= 0 ? static_cast<std::size_t>(got) : throw damage();
+    }
+
+    [[nodiscard]] File openAt(Index offset) const
+    {
+        File file(zip_fopen_index(m_archive->zip.get(), m_index, 0), zip_fclose);
+        std::string skipped(m_compressed ? offset : 0, '\0');
+        const bool placed = m_compressed ? next(file.get(), skipped.data(), skipped.size()) == skipped.size()
+                                         : file && zip_fseek(file.get(), offset, SEEK_SET) == 0;
+        return placed ? std::move(file) : throw Error("{} is cut short or damaged.", m_archive->name);
+    }
+
+    /// The library's own checksum is several times slower than this one. It takes none if reading starts past 0.
+    void checkStored() const
+    {
+        std::vector<char> block(std::min<Index>(m_size, Index{1} << 18));
+        std::uint32_t sum = libdeflate_crc32(0, block.data(), next(openAt(0).get(), block.data(), 1));
+        const File rest = openAt(1);
+        while (const std::size_t got = next(rest.get(), block.data(), block.size()))
+            sum = libdeflate_crc32(sum, block.data(), got);
+        m_checked = sum == m_checksum;
+        if (!m_checked)
+            throw damage();
+    }
+
     std::shared_ptr<Archive> m_archive;
     zip_uint64_t m_index;
     Index m_size;
+    std::uint32_t m_checksum;
     bool m_compressed;
     Index m_headerEnd = memberHeadBytes;
     mutable BytesPtr m_inflated;
