@@ -1,4 +1,5 @@
 find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(hwy CONFIG REQUIRED)
 find_package(netCDF CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
@@ -19,8 +20,8 @@ endif()
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(halocline_test_support OBJECT ${support})
 target_link_libraries(halocline_test_support
-  PUBLIC halocline_compute Qt6::Test hdf5::hdf5 hdf5::hdf5_hl netCDF::netcdf nlohmann_json::nlohmann_json ZLIB::ZLIB
-  $<TARGET_NAME_IF_EXISTS:halocline_stand_in>)
+  PUBLIC halocline_compute Qt6::Test hdf5::hdf5 hdf5::hdf5_hl hwy::hwy netCDF::netcdf nlohmann_json::nlohmann_json
+  ZLIB::ZLIB $<TARGET_NAME_IF_EXISTS:halocline_stand_in>)
 target_compile_definitions(halocline_test_support PUBLIC
   HALOCLINE_CUDA=$<BOOL:${HALOCLINE_CUDA}>
   HALOCLINE_BUILD_DIR="${PROJECT_BINARY_DIR}"
@@ -55,6 +56,16 @@ if(HALOCLINE_CUDA)
 endif()
 halocline_test_program(compute_tests analysis ${cuda} engine formats formula grids models service)
 target_precompile_headers(compute_tests REUSE_FROM halocline_test_support)
+
+# A processor picks its widest kernels, so the narrower ones need runs of their own.
+if(NOT HALOCLINE_SANITIZE)
+  foreach(vectors IN ITEMS avx2 baseline)
+    foreach(name IN ITEMS columns fmap formula_properties fourier_properties line_fft modes primitives profile_properties shuffles)
+      add_test(NAME ${name}_${vectors} COMMAND compute_tests ${name})
+      set_tests_properties(${name}_${vectors} PROPERTIES ENVIRONMENT HALOCLINE_TEST_VECTORS=${vectors} SKIP_RETURN_CODE 77)
+    endforeach()
+  endforeach()
+endif()
 
 # The name of every kernel, so that no test can leave one out.
 file(GLOB kernel_files "${PROJECT_SOURCE_DIR}/compute/gpu/kernels/*.cuh")

@@ -163,6 +163,32 @@ private slots:
             }
         }
     }
+
+    /// The CPU joins short rows that are kept, with or without a halo between them.
+    void aShortFastestAxisThatIsKeptMatchesTheReference()
+    {
+        Random random(9);
+        Mesh mesh;
+        for (std::size_t axis = 0; const Index cells : {2, 30, 48, 11}) {
+            for (Index i = 0; i <= cells; ++i)
+                mesh[axis].faces.push_back(static_cast<double>(i));
+            ++axis;
+        }
+        const Axes over{false, true, true, false};
+        for (const auto [halo, gaps] : {std::pair{0, 0.0}, {0, 0.1}, {2, 0.0}}) {
+            const Storage storage{.halos = {Halo{}, {}, {}, {halo, halo}}};
+            const Field field = randomField(mesh, {}, random, storage, 1e6, gaps);
+            const Field ones = cellSizes(field, {});
+            const Field departure = prime(field, field, ones, over);
+            const Result result = run({.variables = {stored("T", field, storage)}},
+                                      {.quantities = {"T", "T'T'"}, .over = axisList(over), .stats = "min"});
+            const auto least = reduced(field, ones, over, [](auto& values, auto&) { return std::ranges::min(values); });
+            VERIFY_CLOSE(result.at("T").values(), mean(field, ones, over), tolerance);
+            VERIFY_CLOSE(result.at("min(T)").values(), {least.begin(), least.end()}, 0);
+            VERIFY_CLOSE(result.at("T'T'").values(),
+                         mean(combined(departure, departure, std::multiplies{}), ones, over), tolerance);
+        }
+    }
 };
 
 HALOCLINE_SUITE(ProfileProperties)

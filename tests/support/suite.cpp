@@ -4,6 +4,7 @@
 #include "compute/io/write/csv_writer.h"
 
 #include <QDir>
+#include <hwy/targets.h>
 
 #include <iostream>
 #include <sstream>
@@ -24,6 +25,17 @@ std::unique_ptr<DevicePool> sharedDevices;
 constexpr int skippedStatus = 77;
 bool anySkipped = false;
 
+/// HALOCLINE_TEST_VECTORS=avx2 or baseline runs the kernels of older processors, and leaves out the GPU's rows.
+std::string narrowerVectors()
+{
+    return qgetenv("HALOCLINE_TEST_VECTORS").toStdString();
+}
+
+bool hasGpuRows()
+{
+    return HALOCLINE_CUDA && narrowerVectors().empty();
+}
+
 int runSuite(int argc, char** argv)
 {
     if (argc < 2 || !suites().contains(argv[1])) {
@@ -33,6 +45,9 @@ int runSuite(int argc, char** argv)
         std::cerr << '\n';
         return 2;
     }
+    // Better targets have lower bits.
+    if (!narrowerVectors().empty())
+        hwy::DisableTargets((narrowerVectors() == "avx2" ? HWY_AVX2 : HWY_STATIC_TARGET) - 1);
     sharedDevices = std::make_unique<DevicePool>(testGpus);
     std::cout << describeTestGpu() << std::endl; // NOLINT(performance-avoid-endl): QTest writes past this stream.
     const int status = suites().at(argv[1])(argc - 1, argv + 1);
@@ -72,7 +87,7 @@ void addDeviceRows()
 {
     QTest::addColumn<QString>("device");
     for (const char* device : {"cpu", "cuda"})
-        if (HALOCLINE_CUDA || device == std::string_view("cpu"))
+        if (hasGpuRows() || device == std::string_view("cpu"))
             QTest::newRow(device) << device;
 }
 
@@ -85,7 +100,7 @@ void addSeedRows(int onCpu, int onCuda)
     onCpu = (onCpu + 3) / 4;
     onCuda = (onCuda + 15) / 16;
 #endif
-    for (const auto& [device, seeds] : {std::pair{"cpu", onCpu}, {"cuda", HALOCLINE_CUDA ? onCuda : 0}})
+    for (const auto& [device, seeds] : {std::pair{"cpu", onCpu}, {"cuda", hasGpuRows() ? onCuda : 0}})
         for (int seed = 0; seed < seeds; ++seed)
             QTest::addRow("%s %d", device, seed) << device << seed;
 }

@@ -223,6 +223,9 @@ template <class Real>
 void multiply(const Real* left, const Real* right, Index stride, Index length, double* sums, Index sumStride)
 {
     const hn::ScalableTag<Real> tag;
+    // A lane that added more terms would round them too coarsely.
+    if (constexpr auto longest = static_cast<Index>(128 * hn::MaxLanes(tag)); length > longest)
+        multiply(left + longest, right + longest, stride, std::exchange(length, longest) - longest, sums, sumStride);
     constexpr Index rows = lanes >= 8 ? productRows : productRows / 2;
     for (Index top = 0; top < productRows; top += rows) {
         hn::Vec<decltype(tag)> products[rows * productColumns];

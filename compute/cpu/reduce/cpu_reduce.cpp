@@ -2,7 +2,7 @@
 
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/reduce/folds.h"
-#include "compute/cpu/reduce/shared_levels.h"
+#include "compute/cpu/reduce/long_rows.h"
 #include "compute/cpu/reduce/split_squares.h"
 #include "compute/cpu/rows/row_evaluator.h"
 
@@ -24,22 +24,12 @@ double identityOf(Reduction reduction)
     return reduction == Reduction::Min ? HUGE_VAL : reduction == Reduction::Max ? -HUGE_VAL : 0;
 }
 
-double combine(Reduction reduction, double total, double next)
-{
-    switch (reduction) {
-    case Reduction::Sum: return total + next;
-    case Reduction::Min: return std::min(total, next);
-    case Reduction::Max: return std::max(total, next);
-    default: return total;
-    }
-}
-
 double combineLanes(Reduction reduction, const double* lanes)
 {
     static_assert(maxLanes == 8);
     if (reduction == Reduction::Sum)
         return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
-    return std::accumulate(lanes + 1, lanes + maxLanes, lanes[0], std::bind_front(combine, reduction));
+    return std::accumulate(lanes + 1, lanes + maxLanes, lanes[0], std::bind_front(combineTotals, reduction));
 }
 
 /// An item takes a run of the reduced rows of one cell or, where the row's own axis is kept, of one block of cells.
@@ -92,7 +82,7 @@ public:
         for (Index split = 1; split < m_splits; ++split)
             for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
                 std::transform(partial(0, output, 0), partial(0, output, 0) + m_cells, partial(split, output, 0),
-                               partial(0, output, 0), std::bind_front(combine, m_task.reductions[output]));
+                               partial(0, output, 0), std::bind_front(combineTotals, m_task.reductions[output]));
     }
 
     std::vector<double> partials;
@@ -183,12 +173,14 @@ private:
 std::vector<double> reduceOnCpu(const ReduceTask& task, const Job& job)
 {
     const SplitSquares split(task.simplified());
-    std::vector<double> cells = reduceSharingLevels(split.task(), [&](const ReduceTask& part) {
+    const auto reducePlainly = [&](const ReduceTask& part) {
         Reducer reducer(part);
         reducer.run(job);
         reducer.partials.resize(part.reductions.size() * part.count(false));
         return std::move(reducer.partials);
-    });
+    };
+    std::vector<double> cells = reduceSharingLevels(
+        split.task(), [&](const ReduceTask& part) { return reduceInLongRows(part, reducePlainly); });
     split.rejoin(cells);
     cells.resize(task.reductions.size() * task.count(false));
     return cells;

@@ -70,13 +70,23 @@ std::vector<std::pair<ValueId, ValueId>> termsOf(const Group& group, const std::
     return terms;
 }
 
-/// What decides whether a point counts: a value or a product, perhaps under a mask.
+/// Whether it is one value, with the gaps of another too.
+bool takesOthersGaps(const Instruction& instruction, const std::vector<Instruction>& code)
+{
+    return instruction.op == Op::IfValid && code[instruction.args[2]].op == Op::Constant
+           && std::isnan(code[instruction.args[2]].constant());
+}
+
+/// What decides whether a point counts: a value or a product, perhaps under a mask; or a value beside another.
 struct Witness {
     Witness(const std::vector<Instruction>& code, const std::vector<bool>& varies, ValueId value)
         : keep(code[value].op == Op::Keep ? code[value].args[1] : noValue)
         , a(keep == noValue ? value : code[value].args[0])
     {
-        if (code[a].op != Op::Multiply)
+        isBeside = takesOthersGaps(code[value], code);
+        if (isBeside)
+            std::tie(keep, a) = std::pair(code[value].args[0], code[value].args[1]);
+        if (isBeside || code[a].op != Op::Multiply)
             return;
         product = a;
         b = code[product].args[1];
@@ -87,6 +97,7 @@ struct Witness {
     }
 
     ValueId keep, a, b = noValue, product = noValue;
+    bool isBeside = false;
 };
 
 } // namespace
@@ -109,6 +120,7 @@ RowFunction Folds::functionOf(std::size_t call, bool keepRow) const
     switch (m_kinds[call]) {
     case Kind::Moments: return momentsFunction(present);
     case Kind::ValidMoments: return validMomentsFunction(present[0], kinds[1], kinds[2]);
+    case Kind::ValidBeside: return validBesideFunction(present[0], present[1]);
     case Kind::WhereValid: return validSumFunction(keepRow, present[0], present[1]);
     default:
         return m_calls[call].reduction == Reduction::Any
@@ -184,9 +196,10 @@ std::optional<std::size_t> Folds::chooseValidMoments(const ReduceTask& task, Val
             in[3 + row] = code[factor].args[1];
         }
     }
-    if (!m_validMoments.contains(in))
-        m_validMoments[in] = add(Kind::ValidMoments, {in}, Reduction::Sum, validTotals);
-    return m_validMoments.at(in) + total;
+    const std::pair call(parts.isBeside ? Kind::ValidBeside : Kind::ValidMoments, in);
+    if (!m_validMoments.contains(call))
+        m_validMoments[call] = add(call.first, {in}, Reduction::Sum, validTotals);
+    return m_validMoments.at(call) + total;
 }
 
 } // namespace halocline

@@ -4,6 +4,16 @@
 
 namespace halocline {
 
+inline double combineTotals(Reduction reduction, double total, double next)
+{
+    switch (reduction) {
+    case Reduction::Sum: return total + next;
+    case Reduction::Min: return std::min(total, next);
+    case Reduction::Max: return std::max(total, next);
+    default: return total;
+    }
+}
+
 /// The calls that turn each evaluated row of a reduction into totals. The last step of a sum is never stored: it is
 /// taken as the sum is. Where rows are reduced, one call may also serve several outputs.
 class Folds {
@@ -26,7 +36,7 @@ public:
     [[nodiscard]] std::size_t totalOf(std::size_t output) const { return m_totalOf[output]; }
 
 private:
-    enum class Kind { Plain, WhereValid, Moments, ValidMoments };
+    enum class Kind { Plain, WhereValid, Moments, ValidMoments, ValidBeside };
 
     void chooseMoments(const ReduceTask& task);
     std::size_t chooseFor(const ReduceTask& task, std::size_t output);
@@ -40,7 +50,7 @@ private:
     std::vector<Kind> m_kinds;
     std::vector<RowPlan::Reading> m_readings;
     std::map<std::pair<ValueId, ValueId>, std::size_t> m_moments; ///< The total of each term, by its factors.
-    std::map<RowPlan::Inputs, std::size_t> m_validMoments; ///< The first total of each such call.
+    std::map<std::pair<Kind, RowPlan::Inputs>, std::size_t> m_validMoments; ///< The first total of each such call.
     std::vector<std::size_t> m_totalOf;
     std::size_t m_totals = 0;
     RowPlan m_plan;

@@ -13,15 +13,16 @@ struct Lookahead {
     Index rows = 0;
     Index offset = 0;
 
+    template <Index lines = 1>
     [[gnu::always_inline]] void step()
     {
         if (rows == 0)
             return;
-        __builtin_prefetch(row + offset, 0, 2);
+        for (Index line = 0; line < lines; ++line)
+            __builtin_prefetch(row + offset + 64 * line, 0, 2);
+        offset += 64 * lines;
         // A row may start inside a cache line, and so end in one more.
-        if (offset < rowBytes) {
-            offset += 64;
-        } else {
+        if (offset >= rowBytes + 64) {
             offset = 0;
             row += stride;
             --rows;

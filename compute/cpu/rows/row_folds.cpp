@@ -143,7 +143,7 @@ struct ValidTotals {
     }
 };
 
-template <class A, class B, class Keep>
+template <class A, class B, class Keep, bool keepsZeros = false>
 void validMoments(const RowCall& call)
 {
     constexpr bool alone = std::is_same_v<B, Absent>;
@@ -153,6 +153,8 @@ void validMoments(const RowCall& call)
     const Vec shiftA = call.d ? Uniform(call.d).at(0) : hn::Zero(tag);
     const Vec shiftB = call.s ? Uniform(call.s).at(0) : hn::Zero(tag);
     const auto isKept = [](Vec value) HWY_ATTR {
+        if constexpr (keepsZeros)
+            return hn::Not(hn::IsNaN(value));
         return std::is_same_v<Keep, Absent> ? hn::SetMask(tag, true) : hn::Gt(hn::Abs(value), hn::Zero(tag));
     };
     const auto lanes = static_cast<Index>(hn::Lanes(tag));
@@ -239,6 +241,14 @@ RowFunction chooseValidMoments(RowKind a, std::optional<RowKind> b, std::optiona
     });
 }
 
+RowFunction chooseValidBeside(RowKind a, RowKind other)
+{
+    return withReader(other, [=]<class Other>(std::type_identity<Other>) -> RowFunction {
+        return a == RowKind::Floats ? validMoments<Floats, Absent, Other, true>
+                                    : validMoments<Doubles, Absent, Other, true>;
+    });
+}
+
 } // namespace halocline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -249,6 +259,7 @@ HWY_EXPORT(chooseFold);
 HWY_EXPORT(chooseValidSum);
 HWY_EXPORT(chooseMoments);
 HWY_EXPORT(chooseValidMoments);
+HWY_EXPORT(chooseValidBeside);
 
 RowFunction foldFunction(Reduction reduction, bool keepRow, RowKind a, std::optional<RowKind> b)
 {
@@ -268,6 +279,11 @@ RowFunction momentsFunction(std::span<const RowKind> kinds)
 RowFunction validMomentsFunction(RowKind a, std::optional<RowKind> b, std::optional<RowKind> keep)
 {
     return HWY_DYNAMIC_DISPATCH(chooseValidMoments)(a, b, keep);
+}
+
+RowFunction validBesideFunction(RowKind a, RowKind other)
+{
+    return HWY_DYNAMIC_DISPATCH(chooseValidBeside)(a, other);
 }
 
 } // namespace halocline

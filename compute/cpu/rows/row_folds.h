@@ -22,5 +22,7 @@ enum ValidTotal { ValidCount, ValidA, ValidB, ValidProduct, validTotals };
 /// For the rows a and b, each less the uniform d or s if that is given. It adds to the totals above where their product
 /// is no gap and c keeps the point. Without b, the product is the square of a, which may not be Uniform.
 RowFunction validMomentsFunction(RowKind a, std::optional<RowKind> b, std::optional<RowKind> keep);
+/// The same without b, where c keeps every point at which it is no gap.
+RowFunction validBesideFunction(RowKind a, RowKind other);
 
 } // namespace halocline
