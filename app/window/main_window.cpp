@@ -295,7 +295,7 @@ Request MainWindow::request() const
 
 bool MainWindow::isSettled() const
 {
-    return m_workspace.isSettled() && !m_timeBar->isPlaying();
+    return m_workspace.isSettled() && !m_timeBar->isPlaying() && tab().view()->isComplete();
 }
 
 void MainWindow::start(Workspace::Action action)

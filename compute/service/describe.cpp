@@ -151,6 +151,11 @@ std::string leadingField(const Dataset& dataset)
     return std::ranges::max_element(dataset.variables, {}, merit)->name;
 }
 
+std::string leadingQuantity(const Dataset& dataset, const std::vector<Definition>& readyMade)
+{
+    return std::ranges::count(readyMade, "temperature", &Definition::name) > 0 ? "temperature" : leadingField(dataset);
+}
+
 DatasetOffer offerFor(const Dataset& dataset, const std::vector<Definition>& readyMade)
 {
     using enum Option::Needs;

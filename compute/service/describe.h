@@ -48,6 +48,9 @@ bool followsTerrain(const Dataset& dataset);
 /// The field to start on: a temperature or a velocity if there is one, and else the one that spans the most axes.
 std::string leadingField(const Dataset& dataset);
 
+/// The same, unless a ready-made quantity is the true temperature, as where WRF's T is a perturbation.
+std::string leadingQuantity(const Dataset& dataset, const std::vector<Definition>& readyMade);
+
 /// What the controls of options can offer for a dataset.
 struct DatasetOffer {
     std::map<Option::Offers, Names> choices;

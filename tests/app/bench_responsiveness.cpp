@@ -163,7 +163,9 @@ private slots:
         const std::string file = NetcdfSample{{{"lat", 720}, {"lon", 1440}},
                                               {{"lat", {"lat"}, latitudes, {{"units", "degrees_north"}}},
                                                {"lon", {"lon"}, longitudes, {{"units", "degrees_east"}}},
-                                               {"T", {"lat", "lon"}, values}}}
+                                               {"T", {"lat", "lon"}, values},
+                                               {"u", {"lat", "lon"}, values},
+                                               {"v", {"lat", "lon"}, values}}}
                                      .write(m_scratch / "globe.nc");
         WindowDriver driver(findGpus);
         QTest::qWait(300);
@@ -173,6 +175,8 @@ private slots:
         step("Map: another colour map", [&] { driver.choose("colours", "thermal"); });
         step("Map: another projection", [&] { driver.choose("projection", "north-polar"); });
         step("Map: contours", [&] { driver.choose("contours", "T"); });
+        step("Map: arrows", [&] { driver.choose("arrows", "u,v"); });
+        step("Map: resize", [&] { driver.window.resize(driver.window.size() - QSize(60, 40)); });
         measureExports(meter, driver, "Map");
     }
 };

@@ -134,6 +134,33 @@ private slots:
         VERIFY_CONTAINS(driver.label("warnings"), "both positive on a log scale");
     }
 
+    /// Its cells are laid out on another thread, anew for each projection and size.
+    void aLargeMapArrivesWhereItBelongs()
+    {
+        Values longitudes = ramp(600);
+        Values latitudes = ramp(300);
+        Values signs;
+        std::ranges::for_each(longitudes, [](double& degrees) { degrees *= 0.6; });
+        for (double& latitude : latitudes) {
+            latitude = (latitude - 149.5) * 0.6;
+            signs.insert(signs.end(), longitudes.size(), std::copysign(1.0, latitude));
+        }
+        WindowDriver driver;
+        driver.open({NetcdfSample{{{"lat", 300}, {"lon", 600}},
+                                  {{"lat", {"lat"}, latitudes, {{"units", "degrees_north"}}},
+                                   {"lon", {"lon"}, longitudes, {{"units", "degrees_east"}}},
+                                   {"T", {"lat", "lon"}, signs}}}
+                         .write(m_scratch / "globe.nc")});
+        driver.choose("colours", "blue-red");
+        driver.choose("projection", "lonlat");
+        QVERIFY(isRed(driver.colourAt(0, 220, 10)) && isBlue(driver.colourAt(0, 220, -40)));
+        driver.window.resize(driver.window.size() - QSize(150, 100));
+        driver.wait();
+        QVERIFY(isRed(driver.colourAt(0, 220, 4)) && isBlue(driver.colourAt(0, 220, -4)));
+        driver.choose("projection", "south-polar");
+        QVERIFY(isBlue(driver.colourAt(0, 400, 300)));
+    }
+
     void outliersDoNotTakeTheColours()
     {
         Values values = ramp(1001);

@@ -143,6 +143,7 @@ private slots:
         REQUIRE_SAMPLE(ocean, "ocean/");
         WindowDriver driver(noGpus);
         driver.open({ocean + "wrf_moving_nest.nc"}, Analysis::Profile);
+        QCOMPARE(driver.window.request().quantities, Names{"temperature"});
         driver.pick("theta");
         driver.slide("time", 0, driver.find<QSlider>("timeSlider").maximum());
         setLevels(driver, "levels", {"100", "5000", "100"});

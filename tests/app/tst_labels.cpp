@@ -2,6 +2,7 @@
 #include "tests/app/program.h"
 #include "tests/support/sample_writers.h"
 #include "widgets/figure/tex.h"
+#include "widgets/plot/scales.h"
 
 using namespace halocline;
 using namespace halocline::test;
@@ -52,6 +53,13 @@ private slots:
         for (const char* text : {">Speed</text>", ">p$_q$ (K)</text>", "stroke=\"#123456\""})
             VERIFY_CONTAINS(svg, text);
         VERIFY_CONTAINS(profile("-v a --curve-colours a=red -o f.svg").errors, "red, which is no colour");
+    }
+
+    void placesHaveATrueMinusAndAnglesTheirSide()
+    {
+        QCOMPARE(withTypesetPlaces("T, z = -8 m"), "T, z = −8 m");
+        QCOMPARE(withTypesetPlaces("lon = -142 °E, lat = -0.5 °N"), "lon = 142°W, lat = 0.5°S");
+        QCOMPARE(withTypesetPlaces("run-2, a-1, time = 2020-02-28"), "run-2, a-1, time = 2020-02-28");
     }
 
     void aTableHasUnitsAndDatesOnRequest()

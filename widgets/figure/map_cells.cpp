@@ -34,15 +34,26 @@ MapPoint coordinatesOnGrid(const HeatMap& map, Index cell)
     return {(map.xEdges[column] + map.xEdges[column + 1]) / 2, (map.yEdges[row] + map.yEdges[row + 1]) / 2};
 }
 
-std::vector<MapPoint> drawnCentres(const HeatMap& map)
+CellPlaces::CellPlaces(const HeatMap& map)
+    : m_map(map)
+    , m_chartCells(map.chart ? map.values.size() : 0, -1)
 {
-    std::vector<MapPoint> centres(map.values.size());
-    for (std::size_t cell = 0; cell < map.places.size(); ++cell)
+    for (std::int32_t cell = 0; cell < std::ssize(map.places) && map.chart; ++cell)
         if (map.places[cell] >= 0)
-            centres[map.places[cell]] = map.chart->mosaic.centres[cell];
-    for (Index cell = 0; cell < std::ssize(centres) && !map.chart; ++cell)
-        centres[cell] = coordinatesOnGrid(map, cell);
-    return centres;
+            m_chartCells[map.places[cell]] = cell;
+}
+
+MapPoint CellPlaces::centre(Index cell) const
+{
+    if (!m_map.chart)
+        return coordinatesOnGrid(m_map, cell);
+    return m_chartCells[cell] < 0 ? MapPoint() : m_map.chart->mosaic.centres[m_chartCells[cell]];
+}
+
+MapPoint CellPlaces::angles(Index cell) const
+{
+    const std::int32_t own = m_chartCells[cell];
+    return own < 0 ? MapPoint() : MapPoint{m_map.chart->longitudes[own], m_map.chart->latitudes[own]};
 }
 
 MapPoint drawnCentre(const HeatMap& map, Index cell)

@@ -13,9 +13,22 @@ Index cellDrawnAt(const HeatMap& map, MapPoint point);
 Index cellOnGridAt(const HeatMap& map, MapPoint coordinates);
 MapPoint coordinatesOnGrid(const HeatMap& map, Index cell);
 
-/// Where the middle of each cell is drawn; nowhere if it is not.
-std::vector<MapPoint> drawnCentres(const HeatMap& map);
+/// Where the middle of a cell is drawn; nowhere if it is not.
 MapPoint drawnCentre(const HeatMap& map, Index cell);
+
+/// The same for many cells, without a search for each.
+class CellPlaces {
+public:
+    explicit CellPlaces(const HeatMap& map);
+
+    [[nodiscard]] MapPoint centre(Index cell) const;
+    /// The longitude and the latitude. The map must have a chart of the globe.
+    [[nodiscard]] MapPoint angles(Index cell) const;
+
+private:
+    const HeatMap& m_map;
+    std::vector<std::int32_t> m_chartCells;
+};
 
 /// None unless the map has a chart of the globe.
 std::optional<MapPoint> anglesOfCell(const HeatMap& map, Index cell);

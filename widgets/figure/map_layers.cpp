@@ -8,6 +8,7 @@
 #include <Eigen/Dense>
 
 #include <algorithm>
+#include <numeric>
 
 namespace halocline {
 namespace {
@@ -19,38 +20,34 @@ class PaperAxes {
 public:
     PaperAxes(const HeatMap& map, bool isCompass)
         : m_map(map)
-        , m_centres(drawnCentres(map))
+        , m_places(map)
+        , m_isCompass(isCompass && map.chart && !map.chart->longitudes.empty())
     {
-        if (!isCompass || !map.chart || map.chart->longitudes.empty())
-            return;
-        m_angles.resize(map.values.size());
-        for (std::size_t cell = 0; cell < map.places.size(); ++cell)
-            if (map.places[cell] >= 0)
-                m_angles[map.places[cell]] = {map.chart->longitudes[cell], map.chart->latitudes[cell]};
     }
 
-    [[nodiscard]] MapPoint centre(Index cell) const { return m_centres[cell]; }
+    [[nodiscard]] MapPoint centre(Index cell) const { return m_places.centre(cell); }
 
     /// As columns.
     [[nodiscard]] Eigen::Matrix2d at(Index cell) const
     {
         if (!m_map.chart || m_map.chart->kind == Chart::Kind::Plane || m_map.yEdges.size() == 2)
             return Eigen::Matrix2d::Identity();
-        Eigen::Matrix2d steps = stepsOf(m_centres, cell, HUGE_VAL);
+        Eigen::Matrix2d steps = stepsOf(&CellPlaces::centre, cell, HUGE_VAL);
         steps.row(1) *= m_map.chart->stretch;
-        if (!m_angles.empty())
-            steps *= stepsOf(m_angles, cell, 360).inverse();
+        if (m_isCompass)
+            steps *= stepsOf(&CellPlaces::angles, cell, 360).inverse();
         return steps.colwise().normalized();
     }
 
 private:
     /// To a neighbour along each axis. Across the edge of the map it is far away, so the nearer one counts.
-    [[nodiscard]] Eigen::Matrix2d stepsOf(const std::vector<MapPoint>& points, Index cell, double period) const
+    [[nodiscard]] Eigen::Matrix2d stepsOf(MapPoint (CellPlaces::*pointOf)(Index) const, Index cell, double period) const
     {
         const auto [row, column] = std::div(cell, m_map.columns());
         const auto step = [&](Index stride, bool hasLow, bool hasHigh) {
             const auto between = [&](Index from, Index to) {
-                return Direction(std::remainder(points[to].x - points[from].x, period), points[to].y - points[from].y);
+                const auto [start, end] = std::pair((m_places.*pointOf)(from), (m_places.*pointOf)(to));
+                return Direction(std::remainder(end.x - start.x, period), end.y - start.y);
             };
             const Direction before = hasLow ? between(cell - stride, cell) : between(cell, cell + stride);
             const Direction after = hasHigh ? between(cell, cell + stride) : before;
@@ -63,7 +60,8 @@ private:
     }
 
     const HeatMap& m_map;
-    std::vector<MapPoint> m_centres, m_angles;
+    CellPlaces m_places;
+    bool m_isCompass;
 };
 
 /// The cell nearest each point of an even mesh over the map.
@@ -74,7 +72,11 @@ Shape evenlySpreadCells(const HeatMap& map, const PaperAxes& paper, double stret
     const double across = std::clamp(std::round(22 / std::sqrt(aspect)), 2.0, 60.0);
     const double up = std::clamp(std::round(across * aspect), 2.0, 60.0);
     std::vector<std::pair<double, Index>> nearest(static_cast<std::size_t>(across * up), {HUGE_VAL, -1});
-    for (Index cell = 0; cell < std::ssize(map.values); ++cell) {
+    // Of a large map, enough cells that one lies within a pixel or two of each point.
+    Index step = ceilDiv(std::ssize(map.values), 200000);
+    while (std::gcd(step, map.columns()) > 1)
+        ++step;
+    for (Index cell = 0; cell < std::ssize(map.values); cell += step) {
         const double x = across * (paper.centre(cell).x - bounds.left) / (bounds.right - bounds.left);
         const double y = up * (paper.centre(cell).y - bounds.bottom) / (bounds.top - bounds.bottom);
         if (!(x >= 0 && x < across && y >= 0 && y < up))

@@ -169,12 +169,17 @@ HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::
                 .yEdges = edgesOf(withoutJump(variable.dims[y]), rows),
                 .scale = {typeset(variable.name), variable.units}};
     const Box box = boxThrough(variable, index, {x, y});
-    const Values plane = variable.source->readDoubles(box);
+    Values plane = variable.source->readDoubles(box);
     const Shape strides = denseStrides(shapeOf(box));
-    map.values.reserve(plane.size());
-    for (const Index row : rows)
+    if (y <= x && std::ssize(plane) == std::ssize(rows) * std::ssize(columns) && std::ranges::is_sorted(columns)
+        && std::ranges::is_sorted(rows)) {
+        map.values = std::move(plane);
+        return map;
+    }
+    map.values.resize(rows.size() * columns.size());
+    for (auto next = map.values.begin(); const Index row : rows)
         for (const Index i : columns)
-            map.values.push_back(plane[row * strides[y] + i * strides[x]]);
+            *next++ = plane[row * strides[y] + i * strides[x]];
     return map;
 }
 

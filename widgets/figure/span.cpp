@@ -9,14 +9,6 @@ Index cellAt(const std::vector<double>& edges, double coordinate)
     return std::upper_bound(edges.begin() + 1, edges.end() - 1, coordinate) - edges.begin() - 1;
 }
 
-void Span::include(double value, bool log)
-{
-    if (std::isfinite(value) && (!log || value > 0)) {
-        low = std::min(low, value);
-        high = std::max(high, value);
-    }
-}
-
 Span Span::padded(const FigureAxis& axis) const
 {
     if (axis.limits)

@@ -14,7 +14,14 @@ struct Span {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
 
-    void include(double value, bool log);
+    void include(double value, bool log)
+    {
+        if (std::isfinite(value) && (!log || value > 0)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+
     /// Never empty, and with a margin unless the axis is tight. The axis's own limits come first.
     [[nodiscard]] Span padded(const FigureAxis& axis) const;
 };

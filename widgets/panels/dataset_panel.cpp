@@ -181,7 +181,7 @@ void DatasetPanel::setDataset(const Dataset& dataset, const std::vector<Definiti
     for (const std::string& function : Quantities::functionNames())
         completions.push_back(function + "(");
     m_formula->setNames(completions);
-    const std::string leading = leadingField(dataset);
+    const std::string leading = leadingQuantity(dataset, offered);
     restore({.chosen = {leading}, .shown = leading});
 }
 

@@ -12,33 +12,6 @@
 namespace halocline {
 namespace {
 
-/// A pixel belongs to the polygon that holds its centre, so neighbours leave no seam. Qt's painter takes many times as
-/// long for each, and most are a pixel or two.
-void fillPolygon(std::span<const QPointF> corners, QRgb colour, QImage& image)
-{
-    const auto firstPixel = [](double edge, int size) {
-        const double inside = std::clamp(edge, 0.0, 1.0 * size);
-        return static_cast<int>(inside) + (inside > static_cast<int>(inside) ? 1 : 0);
-    };
-    const auto [top, bottom] = std::ranges::minmax(corners | std::views::transform(&QPointF::y));
-    for (int row = firstPixel(top, image.height()); row < firstPixel(bottom, image.height()); ++row) {
-        double left = HUGE_VAL;
-        double right = -HUGE_VAL;
-        for (QPointF before = corners.back(); const QPointF after : corners) {
-            const auto [a, b] = before.y() < after.y() ? std::pair(before, after) : std::pair(after, before);
-            before = after;
-            if (a.y() > row || b.y() <= row)
-                continue;
-            const double crossing = a.x() + (b.x() - a.x()) * (row - a.y()) / (b.y() - a.y());
-            left = std::min(left, crossing);
-            right = std::max(right, crossing);
-        }
-        auto* const line = reinterpret_cast<QRgb*>(image.scanLine(row));
-        if (left < right)
-            std::fill(line + firstPixel(left, image.width()), line + firstPixel(right, image.width()), colour);
-    }
-}
-
 class Geography final : public QwtPlotItem {
 public:
     explicit Geography(const HeatMap& map)
@@ -106,27 +79,6 @@ std::optional<double> crossingOf(const MapLine& line, double MapPoint::* across,
 }
 
 } // namespace
-
-void paintMosaic(const HeatMap& map, const std::function<std::uint32_t(Index)>& colourOf, const QwtScaleMap& x,
-                 const QwtScaleMap& y, QImage& image)
-{
-    const Mosaic& cells = map.chart->mosaic;
-    const QPointF origin(x.transform(0), y.transform(0));
-    const QPointF unit = QPointF(x.transform(1), y.transform(1)) - origin;
-    const auto rowOf = [&](QPointF corner) { return static_cast<int>(std::clamp(corner.y(), -1.0, 1e6) + 1); };
-    std::vector<QPointF> corners(cells.corners);
-    auto next = cells.outlines.begin();
-    for (const std::int32_t cell : cells.owners) {
-        for (QPointF& corner : corners) {
-            const MapPoint point = cells.points[*next++];
-            corner = origin + QPointF(point.x * unit.x(), point.y * unit.y());
-        }
-        const bool isBetweenRows
-            = std::ranges::all_of(corners, [&](QPointF corner) { return rowOf(corner) == rowOf(corners[0]); });
-        if (!isBetweenRows && map.places[cell] >= 0)
-            fillPolygon(corners, colourOf(map.places[cell]), image);
-    }
-}
 
 void attachGeography(QwtPlot& plot, const HeatMap& map)
 {

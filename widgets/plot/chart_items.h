@@ -4,15 +4,10 @@
 
 #include <QPolygonF>
 
-class QImage;
 class QwtPlot;
 class QwtScaleMap;
 
 namespace halocline {
-
-/// Fills the polygons of a map's chart, each in the colour of its cell in the map's values.
-void paintMosaic(const HeatMap& map, const std::function<std::uint32_t(Index)>& colourOf, const QwtScaleMap& x,
-                 const QwtScaleMap& y, QImage& image);
 
 /// Coasts and the graticule.
 void attachGeography(QwtPlot& plot, const HeatMap& map);

@@ -146,8 +146,9 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
     const bool isThin = curve.style == Curve::Style::Faint || isJagged(curve, run);
     const bool isPoints = curve.stroke == Curve::Stroke::Usual ? curve.style == Curve::Style::Points
                                                                : curve.stroke == Curve::Stroke::Points;
-    auto* line = new ThinnedCurve(
-        curve.name.empty() ? plainText(curve.label, plot.font()) : typedText(curve.name, plot.font()), curve.vertical);
+    auto* line = new ThinnedCurve(curve.name.empty() ? plainText(withTypesetPlaces(curve.label), plot.font())
+                                                     : typedText(curve.name, plot.font()),
+                                  curve.vertical);
     line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));
     line->setPen(QPen(colour, isThin ? 1 : 1.8, dashesOf(curve), Qt::RoundCap, Qt::RoundJoin));
     if (curve.style == Curve::Style::Bars)
@@ -202,6 +203,21 @@ public:
     [[nodiscard]] int heightForWidth(const QwtLegendData& entry, int) const override
     {
         return qCeil(entry.title().textSize(font()).height()) + 2;
+    }
+
+    /// One that is larger than its panel shrinks toward its corner.
+    void draw(QPainter* painter, const QwtScaleMap& x, const QwtScaleMap& y, const QRectF& canvas) const override
+    {
+        const QRectF box = geometry(canvas);
+        const QSizeF room = canvas.size() - 2 * QSizeF(offsetInCanvas(Qt::Horizontal), offsetInCanvas(Qt::Vertical));
+        const double scale = std::min(room.width() / box.width(), room.height() / box.height());
+        if (scale > 0 && scale < 1) {
+            const QPointF corner(alignmentInCanvas().testFlag(Qt::AlignLeft) ? box.left() : box.right(),
+                                 alignmentInCanvas().testFlag(Qt::AlignTop) ? box.top() : box.bottom());
+            painter->translate(corner * (1 - scale));
+            painter->scale(scale, scale);
+        }
+        QwtPlotLegendItem::draw(painter, x, y, canvas);
     }
 
 protected:

@@ -137,7 +137,8 @@ void paintTitle(const Figure& figure, double width, QPainter& painter)
     QFont font("DejaVu Sans");
     font.setPixelSize(14);
     const QRectF box(margin, margin - 3, width - 2 * margin, titleHeight - margin + 3);
-    const QString fitted = QFontMetricsF(font).elidedText(qt(figure.title), Qt::ElideRight, box.width());
+    const QString fitted
+        = QFontMetricsF(font).elidedText(qt(withTypesetPlaces(figure.title)), Qt::ElideRight, box.width());
     QwtText title = figure.titleIsTyped ? typedText(figure.title, font) : plainText(fitted.toStdString(), font);
     title.setRenderFlags(Qt::AlignCenter);
     title.draw(&painter, box);
@@ -151,10 +152,12 @@ Plots plotsOf(const Figure& figure, std::vector<Slot>& places, const Patience& p
     const bool labelsOnce = sharesHeights(figure);
     Plots plots;
     for (Slot& place : places) {
-        FigurePanel panel = figure.panels[plots.size()];
+        FigurePanel panel;
+        patience.aside([&] { panel = figure.panels[plots.size()]; });
         panel.cursor.reset();
         const bool withColourBar = needsColourBar(figure, plots.size());
         place.plot = plots.emplace_back(std::make_unique<PanelPlot>(std::move(panel), withColourBar)).get();
+        place.plot->startExport(patience);
         if (labelsOnce && place.column > 0)
             place.plot->hideVerticalLabels();
         patience.betweenPanels();
@@ -201,6 +204,7 @@ void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device, const
     const Plots plots = plotsOf(figure, places, patience);
     const QRectF area = QRectF({}, size).adjusted(margin, std::max(heightOfTitle(figure), margin), -margin, -margin);
     render(plots, arrange(places, area), scale, painter, patience);
+    patience.betweenPanels();
 }
 
 void writeBytes(const QBuffer& bytes, OutputFile& file)

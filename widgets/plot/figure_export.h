@@ -2,16 +2,11 @@
 
 #include "compute/core/files.h"
 #include "widgets/figure/figure.h"
+#include "widgets/plot/patience.h"
+
 #include <QImage>
 
 namespace halocline {
-
-/// Lets a window go on answering while a figure is exported.
-struct Patience {
-    std::function<void()> betweenPanels = [] { };
-    /// For work that needs no widget.
-    std::function<void(const std::function<void()>&)> aside = [](const std::function<void()>& work) { work(); };
-};
 
 /// Writes PNG, SVG or PDF, by the target's extension; the last two keep text as text. A PNG carries `recipe`.
 /// Needs a QApplication. Throws Error.

@@ -71,8 +71,9 @@ void FigureView::setCompanion(QWidget* widget, Companion place)
 
 void FigureView::showTitle(const Figure& figure)
 {
-    const QwtText title = figure.titleIsTyped ? typedText(figure.title, font()) : plainText(figure.title, font());
-    m_title->setTextFormat(title.text() == qt(figure.title) ? Qt::PlainText : Qt::RichText);
+    const QwtText title
+        = figure.titleIsTyped ? typedText(figure.title, font()) : plainText(withTypesetPlaces(figure.title), font());
+    m_title->setTextFormat(!figure.titleIsTyped || title.text() == qt(figure.title) ? Qt::PlainText : Qt::RichText);
     m_title->setText(figure.panels.empty() ? m_hint : title.text());
     m_title->setHidden(m_title->text().isEmpty());
     m_sheet->setHidden(figure.panels.empty());
@@ -161,6 +162,11 @@ bool FigureView::eventFilter(QObject* watched, QEvent* event)
     if (event->type() == QEvent::Resize)
         layOut();
     return QWidget::eventFilter(watched, event);
+}
+
+bool FigureView::isComplete() const
+{
+    return std::ranges::none_of(m_plots, &PanelPlot::awaitsRaster);
 }
 
 void FigureView::resetZoom()

@@ -25,6 +25,8 @@ public:
     void setCompanion(QWidget* widget, Companion place);
     [[nodiscard]] bool showsCompanionAlone() const { return m_place == Companion::Alone; }
     [[nodiscard]] bool showsCompanion() const { return m_place != Companion::Hidden; }
+    /// Not while the cells of a large map are still being laid out.
+    [[nodiscard]] bool isComplete() const;
     void resetZoom();
     /// From the next figure on.
     void hideColourBars() { m_hasColourBars = false; }

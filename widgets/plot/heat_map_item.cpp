@@ -1,9 +1,11 @@
 #include "widgets/plot/heat_map_item.h"
 
+#include "compute/core/parallel.h"
 #include "widgets/figure/colour_scale.h"
 #include "widgets/figure/map_cells.h"
 #include "widgets/plot/chart_items.h"
 #include "widgets/plot/layer_items.h"
+#include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/scales.h"
 
@@ -44,9 +46,10 @@ private:
 
 class Cells final : public QwtPlotRasterItem {
 public:
-    Cells(const FigurePanel& panel, const std::vector<double>& values, ColourScale scale, QRgb ofGaps)
-        : m_panel(panel)
-        , m_map(*panel.map)
+    Cells(PanelPlot& plot, const std::vector<double>& values, ColourScale scale, QRgb ofGaps)
+        : m_plot(plot)
+        , m_panel(plot.panel())
+        , m_map(*m_panel.map)
         , m_values(values)
         , m_colours(std::move(scale), ofGaps)
     {
@@ -59,17 +62,21 @@ public:
         return axis == Qt::XAxis ? QwtInterval(bounds.left, bounds.right) : QwtInterval(bounds.bottom, bounds.top);
     }
 
+    /// An export compresses the image as it is drawn.
+    void draw(QPainter* painter, const QwtScaleMap& x, const QwtScaleMap& y, const QRectF& canvas) const override
+    {
+        m_plot.drawAside([&] { QwtPlotRasterItem::draw(painter, x, y, canvas); });
+    }
+
 protected:
     [[nodiscard]] QImage renderImage(const QwtScaleMap& x, const QwtScaleMap& y, const QRectF&,
                                      const QSize& size) const override
     {
         QImage image(size, QImage::Format_ARGB32);
-        if (!m_map.chart) {
+        if (m_map.chart)
+            paintChart({m_map.chart, x, y, size}, image);
+        else
             paintRows(x, y, image);
-            return image;
-        }
-        image.fill(Qt::transparent);
-        paintMosaic(m_map, [this](Index cell) { return colourOnChart(cell); }, x, y, image);
         return image;
     }
 
@@ -88,6 +95,32 @@ private:
         }
     }
 
+    void paintChart(const MosaicRaster::View& view, QImage& image) const
+    {
+        const RasterKeeper::Raster raster = image.isNull() ? nullptr : m_plot.rasterFor(view);
+        if (!raster)
+            return image.fill(Qt::transparent);
+        auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
+        inParallel({}, image.height(), 32, [&](Index first, Index end) {
+            std::vector<std::int32_t> cells(view.size.width());
+            for (Index row = first; row < end; ++row) {
+                raster->cellsInRow(view, static_cast<int>(row), cells);
+                paintRow(cells, pixels + row * view.size.width());
+            }
+        });
+    }
+
+    void paintRow(std::span<const std::int32_t> cells, QRgb* pixels) const
+    {
+        std::int32_t last = -1;
+        QRgb colour = 0;
+        for (const std::int32_t cell : cells) {
+            if (std::exchange(last, cell) != cell)
+                colour = cell < 0 || m_map.places[cell] < 0 ? 0 : colourOnChart(m_map.places[cell]);
+            *pixels++ = colour;
+        }
+    }
+
     [[nodiscard]] QRgb colourOnChart(Index cell) const
     {
         const QRgb own = m_colours.rgb({}, m_values[cell]);
@@ -95,6 +128,7 @@ private:
         return isSelected ? own : own & 0x50ffffffU;
     }
 
+    PanelPlot& m_plot;
     const FigurePanel& m_panel;
     const HeatMap& m_map;
     const std::vector<double>& m_values;
@@ -126,16 +160,16 @@ void attachColourBar(QwtPlot& plot, const HeatMap& map, const ColourScale& scale
 
 } // namespace
 
-void attachHeatMap(QwtPlot& plot, const FigurePanel& panel, bool withColourBar)
+void attachHeatMap(PanelPlot& plot, bool withColourBar)
 {
-    const HeatMap& map = *panel.map;
+    const HeatMap& map = *plot.panel().map;
     const ColourScale scale = colourScaleOf(map);
     // Where white means zero, a gap needs another blank.
     const QRgb ofGaps
         = map.gapsAreLand || map.chart || (scale.diverges && map.underlay.empty()) ? 0xff000000U | landColour : 0;
     if (!map.underlay.empty())
-        (new Cells(panel, map.underlay, greyScaleOf(map), ofGaps))->attach(&plot);
-    (new Cells(panel, map.values, scale, map.underlay.empty() ? ofGaps : 0))->attach(&plot);
+        (new Cells(plot, map.underlay, greyScaleOf(map), ofGaps))->attach(&plot);
+    (new Cells(plot, map.values, scale, map.underlay.empty() ? ofGaps : 0))->attach(&plot);
     attachGeography(plot, map);
     attachContours(plot, map);
     attachStipple(plot, map);

@@ -27,7 +27,7 @@ class ThinnedCells final : public QwtRasterData {
 public:
     explicit ThinnedCells(const HeatMap& map)
         : m_map(map)
-        , m_centres(drawnCentres(map))
+        , m_places(map)
         , m_step(ceilDiv(map.columns(), 240), ceilDiv(std::ssize(map.yEdges) - 1, 240))
     {
     }
@@ -49,8 +49,8 @@ public:
                                                   : MapPoint{std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share)};
         };
         const auto onRow = [&](double row) {
-            return between(m_centres[cellAt(std::floor(point.x()), row)], m_centres[cellAt(std::ceil(point.x()), row)],
-                           point.x() - std::floor(point.x()));
+            return between(m_places.centre(cellAt(std::floor(point.x()), row)),
+                           m_places.centre(cellAt(std::ceil(point.x()), row)), point.x() - std::floor(point.x()));
         };
         return between(onRow(std::floor(point.y())), onRow(std::ceil(point.y())), point.y() - std::floor(point.y()));
     }
@@ -63,7 +63,7 @@ private:
     }
 
     const HeatMap& m_map;
-    std::vector<MapPoint> m_centres;
+    CellPlaces m_places;
     std::pair<Index, Index> m_step;
 };
 
@@ -198,8 +198,10 @@ public:
             = std::abs((x.transform(right) - x.transform(left)) * (y.transform(top) - y.transform(bottom)));
         const bool areSmall = area < leastPixels * leastPixels * static_cast<double>(m_map.values.size());
         std::set<std::pair<int, int>> taken;
-        for (std::size_t cell = 0; const MapPoint centre : drawnCentres(m_map)) {
-            if (std::isnan(m_map.stipple[cell++] + centre.x))
+        const CellPlaces places(m_map);
+        for (Index cell = 0; cell < std::ssize(m_map.stipple); ++cell) {
+            const MapPoint centre = std::isnan(m_map.stipple[cell]) ? MapPoint() : places.centre(cell);
+            if (std::isnan(centre.x))
                 continue;
             const QPointF own(x.transform(centre.x), y.transform(centre.y));
             const QPoint node = (own / leastPixels).toPoint();

@@ -14,6 +14,7 @@
 #include <qwt_plot_curve.h>
 #include <qwt_plot_grid.h>
 #include <qwt_plot_marker.h>
+#include <qwt_plot_rasteritem.h>
 #include <qwt_scale_draw.h>
 #include <qwt_scale_map.h>
 #include <qwt_symbol.h>
@@ -116,7 +117,7 @@ void PanelPlot::setPanel(FigurePanel panel, bool withColourBar, bool dark)
     resetAxes();
     setAxisVisible(QwtAxis::YRight, m_panel.map && withColourBar);
     if (m_panel.map)
-        attachHeatMap(*this, m_panel, withColourBar);
+        attachHeatMap(*this, withColourBar);
     attachCurves(*this, m_panel, m_x, m_y);
     attachFurniture();
     fitScales(canvas()->size());
@@ -149,6 +150,34 @@ void PanelPlot::replot()
     QwtPlot::replot();
 }
 
+void PanelPlot::drawAside(const std::function<void()>& draw) const
+{
+    if (m_export)
+        m_export->aside(draw);
+    else
+        draw();
+}
+
+RasterKeeper::Raster PanelPlot::rasterFor(const MosaicRaster::View& view)
+{
+    return m_export ? std::make_shared<const MosaicRaster>(view) : m_rasters.nearest(view);
+}
+
+void PanelPlot::redrawCells()
+{
+    for (QwtPlotItem* item : itemList())
+        if (auto* cells = dynamic_cast<QwtPlotRasterItem*>(item))
+            cells->invalidateCache();
+    replot();
+}
+
+/// An export lays the plot out for its own box. The events that come while it waits would undo that.
+bool PanelPlot::event(QEvent* event)
+{
+    const bool laysOut = event->type() == QEvent::LayoutRequest || event->type() == QEvent::PolishRequest;
+    return (m_export && laysOut) || QwtPlot::event(event);
+}
+
 // The items read from the panel, which goes before the base class does.
 PanelPlot::~PanelPlot()
 {
@@ -160,7 +189,8 @@ void PanelPlot::style(bool dark)
     setPalette(figurePalette(dark));
     setCanvasBackground(palette().window());
     const bool isTyped = !m_panel.typedTitle.empty();
-    const std::string title = trimmed(m_panel.letter + " " + (isTyped ? m_panel.typedTitle : m_panel.title));
+    const std::string title
+        = trimmed(m_panel.letter + " " + (isTyped ? m_panel.typedTitle : withTypesetPlaces(m_panel.title)));
     setTitle(isTyped ? typedText(title, font()) : plainText(title, font()));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/plot/mosaic_raster.h"
+#include "widgets/plot/patience.h"
 #include "widgets/plot/scales.h"
 
 #include <qwt_plot.h>
@@ -50,6 +52,14 @@ public:
 
     void replot() override;
 
+    /// From now on it is drawn only into a file, with these means of waiting.
+    void startExport(const Patience& patience) { m_export = patience; }
+    /// Runs drawing that needs no widget. In an export, the window answers meanwhile.
+    void drawAside(const std::function<void()>& draw) const;
+    /// On the screen, it may be that of an earlier view, or none. The plot is drawn again when the right one is there.
+    [[nodiscard]] RasterKeeper::Raster rasterFor(const MosaicRaster::View& view);
+    [[nodiscard]] bool awaitsRaster() const { return m_rasters.isWaiting(); }
+
 signals:
     /// A press or a drag of the left button, in the coordinates of the plot, or on a map those of the grid.
     void pointed(QPointF point);
@@ -62,6 +72,7 @@ signals:
     void canvasResized();
 
 protected:
+    bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
@@ -82,8 +93,11 @@ private:
     void resetAxes();
     void attachFurniture();
     void placeGuide();
+    void redrawCells();
 
     FigurePanel m_panel;
+    RasterKeeper m_rasters{[this] { redrawCells(); }};
+    std::optional<Patience> m_export;
     Span m_x;
     Span m_y;
     QwtPlotCurve* m_guide = nullptr;

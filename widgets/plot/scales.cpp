@@ -6,6 +6,7 @@
 #include "widgets/plot/qt_text.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 #include <qwt_interval.h>
 #include <qwt_plot.h>
 #include <qwt_scale_draw.h>
@@ -226,6 +227,18 @@ std::string angleText(double degrees, Metric of)
     const std::string_view sides = of == Metric::Longitude ? "EW" : "NS";
     const bool hasSide = angle != 0 && std::abs(angle) != 180;
     return fmt::format("{:g}°{}", std::abs(angle), sides.substr(angle > 0 ? 0 : 1, hasSide ? 1 : 0));
+}
+
+std::string withTypesetPlaces(const std::string& label)
+{
+    static const QRegularExpression angle("(?<== )(-?\\d+(?:\\.\\d+)?) °([EN])");
+    static const QRegularExpression hyphen("(?<== )-(?=\\d)");
+    QString text = qt(label);
+    for (auto found = angle.match(text); found.hasMatch(); found = angle.match(text)) {
+        const Metric of = found.captured(2) == "E" ? Metric::Longitude : Metric::Latitude;
+        text.replace(found.capturedStart(), found.capturedLength(), qt(angleText(found.captured(1).toDouble(), of)));
+    }
+    return text.replace(hyphen, "−").toStdString();
 }
 
 void setOwnTicks(QwtPlot& plot, QwtAxis::Position position, const QwtInterval& shown,
