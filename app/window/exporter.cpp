@@ -164,9 +164,8 @@ void Exporter::exportTo(const QString& path, const std::string& map)
         else
             writeNumbers(outputs, shown);
         clear.dismiss();
-        const bool lacksPins
-            = !shown.pins.empty() && (path.endsWith(".nc", Qt::CaseInsensitive) || outputs.include(OutputKind::Array));
-        reportWritten(lacksPins ? path + ". Of the tables, only CSV holds the pinned curves." : path);
+        const Names notes = notesOnNumbers(outputs, {.request = shown.request, .pins = shown.pins});
+        reportWritten(notes.empty() ? path : path + ". " + qt(join(notes, " ")));
     });
 }
 

@@ -52,16 +52,27 @@ std::vector<NodeId> partsWithoutPrimes(const Graph& graph, std::vector<NodeId> p
     return parts;
 }
 
+bool dropsLandMask(const std::string& weights, const Variable& field)
+{
+    return !field.landMask.empty() && weights.find(field.landMask) == std::string::npos;
+}
+
 } // namespace
 
 NodeId Quantities::field(const Variable& variable, int component)
 {
     const NodeId raw = m_graph.field(variable, component);
-    if (m_scope.weights != "auto" || m_insideGrid)
+    if (m_insideGrid)
         return raw;
-    if (m_scope.mask.empty() && !variable.auxiliary)
+    const bool isAuto = m_scope.weights == "auto";
+    if (m_scope.mask.empty() && !variable.auxiliary && isAuto)
         m_grid.warnOfLand(variable);
-    if (variable.landMask.empty())
+    else if (m_scope.mask.empty() && !variable.auxiliary && dropsLandMask(m_scope.weights, variable))
+        m_grid.warn(
+            fmt::format("--weights {} turns off the grid's land mask, so land that is stored as a number counts "
+                        "unless its weight is 0. Leave it out with --mask.",
+                        m_scope.weights));
+    if (!isAuto || variable.landMask.empty())
         return raw;
     const Variable* mask = m_dataset.find(variable.landMask);
     const NodeId water = mask ? m_graph.field(*mask) : ofGrid(variable.landMask);

@@ -83,7 +83,7 @@ OPTION((Setting<FontSize>), fontSize, .name = "font-size", .valueName = "POINTS"
        .label = "Exported text", .hint = "10 points; less in a small figure")
 OPTION((Setting<WholeNumber<30, 1200, 150>>), dpi, .name = "dpi", .valueName = "N",
        .help = "The resolution of a PNG (default: 150)", .label = "PNG resolution", .hint = "150 dots per inch")
-OPTION((bool), csvUnits, .name = "csv-units", .help = "Adds units to the headings of a CSV table, as T [degC]",
+OPTION((bool), csvUnits, .name = "csv-units", .help = "Adds units to the headings of a CSV table, as T [K]",
        .label = "CSV headings have units", .analyses = ~only(Field))
 OPTION((bool), csvDates, .name = "csv-dates", .help = "Writes the times of a CSV table as dates, where the file has them",
        .label = "CSV times are dates", .analyses = ~only(Field))

@@ -248,6 +248,9 @@ Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe)
     };
     if (!recipe.pins.empty() && std::ranges::any_of(outputs.paths, isOtherTable))
         notes.emplace_back("Of the tables, only CSV holds the pinned curves.");
+    const Request& request = recipe.request;
+    if (hasArray && (request.quantities.size() > 1 || request.stats.isGiven() || !request.cross.empty()))
+        notes.emplace_back("An array file holds only the first column. CSV and NetCDF hold them all.");
     const auto isEveryMap = [&](const std::string& path) { return namesEachMap(path, recipe.request); };
     if (recipe.figure.contains("threshold") && hasArray && *recipe.request.map != Statistic::Thresholded
         && std::ranges::none_of(outputs.paths, isEveryMap))

@@ -35,7 +35,8 @@ void checkOutputs(const Outputs& outputs, const Recipe& recipe);
 /// Throws UsageError for a field view, whose numbers are thinned.
 void requireNumbers(const Request& request);
 
-/// Says which of the figure's settings the numbers do not follow. With no path, they go to standard output.
+/// Says what the files leave out, and which settings of the figure they ignore. With no path, they go to standard
+/// output.
 Names notesOnNumbers(const Outputs& outputs, const Recipe& recipe);
 
 /// Writes each path in the format of its extension. Either all appear, whole, or none does. CSV takes `everyCurve`, if

@@ -1,4 +1,5 @@
 // A benchmark, not a test: `app_tests responsiveness`, with a display. It prints figures, and judges none.
+#include "app/process.h"
 #include "compute/core/random.h"
 #include "tests/app/window_driver.h"
 #include "tests/support/sample_writers.h"
@@ -95,6 +96,8 @@ class Responsiveness : public WindowSuite {
     }
 
 private slots:
+    void initTestCase() { prepareProcess(); }
+
     /// From the start of a process until a curve is on the screen.
     void firstPlot()
     {

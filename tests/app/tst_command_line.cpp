@@ -64,6 +64,7 @@ private slots:
         VERIFY_CONTAINS(halocline(call + "--legend middle").errors, "top-left");
         VERIFY_CONTAINS(halocline(call + "--at z=8").errors, "warning: --at goes outside z, which runs from 0 to 2");
         VERIFY_CONTAINS(halocline(call + "--at depth=1").errors, "no axis of this result");
+        VERIFY_CONTAINS(halocline("profile cube.npy --stats std -o a.npy").errors, "only the first column");
         VERIFY_CONTAINS(halocline("spectrum cube.npy -v 'data*0' --along x -o a.svg").errors, "A panel is empty");
     }
 

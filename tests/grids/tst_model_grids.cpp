@@ -19,6 +19,26 @@ private slots:
         VERIFY_QUIETLY(runOnFiles(request), {19.411525}, 1e-7);
     }
 
+    void otherWeightsSayThatLandCounts()
+    {
+        REQUIRE_SAMPLE(t, "ocean/nemo_gyre/GYRE_1y_00010101_00011230_grid_T.nc");
+        for (const char* weights : {"none", "area"}) {
+            Request request{.files = {t}, .quantities = {"toce"}, .select = {"z=0"}, .weights = weights};
+            VERIFY_CONTAINS(join(runOnFiles(request).warnings), "turns off the grid's land mask");
+            request.mask = "tmask";
+            VERIFY_QUIETLY(runOnFiles(request), {19.411525}, 1e-7);
+        }
+    }
+
+    void readyMadeFluxesTakeNemosNames()
+    {
+        REQUIRE_SAMPLE(t, "ocean/nemo_gyre/GYRE_1y_00010101_00011230_grid_T.nc");
+        const Names files{t, samplePath("ocean/nemo_gyre/GYRE_1y_00010101_00011230_grid_W.nc")};
+        for (const auto& [name, formula] : {std::pair{"heat_flux", "woce'toce'"}, {"salt_flux", "woce'soce'"}})
+            VERIFY_CLOSE(firstOf(runOnFiles({.files = files, .quantities = {name}})),
+                         firstOf(runOnFiles({.files = files, .quantities = {formula}})), 1e-14);
+    }
+
     void nemosVelocitiesLieOnTheHighFaces()
     {
         const Scratch scratch;

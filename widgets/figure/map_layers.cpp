@@ -73,12 +73,13 @@ Shape evenlySpreadCells(const HeatMap& map, const PaperAxes& paper, double stret
     const double up = std::clamp(std::round(across * aspect), 2.0, 60.0);
     std::vector<std::pair<double, Index>> nearest(static_cast<std::size_t>(across * up), {HUGE_VAL, -1});
     // Of a large map, enough cells that one lies within a pixel or two of each point.
-    Index step = ceilDiv(std::ssize(map.values), 200000);
+    Index step = ceilDiv(std::ssize(map.values), 100000);
     while (std::gcd(step, map.columns()) > 1)
         ++step;
     for (Index cell = 0; cell < std::ssize(map.values); cell += step) {
-        const double x = across * (paper.centre(cell).x - bounds.left) / (bounds.right - bounds.left);
-        const double y = up * (paper.centre(cell).y - bounds.bottom) / (bounds.top - bounds.bottom);
+        const MapPoint centre = paper.centre(cell);
+        const double x = across * (centre.x - bounds.left) / (bounds.right - bounds.left);
+        const double y = up * (centre.y - bounds.bottom) / (bounds.top - bounds.bottom);
         if (!(x >= 0 && x < across && y >= 0 && y < up))
             continue;
         auto& best = nearest[static_cast<std::size_t>(std::floor(y) * across + std::floor(x))];
@@ -102,13 +103,15 @@ double roundLengthNear(double length)
 Arrows arrowsOf(const FigurePanel& panel, const Scenery& scenery, const Plane& plane)
 {
     const HeatMap& map = *panel.map;
-    const Values u = mapOf(scenery.arrows[0], plane.index, plane.x, plane.y).values;
-    const Values v = mapOf(scenery.arrows[1], plane.index, plane.x, plane.y).values;
     const PaperAxes paper(map, scenery.arrowsAreCompass);
+    const Shape cells = evenlySpreadCells(map, paper, panel.stretch);
+    const Values u = someOfMap(scenery.arrows[0], plane.index, plane.x, plane.y, cells);
+    const Values v = someOfMap(scenery.arrows[1], plane.index, plane.x, plane.y, cells);
     Arrows arrows;
     Values lengths;
-    for (const Index cell : evenlySpreadCells(map, paper, panel.stretch)) {
-        const Direction own(u[cell], v[cell]);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        const Index cell = cells[i];
+        const Direction own(u[i], v[i]);
         const Direction drawn = (paper.at(cell) * own).normalized() * own.norm();
         if (!drawn.allFinite() || own.norm() == 0)
             continue;

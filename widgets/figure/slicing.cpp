@@ -157,6 +157,19 @@ std::vector<double> lineOf(const Variable& variable, const Shape& index, std::si
     return variable.source->readDoubles(boxThrough(variable, index, {along}));
 }
 
+Values someOfMap(const Variable& variable, Shape index, std::size_t x, std::size_t y, const Shape& cells)
+{
+    const std::vector<Index> columns = drawingOrder(variable.dims[x]);
+    const std::vector<Index> rows = drawingOrder(variable.dims[y]);
+    Values values;
+    for (const Index cell : cells) {
+        index[y] = rows[cell / std::ssize(columns)];
+        index[x] = columns[cell % std::ssize(columns)];
+        values.push_back(variable.source->readDoubles(boxThrough(variable, index, {}))[0]);
+    }
+    return values;
+}
+
 HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::size_t y)
 {
     for (const Dimension* axis : {&variable.dims[x], &variable.dims[y]})

@@ -49,6 +49,8 @@ bool hasOneScale(const Dimension& a, const Dimension& b);
 std::vector<double> lineOf(const Variable& variable, const Shape& index, std::size_t along);
 /// With the same axis twice, it has one row.
 HeatMap mapOf(const Variable& variable, const Shape& index, std::size_t x, std::size_t y);
+/// Its values at some cells, without reading the others.
+Values someOfMap(const Variable& variable, Shape index, std::size_t x, std::size_t y, const Shape& cells);
 FigureAxis figureAxis(const Dimension& axis);
 
 /// A quantity as a label, with true primes.

@@ -204,7 +204,8 @@ void paint(const Figure& figure, const Sheet& sheet, QPaintDevice& device, const
     const Plots plots = plotsOf(figure, places, patience);
     const QRectF area = QRectF({}, size).adjusted(margin, std::max(heightOfTitle(figure), margin), -margin, -margin);
     render(plots, arrange(places, area), scale, painter, patience);
-    patience.betweenPanels();
+    // A PDF is compressed here.
+    patience.aside([&] { painter.end(); });
 }
 
 void writeBytes(const QBuffer& bytes, OutputFile& file)

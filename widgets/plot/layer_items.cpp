@@ -1,12 +1,12 @@
 #include "widgets/plot/layer_items.h"
 
 #include "widgets/figure/map_cells.h"
+#include "widgets/plot/panel_plot.h"
 #include "widgets/plot/qt_text.h"
 #include "widgets/plot/scales.h"
 
 #include <QPainter>
 #include <QPainterPath>
-#include <qwt_plot.h>
 #include <qwt_raster_data.h>
 #include <qwt_scale_engine.h>
 #include <qwt_scale_map.h>
@@ -20,6 +20,12 @@ namespace {
 QPen lightRim()
 {
     return {QColor(255, 255, 255, 110), 2.2, Qt::SolidLine, Qt::FlatCap};
+}
+
+/// Not for text, since Qwt's text engines serve one thread.
+void drawAside(const QwtPlotItem& item, const std::function<void()>& draw)
+{
+    static_cast<const PanelPlot*>(item.plot())->drawAside(draw);
 }
 
 /// Every so many of the contoured cells, by their column and row.
@@ -103,11 +109,13 @@ public:
         for (auto& [level, segments] : drawn)
             for (QLineF& segment : segments)
                 segment = {QwtScaleMap::transform(x, y, segment.p1()), QwtScaleMap::transform(x, y, segment.p2())};
-        for (const QPen& pen : {lightRim(), QPen(Qt::black, 0.8, Qt::SolidLine, Qt::RoundCap)}) {
-            painter->setPen(pen);
-            for (const auto& [level, segments] : drawn)
-                painter->drawLines(segments);
-        }
+        drawAside(*this, [&] {
+            for (const QPen& pen : {lightRim(), QPen(Qt::black, 0.8, Qt::SolidLine, Qt::RoundCap)}) {
+                painter->setPen(pen);
+                for (const auto& [level, segments] : drawn)
+                    painter->drawLines(segments);
+            }
+        });
         std::vector<QRectF> taken;
         for (const auto& [level, segments] : drawn)
             label(*painter, level, segments, canvas, taken);
@@ -216,7 +224,7 @@ private:
 
 } // namespace
 
-void attachContours(QwtPlot& plot, const HeatMap& map)
+void attachContours(PanelPlot& plot, const HeatMap& map)
 {
     if (!map.contours.empty())
         (new Contours(map))->attach(&plot);

@@ -71,9 +71,8 @@ private:
         if (const Fetch& fetch = m_fetches[callIndex]; fetch.operand >= 0) {
             call.aheadBytes = fetch.elementBytes * 8 / fetch.parts;
             const Index nextRow = m_nextRow[fetch.operand];
-            const Index ahead = m_downColumns ? m_begin + rowsAhead * nextRow
-                                : m_lastBlock ? nextRow
-                                              : m_begin + m_count;
+            const bool leavesRow = m_downColumns || (m_begin == 0 && m_lastBlock);
+            const Index ahead = leavesRow ? m_begin + rowsAhead * nextRow : m_lastBlock ? nextRow : m_begin + m_count;
             call.ahead
                 = m_rows[fetch.operand] + ahead * fetch.elementBytes + fetch.part * call.aheadBytes * (m_count >> 3);
         }
