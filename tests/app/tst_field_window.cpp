@@ -153,11 +153,13 @@ private slots:
                          .write(m_scratch / "globe.nc")});
         driver.choose("colours", "blue-red");
         driver.choose("projection", "lonlat");
+        driver.wait();
         QVERIFY(isRed(driver.colourAt(0, 220, 10)) && isBlue(driver.colourAt(0, 220, -40)));
         driver.window.resize(driver.window.size() - QSize(150, 100));
         driver.wait();
         QVERIFY(isRed(driver.colourAt(0, 220, 4)) && isBlue(driver.colourAt(0, 220, -4)));
         driver.choose("projection", "south-polar");
+        driver.wait();
         QVERIFY(isBlue(driver.colourAt(0, 400, 300)));
     }
 

@@ -59,6 +59,8 @@ private slots:
     {
         QCOMPARE(withTypesetPlaces("T, z = -8 m"), "T, z = −8 m");
         QCOMPARE(withTypesetPlaces("lon = -142 °E, lat = -0.5 °N"), "lon = 142°W, lat = 0.5°S");
+        QCOMPARE(withTypesetPlaces("x = 240000 m, y = -1.5e+06 m, z = 12000 m"),
+                 "x = 240 km, y = −1500 km, z = 12000 m");
         QCOMPARE(withTypesetPlaces("run-2, a-1, time = 2020-02-28"), "run-2, a-1, time = 2020-02-28");
     }
 

@@ -10,6 +10,9 @@ void WindowDriver::wait()
     if (!QTest::qWaitFor([&] { return window.isSettled() && window.session().isResting(); }, 120000))
         throw Error("The window stays busy.");
     QTest::qWait(20);
+    // It is painting that asks for the cells of a large map.
+    if (!window.tab().view()->isComplete())
+        wait();
 }
 
 void WindowDriver::open(const Names& files)

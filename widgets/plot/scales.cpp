@@ -232,12 +232,16 @@ std::string angleText(double degrees, Metric of)
 std::string withTypesetPlaces(const std::string& label)
 {
     static const QRegularExpression angle("(?<== )(-?\\d+(?:\\.\\d+)?) °([EN])");
+    static const QRegularExpression farPlace(R"((?<=\b[xy] = )(-?\d{5,}(?:\.\d+)?|-?[\d.]+e\+0[5-9]) m(?=$|[,;]| ·))");
     static const QRegularExpression hyphen("(?<== )-(?=\\d)");
     QString text = qt(label);
     for (auto found = angle.match(text); found.hasMatch(); found = angle.match(text)) {
         const Metric of = found.captured(2) == "E" ? Metric::Longitude : Metric::Latitude;
         text.replace(found.capturedStart(), found.capturedLength(), qt(angleText(found.captured(1).toDouble(), of)));
     }
+    for (auto found = farPlace.match(text); found.hasMatch(); found = farPlace.match(text))
+        text.replace(found.capturedStart(), found.capturedLength(),
+                     qt(numberText(found.captured(1).toDouble() / 1000) + " km"));
     return text.replace(hyphen, "−").toStdString();
 }
 

@@ -33,8 +33,8 @@ std::string numberText(double value, int digits = 6);
 /// Such as "60°W".
 std::string angleText(double degrees, Metric of);
 
-/// Gives places such as "z = -8 m" a true minus, and angles such as "x = -142 °E" their side. The options of a figure
-/// know curves by the plain text.
+/// Gives places such as "z = -8 m" a true minus, angles such as "x = -142 °E" their side, and an x or a y of 10,000 m
+/// or more in km. The options of a figure know curves by the plain text.
 std::string withTypesetPlaces(const std::string& label);
 
 } // namespace halocline

@@ -16,7 +16,7 @@ public:
                                                                                          : RowPlan::Form::Doubles})
         , m_rows(task.kernel.extents, [&](std::size_t axis) { return axis != m_plan.axis && axis != task.sampleAxis; })
         , m_extent(task.kernel.extents[m_plan.axis])
-        , m_length(std::min(longest, m_plan.block))
+        , m_length(std::min({longest, m_plan.block, areScattered(task) ? longestScattered : longest}))
     {
     }
 
@@ -67,6 +67,16 @@ public:
     };
 
 private:
+    /// In Fortran order each voxel has a cache line of its own, which must last until the next samples are read.
+    static constexpr Index longestScattered = 240;
+
+    static bool areScattered(const SampleKernel& task)
+    {
+        return std::ranges::any_of(task.kernel.operands, [&](const Operand& operand) {
+            return std::abs(operand.walks[axisOf(task)].runs()[0].step) > 1;
+        });
+    }
+
     static std::size_t axisOf(const SampleKernel& task)
     {
         const std::size_t last = task.kernel.extents.size() - 1;
