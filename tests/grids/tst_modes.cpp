@@ -65,6 +65,18 @@ private slots:
         }
     }
 
+    /// The CPU multiplies panels of up to 48 samples, and these fill some in part.
+    void anyNumberOfSamplesGivesThePlantedVariances()
+    {
+        for (const int samples : {9, 17, 48, 49, 107}) {
+            for (const bool single : {true, false}) {
+                const Result result
+                    = run(planted(samples, 8210, {1, 0.5, 0.25}, single), {.analysis = Analysis::Modes, .modes = "3"});
+                VERIFY_CLOSE(result.at("variance").values(), {1, 0.25, 0.0625}, single ? 1e-6 : 1e-12);
+            }
+        }
+    }
+
     /// Enough rows for float32 products, which must serve the first modes and give way for the weak one.
     void float32ProductsKeepSixDigits_data() { addDeviceRows(); }
     void float32ProductsKeepSixDigits()

@@ -203,59 +203,94 @@ void centre(Real* values, const Real* means, const Real* scales, Index count)
     }
 }
 
-/// Adds up the lanes of each vector. Each round halves the vectors, which costs less than taking them one by one.
-template <Index count, Index parts, class Tag>
-HWY_INLINE void sumEach(Tag tag, hn::Vec<Tag>* vectors, hn::TFromD<Tag>* sums)
+template <class Real>
+constexpr auto lanesOf = static_cast<Index>(hn::MaxLanes(hn::ScalableTag<Real>()));
+
+/// So many columns times three vectors fill the registers.
+template <class Real>
+constexpr Index columnsAtOnce = std::min<Index>(lanesOf<Real>, lanes >= 8 ? 8 : 4);
+
+/// Each round parts even lanes from odd ones.
+template <Index rounds, class Tag>
+HWY_INLINE void transposeSquare(Tag tag, hn::Vec<Tag>* vectors)
 {
-#pragma GCC unroll 24
-    for (Index k = 0; k < count; k += parts > 1 ? 2 : 1) {
-        if constexpr (const auto next = vectors[std::min(k + 1, count - 1)]; parts > 1)
-            vectors[k / 2] = hn::Add(hn::ConcatEven(tag, next, vectors[k]), hn::ConcatOdd(tag, next, vectors[k]));
-        else
-            hn::StoreU(vectors[k], tag, sums + k * hn::MaxLanes(tag));
+    constexpr auto half = static_cast<Index>(hn::MaxLanes(Tag())) / 2;
+    hn::Vec<Tag> parted[2 * half];
+#pragma GCC unroll 8
+    for (Index k = 0; k < half; ++k) {
+        parted[k] = hn::ConcatEven(tag, vectors[2 * k + 1], vectors[2 * k]);
+        parted[half + k] = hn::ConcatOdd(tag, vectors[2 * k + 1], vectors[2 * k]);
     }
-    if constexpr (parts > 1)
-        sumEach<(count + 1) / 2, parts / 2>(tag, vectors, sums);
+#pragma GCC unroll 16
+    for (Index k = 0; k < 2 * half; ++k)
+        vectors[k] = parted[k];
+    if constexpr (rounds > 1)
+        transposeSquare<rounds - 1>(tag, vectors);
 }
 
-/// With 16 registers, half of the rows are taken at a time.
 template <class Real>
-void multiply(const Real* left, const Real* right, Index stride, Index length, double* sums, Index sumStride)
+void transpose(const Real* columns, Index stride, Index rows, Real* panel)
 {
     const hn::ScalableTag<Real> tag;
-    // A lane that added more terms would round them too coarsely.
-    if (constexpr auto longest = static_cast<Index>(128 * hn::MaxLanes(tag)); length > longest)
-        multiply(left + longest, right + longest, stride, std::exchange(length, longest) - longest, sums, sumStride);
-    constexpr Index rows = lanes >= 8 ? productRows : productRows / 2;
-    for (Index top = 0; top < productRows; top += rows) {
-        hn::Vec<decltype(tag)> products[rows * productColumns];
-#pragma GCC unroll 24
-        for (auto& product : products)
-            product = hn::Zero(tag);
-        for (Index i = 0; i < length; i += static_cast<Index>(hn::Lanes(tag))) {
-#pragma GCC unroll 24
-            for (Index k = 0; k < rows * productColumns; ++k)
-                products[k] = hn::MulAdd(hn::Load(tag, left + (top + k / productColumns) * stride + i),
-                                         hn::Load(tag, right + k % productColumns * stride + i), products[k]);
-        }
-        std::array<Real, 2 * productStep> totals{};
-        sumEach<rows * productColumns, hn::MaxLanes(tag)>(tag, products, totals.data());
-        for (Index row = 0; row < rows; ++row)
-            for (Index column = 0; column < productColumns; ++column)
-                sums[(top + row) * sumStride + column] += totals[row * productColumns + column];
+    constexpr Index side = lanesOf<Real>;
+    for (Index row = 0; row < rows; row += side) {
+        hn::Vec<decltype(tag)> square[side];
+#pragma GCC unroll 16
+        for (Index k = 0; k < side; ++k)
+            square[k] = hn::Load(tag, columns + k * stride + row);
+        transposeSquare<hwy::CeilLog2(side)>(tag, square);
+#pragma GCC unroll 16
+        for (Index k = 0; k < side; ++k)
+            hn::Store(square[k], tag, panel + (row + k) * 3 * side);
     }
+}
+
+template <class Vector>
+HWY_INLINE void addWidened(Vector values, double* sums)
+{
+    const auto add = [](auto part, double* to) HWY_ATTR { hn::Store(hn::Add(hn::Load(Wide(), to), part), Wide(), to); };
+    if constexpr (std::is_same_v<hn::TFromV<Vector>, double>) {
+        add(values, sums);
+    } else {
+        add(hn::PromoteLowerTo(Wide(), values), sums);
+        add(hn::PromoteUpperTo(Wide(), values), sums + lanes);
+    }
+}
+
+template <class Real, Index vectors>
+void multiply(const Real* left, const Real* right, Index rows, double* sums, Index sumStride, const Real* ahead)
+{
+    const hn::ScalableTag<Real> tag;
+    constexpr Index count = vectors * columnsAtOnce<Real>;
+    hn::Vec<decltype(tag)> products[count];
+#pragma GCC unroll 24
+    for (auto& product : products)
+        product = hn::Zero(tag);
+    for (Index row = 0; row < rows * 3 * lanesOf<Real>; row += 3 * lanesOf<Real>) {
+        __builtin_prefetch(ahead + row, 0, 2);
+#pragma GCC unroll 24
+        for (Index k = 0; k < count; ++k)
+            products[k] = hn::MulAdd(hn::Load(tag, left + row + k % vectors * lanesOf<Real>),
+                                     hn::Set(tag, right[row + k / vectors]), products[k]);
+    }
+#pragma GCC unroll 24
+    for (Index k = 0; k < count; ++k)
+        addWidened(products[k], sums + k / vectors * sumStride + k % vectors * lanesOf<Real>);
+}
+
+template <class Real>
+MatrixOps<Real> matrixOps()
+{
+    return {shift<Real>,     centre<Real>,
+            transpose<Real>, {multiply<Real, 1>, multiply<Real, 2>, multiply<Real, 3>},
+            lanesOf<Real>,   columnsAtOnce<Real>};
 }
 
 } // namespace
 
 ColumnOps columnOps()
 {
-    return {accumulate,
-            peak,
-            cross,
-            interpolate,
-            project,
-            {{shift<float>, centre<float>, multiply<float>}, {shift<double>, centre<double>, multiply<double>}}};
+    return {accumulate, peak, cross, interpolate, project, {matrixOps<float>(), matrixOps<double>()}};
 }
 
 } // namespace halocline::HWY_NAMESPACE

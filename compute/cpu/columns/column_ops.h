@@ -2,6 +2,7 @@
 
 #include "compute/cpu/rows/row_ops.h"
 
+#include <array>
 #include <cmath>
 #include <span>
 #include <tuple>
@@ -26,11 +27,7 @@ struct ColumnStep {
     Range filled;
 };
 
-/// The dot products of this many vectors with this many others fill the registers.
-constexpr Index productRows = 6;
-constexpr Index productColumns = 4;
-
-/// Their length is a multiple of this.
+/// The rows of a matrix are made and multiplied in multiples of this.
 constexpr Index productStep = 16;
 
 /// Storing a sum costs more than a product, so each takes several at once.
@@ -45,8 +42,17 @@ struct MatrixOps {
     /// Subtracts `means` from the values, and multiplies them by `scales`. A scale of 0 gives 0.
     void (*centre)(Real* values, const Real* means, const Real* scales, Index count);
 
-    /// Adds the dot products of `productRows` vectors with `productColumns` others to `sums`, row by row.
-    void (*multiply)(const Real* left, const Real* right, Index stride, Index length, double* sums, Index sumStride);
+    /// Turns `lanes` columns, `stride` apart, into part of each row of a panel.
+    void (*transpose)(const Real* columns, Index stride, Index rows, Real* panel);
+
+    /// For `step` columns of the panel `right`, adds their dot products with the first one, two or three `lanes` of
+    /// the panel `left` to a row of `sums` each. It fetches a cache line from each row of the panel `ahead`.
+    using Multiply
+        = void(const Real* left, const Real* right, Index rows, double* sums, Index sumStride, const Real* ahead);
+    std::array<Multiply*, 3> multiply;
+
+    Index lanes; ///< A panel holds three times as many columns, row by row.
+    Index step;
 };
 
 /// The vector loops of column work, for the best instructions that this processor has.

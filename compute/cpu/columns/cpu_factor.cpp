@@ -71,33 +71,31 @@ public:
     GramMatrix(const MatrixTask& task, const ColumnStrips& strips)
         : m_task(task)
         , m_strips(strips)
-        , m_side(ceilDiv(task.width(), productRows * productColumns / 2) * productRows * productColumns / 2)
+        , m_side(ceilDiv(task.width(), m_panelWidth) * m_panelWidth)
         , m_room(RowMaker<Real>::roomFor(strips))
-        , m_batch(std::min(ceilDiv(std::max(batchBytes / (m_side * Index{sizeof(Real)}), runLength), runLength)
-                               * runLength / m_room,
-                           strips.count()))
-        // An odd number of cache lines keeps the columns out of each other's cache sets.
-        , m_stride(m_batch * m_room / (2 * productStep) * 2 * productStep + 2 * productStep + 64 / Index{sizeof(Real)})
-        , m_packed(m_side * m_stride)
+        , m_batch(
+              std::min(std::max(batchBytes / m_side, leastColumnBytes) / Index{sizeof(Real)} / m_room, strips.count()))
+        // The spare rows are for fetching ahead.
+        , m_panelRows(m_batch * m_room + runLength)
+        , m_panels(m_side * m_panelRows)
         , m_sums(m_side * m_side)
         , m_weights(strips.count())
     {
-        for (const Box& block : tiles({{0, m_side}, {0, m_side}}, {blockSide, blockSide}))
-            if (block[1].begin <= block[0].begin)
+        for (const Box& block : tiles({{0, task.width()}, {0, task.width()}}, {m_panelWidth, m_panelWidth}))
+            if (block[0].begin <= block[1].begin)
                 m_blocks.push_back(block);
     }
 
     MatrixFactor compute(const Job& job)
     {
-        tbb::enumerable_thread_specific<RowMaker<Real>> makers(std::cref(m_task), std::cref(m_strips));
+        tbb::enumerable_thread_specific<Packer> packers(
+            [&] { return Packer{{m_task, m_strips}, hwy::AlignedVector<Real>(m_side * (m_room + productStep))}; });
         for (Index first = 0; first < m_strips.count(); first += m_batch) {
             job.throwIfStopped();
             const Index count = std::min(m_batch, m_strips.count() - first);
-            tbb::parallel_for(Index{0}, count, [&](Index i) {
-                m_weights[first + i] = makers.local().make(first + i, &m_packed[i * m_room], m_stride);
-            });
+            tbb::parallel_for(Index{0}, count, [&](Index i) { pack(packers.local(), first + i, i * m_room); });
             tbb::parallel_for(std::size_t{0}, m_blocks.size(),
-                              [&](std::size_t i) { multiply(m_blocks[i], count * m_room); });
+                              [&](std::size_t i) { multiply(m_blocks[i][0].begin, m_blocks[i][1], count * m_room); });
         }
         const Index width = m_task.width();
         MatrixFactor gram{std::vector<double>(width * width), std::accumulate(m_weights.begin(), m_weights.end(), 0.0)};
@@ -108,29 +106,55 @@ public:
     }
 
 private:
-    /// Runs of `productRows` columns stay in the L1 cache, those of a block in the L2 cache, and a batch in the last.
-    static constexpr Index runLength = 4096 / sizeof(Real);
-    static constexpr Index blockSide = 36;
+    /// A float32 sum of more rows would round too coarsely. A run of a panel also stays in the L1 cache.
+    static constexpr Index runLength = 128;
+    /// A batch stays in the last cache.
     static constexpr Index batchBytes = Index{4} << 20;
+    static constexpr Index leastColumnBytes = 4096;
 
-    void multiply(const Box& block, Index rows)
+    struct Packer {
+        RowMaker<Real> maker;
+        hwy::AlignedVector<Real> columns; ///< Spare rows keep them out of each other's cache sets.
+    };
+
+    Real* placeOf(Index row, Index column)
     {
-        for (Index first = 0; first < rows; first += runLength)
-            for (Index i = block[0].begin; i < block[0].end; i += productRows)
-                for (Index j = block[1].begin; j < std::min(block[1].end, i + productRows); j += productColumns)
-                    m_ops.multiply(&m_packed[i * m_stride + first], &m_packed[j * m_stride + first], m_stride,
-                                   std::min(runLength, rows - first), &m_sums[i * m_side + j], m_side);
+        return &m_panels[(column / m_panelWidth * m_panelRows + row) * m_panelWidth + column % m_panelWidth];
+    }
+
+    void pack(Packer& packer, Index strip, Index row)
+    {
+        const Index stride = m_room + productStep;
+        m_weights[strip] = packer.maker.make(strip, packer.columns.data(), stride);
+        for (Index column = 0; column < m_task.width(); column += m_ops.lanes)
+            m_ops.transpose(&packer.columns[column * stride], stride, m_room, placeOf(row, column));
+    }
+
+    /// The panel that starts at column `left` with some columns that lie no further left.
+    void multiply(Index left, Range right, Index rows)
+    {
+        for (Index row = 0; row < rows; row += runLength) {
+            const Index length = std::min(runLength, rows - row);
+            for (Index column = right.begin, call = 0; column < right.end; column += m_ops.step, ++call) {
+                const Index vectors = std::min<Index>(ceilDiv(column + m_ops.step - left, m_ops.lanes), 3);
+                const Real* const ahead
+                    = placeOf(row + length, (call < 3 ? left : right.begin) + call % 3 * m_ops.lanes);
+                m_ops.multiply[vectors - 1](placeOf(row, left), placeOf(row, column), length,
+                                            &m_sums[column * m_side + left], m_side, ahead);
+            }
+        }
     }
 
     const MatrixTask& m_task;
     const ColumnStrips& m_strips;
     MatrixOps<Real> m_ops = std::get<MatrixOps<Real>>(ColumnOps::best().matrix);
-    Index m_side; ///< With the columns of zeros that fill the last products.
+    Index m_panelWidth = 3 * m_ops.lanes;
+    Index m_side; ///< With the columns of zeros that fill the last panel.
     Index m_room;
     Index m_batch;
-    Index m_stride;
-    hwy::AlignedVector<Real> m_packed;
-    std::vector<double> m_sums;
+    Index m_panelRows;
+    hwy::AlignedVector<Real> m_panels;
+    hwy::AlignedVector<double> m_sums;
     std::vector<Box> m_blocks;
     std::vector<double> m_weights;
 };
