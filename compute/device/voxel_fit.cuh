@@ -229,7 +229,10 @@ ANOVA_FUNCTION void makeColumn(const ModelRows& model, bool meanIsNuisance, Spac
     const double rest = squaresOfColumn(column, samples);
     const double length = facts.varies && rest > 1e-13 * total ? sqrt(rest) : 0;
     const double scale = length > 0 ? 1 / length : 0;
-    changeColumn(column, samples, [&](int, double value) { return value == value ? value * scale + 0.0 : -0.0; });
+    changeColumn(column, samples, [&](int, double value) {
+        const double scaled = value * scale + 0.0;
+        return scaled == scaled ? scaled : -0.0;
+    });
     column[samples + ExtraLength] = length;
     column[samples + ExtraCount] = facts.count;
 }

@@ -22,6 +22,7 @@ public:
                   .count = static_cast<int>(task.basisRows())}
         , m_reader(blocks)
         , m_row(blocks.length())
+        , m_column(columns.height())
         , m_scratch(fitting::fitScratch(m_model.count))
     {
     }
@@ -45,21 +46,27 @@ public:
     }
 
 private:
-    void fit(Spaced column, Spaced out)
+    /// On a dense copy, whose loops the compiler can turn into vectors.
+    [[gnu::flatten]] void fit(Spaced stored, Spaced out)
     {
         const Spaced scratch{m_scratch.data(), 1};
+        const Spaced column{m_column.data(), 1};
+        for (int i = 0; i < m_model.samples; ++i)
+            column[i] = stored[i];
         fitting::makeColumn(m_model, m_task.meanIsNuisance, column, scratch);
         if (m_task.kind == FitKind::FitWelch)
             fitting::addGroupsToColumn(column, m_task.groupStarts.data(), static_cast<int>(m_columns.groups));
         else
             fitting::testColumn(m_model, column, scratch, out);
+        for (int i = 0; i < std::ssize(m_column); ++i)
+            stored[i] = column[i];
     }
 
     const FitTask& m_task;
     const VoxelColumns& m_columns;
     fitting::ModelRows m_model;
     VoxelBlocks::Reader m_reader;
-    std::vector<double> m_row, m_scratch;
+    std::vector<double> m_row, m_column, m_scratch;
     std::vector<std::pair<Index, Spaced>> m_targets; ///< Each listed voxel's place in the block, and its column.
 };
 
