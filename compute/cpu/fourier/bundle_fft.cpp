@@ -76,14 +76,18 @@ void BundleFft<Real>::planChirp(Index length, Index padded)
         filter[i].im[0] = -chirp.imag() / static_cast<double>(padded);
         filter[(padded - i) % padded] = filter[i];
         // An inverse transform is a forward one read backwards.
-        m_inversePlaces.push_back(m_places[(padded - i) % padded]);
+        m_inversePlaces.push_back(static_cast<int>((padded - i) % padded));
     }
     precise.run(filter.data());
-    for (const int place : precise.places())
-        m_filter.emplace_back(filter[place].reals()[0], filter[place].reals()[laneCount<double>]);
-    m_paddedPlaces = std::exchange(m_places, std::vector<int>(length));
+    for (const Bundle<double>& bin : filter)
+        m_filter.emplace_back(bin.reals()[0], bin.reals()[laneCount<double>]);
+    m_places.resize(length);
     std::iota(m_places.begin(), m_places.end(), 0);
-    m_multiply = Butterflies<Real>::best().multiply;
+    const Butterflies<Real> butterflies = Butterflies<Real>::best();
+    for (Pass& pass : m_passes)
+        pass.runBack = butterflies.passBack(pass.radix);
+    m_applyFilter = butterflies.filter(m_passes.back().radix);
+    m_multiply = butterflies.multiply;
 }
 
 template <class Real>
@@ -101,19 +105,33 @@ void BundleFft<Real>::runPasses(Bundle<Real>* block, std::size_t first, Lookahea
         runPasses(block + part * pass.span, first + 1, ahead);
 }
 
+/// The bins are never sorted: the passes scramble them, and their transposes take them as they lie.
 template <class Real>
-void BundleFft<Real>::run(Bundle<Real>* line, Lookahead& ahead) const
+void BundleFft<Real>::convolve(Bundle<Real>* blocks, Index count, std::size_t first, const std::complex<Real>* filter,
+                               Lookahead& ahead) const
+{
+    const Pass& pass = m_passes[first];
+    if (pass.span == 1)
+        return m_applyFilter(blocks, count, filter);
+    pass.run(pass, blocks, count, ahead);
+    if (pass.radix * pass.span <= cachedBlock)
+        convolve(blocks, count * pass.radix, first + 1, filter, ahead);
+    else
+        for (Index part = 0; part < pass.radix; ++part)
+            convolve(blocks + part * pass.span, 1, first + 1, filter + part * pass.span, ahead);
+    pass.runBack(pass, blocks, count, ahead);
+}
+
+template <class Real>
+void BundleFft<Real>::run(Bundle<Real>* line, Bundle<Real>* scratch, Lookahead& ahead) const
 {
     if (m_passes.empty())
         return;
     if (m_chirp.empty())
         return runPasses(line, 0, ahead);
-    Bundle<Real>* const scratch = line + m_filter.size();
-    m_multiply(line, m_places.data(), m_chirp, line);
-    std::fill(line + m_chirp.size(), scratch, Bundle<Real>());
-    runPasses(line, 0, ahead);
-    m_multiply(line, m_paddedPlaces.data(), m_filter, scratch);
-    runPasses(scratch, 0, ahead);
+    m_multiply(line, m_places.data(), m_chirp, scratch);
+    std::fill(scratch + m_chirp.size(), scratch + m_filter.size(), Bundle<Real>());
+    convolve(scratch, 1, 0, m_filter.data(), ahead);
     m_multiply(scratch, m_inversePlaces.data(), m_chirp, line);
 }
 

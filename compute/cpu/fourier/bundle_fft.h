@@ -23,11 +23,13 @@ public:
 
     explicit BundleFft(Index length);
 
-    /// How many bundles `run` may write: the line, and then any scratch.
-    [[nodiscard]] Index room() const { return m_chirp.empty() ? std::ssize(m_places) : 2 * std::ssize(m_filter); }
+    [[nodiscard]] Index scratchSize() const { return std::ssize(m_filter); }
+    /// How many bundles `run` may write, where the scratch follows the line.
+    [[nodiscard]] Index room() const { return std::ssize(m_places) + scratchSize(); }
     /// Where `run` leaves each bin.
     [[nodiscard]] std::span<const int> places() const { return m_places; }
-    void run(Bundle<Real>* line, Lookahead& ahead) const;
+    void run(Bundle<Real>* line, Bundle<Real>* scratch, Lookahead& ahead) const;
+    void run(Bundle<Real>* line, Lookahead& ahead) const { run(line, line + m_places.size(), ahead); }
 
     void run(Bundle<Real>* line) const
     {
@@ -41,7 +43,11 @@ public:
         Index span = 1;
         std::vector<std::complex<Real>> twiddles; ///< For each butterfly, those of its outputs but the first.
         void (*run)(const Pass& pass, Bundle<Real>* blocks, Index count, Lookahead& ahead) = nullptr;
+        decltype(run) runBack = nullptr; ///< Its transpose, which takes bins where `run` leaves them.
     };
+
+    /// For `count` blocks: the last pass, a product with the filter, and that pass's transpose.
+    using Filter = void (*)(Bundle<Real>* blocks, Index count, const std::complex<Real>* filter);
 
     /// out[i] = in[places[i]] · factors[i]
     using Multiply = void (*)(const Bundle<Real>* in, const int* places, std::span<const std::complex<Real>> factors,
@@ -50,13 +56,16 @@ public:
 private:
     void planChirp(Index length, Index padded);
     void runPasses(Bundle<Real>* block, std::size_t first, Lookahead& ahead) const;
+    void convolve(Bundle<Real>* blocks, Index count, std::size_t first, const std::complex<Real>* filter,
+                  Lookahead& ahead) const;
 
     std::vector<Pass> m_passes;
     std::vector<int> m_places;
 
     // A length with a large prime factor becomes a convolution of a smooth length, as Bluestein showed.
     std::vector<std::complex<Real>> m_chirp, m_filter;
-    std::vector<int> m_paddedPlaces, m_inversePlaces;
+    std::vector<int> m_inversePlaces;
+    Filter m_applyFilter = nullptr;
     Multiply m_multiply = nullptr;
 };
 

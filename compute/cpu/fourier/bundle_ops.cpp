@@ -307,19 +307,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace halocline {
 
-template <>
-BundleOps<float> BundleOps<float>::best()
+template <class Real>
+BundleOps<Real> BundleOps<Real>::best()
 {
-    HWY_EXPORT_T(choices, bundleOps<float>);
+    HWY_EXPORT_T(choices, bundleOps<Real>);
     return HWY_DYNAMIC_DISPATCH_T(choices)();
 }
 
-template <>
-BundleOps<double> BundleOps<double>::best()
-{
-    HWY_EXPORT_T(choices, bundleOps<double>);
-    return HWY_DYNAMIC_DISPATCH_T(choices)();
-}
+template struct BundleOps<float>;
+template struct BundleOps<double>;
 
 } // namespace halocline
 #endif

@@ -68,9 +68,7 @@ struct BundleOps {
     static BundleOps best();
 };
 
-template <>
-BundleOps<float> BundleOps<float>::best();
-template <>
-BundleOps<double> BundleOps<double>::best();
+extern template struct BundleOps<float>;
+extern template struct BundleOps<double>;
 
 } // namespace halocline

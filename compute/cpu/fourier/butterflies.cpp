@@ -31,8 +31,8 @@ HWY_INLINE Held<Real> turned(const Held<Real>& a, std::size_t eighths)
 }
 
 /// Inputs j and radix − j share their cosines and their sines.
-template <std::size_t radix, class Real>
-HWY_INLINE std::array<Held<Real>, radix> oddDft(const Bundle<Real>* in, Index stride)
+template <std::size_t radix, class Real, class Input>
+HWY_INLINE std::array<Held<Real>, radix> oddDft(const Input* in, Index stride)
 {
     std::array<Held<Real>, radix> out;
     out[0] = Held<Real>::of(in[0]);
@@ -57,14 +57,14 @@ HWY_INLINE std::array<Held<Real>, radix> oddDft(const Bundle<Real>* in, Index st
 }
 
 /// Unrolls to straight code on registers.
-template <std::size_t radix, class Real>
-HWY_INLINE std::array<Held<Real>, radix> dft(const Bundle<Real>* in, Index stride)
+template <std::size_t radix, class Real, class Input>
+HWY_INLINE std::array<Held<Real>, radix> dft(const Input* in, Index stride)
 {
     if constexpr (radix % 2 == 1) {
-        return oddDft<radix>(in, stride);
+        return oddDft<radix, Real>(in, stride);
     } else {
-        const auto even = dft<radix / 2>(in, 2 * stride);
-        const auto odd = dft<radix / 2>(in + stride, 2 * stride);
+        const auto even = dft<radix / 2, Real>(in, 2 * stride);
+        const auto odd = dft<radix / 2, Real>(in + stride, 2 * stride);
         std::array<Held<Real>, radix> out;
 #pragma GCC unroll 8
         for (std::size_t k = 0; k < radix / 2; ++k) {
@@ -85,13 +85,73 @@ void runPass(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, In
         const std::complex<Real>* twiddles = first;
         for (Bundle<Real>* point = block; point < block + span; ++point, twiddles += radix - 1) {
             ahead.step<(radix + 1) / 3>();
-            const auto out = dft<radix>(point, span);
+            const auto out = dft<radix, Real>(point, span);
 #pragma GCC unroll 8
             for (std::size_t k = 0; k < radix; ++k)
                 (twiddled && k > 0 ? out[k] * twiddles[k - 1] : out[k]).store(point[k * span]);
         }
     }
     shared = ahead;
+}
+
+/// The transpose of a twiddled pass: the same factors come before the butterflies.
+template <std::size_t radix, class Real>
+void runPassBack(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, Index count, Lookahead& shared)
+{
+    Lookahead ahead = shared;
+    const Index span = pass.span;
+    const std::complex<Real>* const first = pass.twiddles.data();
+    for (; count > 0; --count, block += radix * span) {
+        const std::complex<Real>* twiddles = first;
+        for (Bundle<Real>* point = block; point < block + span; ++point, twiddles += radix - 1) {
+            ahead.step<(radix + 1) / 3>();
+            std::array<Held<Real>, radix> in{Held<Real>::of(*point)};
+#pragma GCC unroll 8
+            for (std::size_t k = 1; k < radix; ++k)
+                in[k] = Held<Real>::of(point[k * span]) * twiddles[k - 1];
+            const auto out = dft<radix, Real>(in.data(), 1);
+#pragma GCC unroll 8
+            for (std::size_t k = 0; k < radix; ++k)
+                out[k].store(point[k * span]);
+        }
+    }
+    shared = ahead;
+}
+
+template <std::size_t radix, class Real>
+void runFilter(Bundle<Real>* block, Index count, const std::complex<Real>* filter)
+{
+    for (; count > 0; --count, block += radix, filter += radix) {
+        auto bins = dft<radix, Real>(block, 1);
+#pragma GCC unroll 8
+        for (std::size_t k = 0; k < radix; ++k)
+            bins[k] = bins[k] * filter[k];
+        const auto out = dft<radix, Real>(bins.data(), 1);
+#pragma GCC unroll 8
+        for (std::size_t k = 0; k < radix; ++k)
+            out[k].store(block[k]);
+    }
+}
+
+template <class Real>
+auto choosePassBack(Index radix)
+{
+    switch (radix) {
+    case 3: return &runPassBack<3, Real>;
+    case 4: return &runPassBack<4, Real>;
+    case 5: return &runPassBack<5, Real>;
+    default: return &runPassBack<8, Real>;
+    }
+}
+
+template <class Real>
+auto chooseFilter(Index radix)
+{
+    switch (radix) {
+    case 2: return &runFilter<2, Real>;
+    case 4: return &runFilter<4, Real>;
+    default: return &runFilter<8, Real>;
+    }
 }
 
 template <class Real>
@@ -117,7 +177,7 @@ void multiply(const Bundle<Real>* in, const int* places, std::span<const std::co
 template <class Real>
 Butterflies<Real> butterflies()
 {
-    return {choosePass<Real>, multiply<Real>, registers::parts == 1 ? 8 : 4};
+    return {choosePass<Real>, choosePassBack<Real>, chooseFilter<Real>, multiply<Real>, registers::parts == 1 ? 8 : 4};
 }
 
 } // namespace
@@ -127,19 +187,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace halocline {
 
-template <>
-Butterflies<float> Butterflies<float>::best()
+template <class Real>
+Butterflies<Real> Butterflies<Real>::best()
 {
-    HWY_EXPORT_T(choices, butterflies<float>);
+    HWY_EXPORT_T(choices, butterflies<Real>);
     return HWY_DYNAMIC_DISPATCH_T(choices)();
 }
 
-template <>
-Butterflies<double> Butterflies<double>::best()
-{
-    HWY_EXPORT_T(choices, butterflies<double>);
-    return HWY_DYNAMIC_DISPATCH_T(choices)();
-}
+template struct Butterflies<float>;
+template struct Butterflies<double>;
 
 } // namespace halocline
 #endif

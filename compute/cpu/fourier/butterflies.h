@@ -11,15 +11,17 @@ struct Butterflies {
 
     /// Radices 3, 4, 5, 7 and 8; and, with no twiddles, 2 too.
     decltype(Pass::run) (*pass)(Index radix, bool twiddled);
+    /// Radices 3, 4, 5 and 8.
+    decltype(Pass::run) (*passBack)(Index radix);
+    /// Radices 2, 4 and 8.
+    BundleFft<Real>::Filter (*filter)(Index radix);
     BundleFft<Real>::Multiply multiply;
     Index widestTwiddled; ///< The power of two whose butterflies still fit the registers beside their twiddles.
 
     static Butterflies best();
 };
 
-template <>
-Butterflies<float> Butterflies<float>::best();
-template <>
-Butterflies<double> Butterflies<double>::best();
+extern template struct Butterflies<float>;
+extern template struct Butterflies<double>;
 
 } // namespace halocline

@@ -73,13 +73,13 @@ void runInBundles(const FftPass& pass, bool inverse, const std::complex<Real>* i
     const BundleFft<Real> fft(axis.size);
     const BundleOps<Real> ops = BundleOps<Real>::best();
     // An odd number of cache lines apart, lines fall into different cache sets.
-    const Index stride = fft.room() | 1;
+    const Index stride = axis.size | 1;
     const Index bundles
         = std::clamp<Index>(tileBytes / (axis.size * Index{sizeof(Bundle<Real>)}), 1, ceilDiv(pass.batch.size, lanes));
     const bool large
         = in != out
           && std::ssize(pass.loopOffsets()) * pass.batch.size * axis.size * Index{sizeof *out} >= streamedBytes;
-    const auto makeTile = [&] { return std::vector<Bundle<Real>>(bundles * stride); };
+    const auto makeTile = [&] { return std::vector<Bundle<Real>>(bundles * stride + fft.scratchSize()); };
     forEachTile(pass, bundles * lanes, in, out, job, makeTile,
                 [&](auto& tile, const auto* from, auto* to, Index lines) {
                     for (Index point = 0; point < axis.size; ++point) {
@@ -87,8 +87,9 @@ void runInBundles(const FftPass& pass, bool inverse, const std::complex<Real>* i
                             fetchAhead(from + (point + rowsAhead) * axis.inStride, lines);
                         ops.unzip(from + point * axis.inStride, lines, inverse, &tile[point], stride);
                     }
+                    Lookahead nothing;
                     for (Index bundle = 0; bundle * lanes < lines; ++bundle)
-                        fft.run(&tile[bundle * stride]);
+                        fft.run(&tile[bundle * stride], tile.data() + bundles * stride, nothing);
                     for (Index bin = 0; bin < axis.size; ++bin) {
                         auto* const row = to + bin * axis.outStride;
                         const bool streamed = large && reinterpret_cast<std::uintptr_t>(row) % 16 == 0;

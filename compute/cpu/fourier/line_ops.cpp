@@ -202,19 +202,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace halocline {
 
-template <>
-LineOps<float> LineOps<float>::best()
+template <class Real>
+LineOps<Real> LineOps<Real>::best()
 {
-    HWY_EXPORT_T(choices, lineOps<float>);
+    HWY_EXPORT_T(choices, lineOps<Real>);
     return HWY_DYNAMIC_DISPATCH_T(choices)();
 }
 
-template <>
-LineOps<double> LineOps<double>::best()
-{
-    HWY_EXPORT_T(choices, lineOps<double>);
-    return HWY_DYNAMIC_DISPATCH_T(choices)();
-}
+template struct LineOps<float>;
+template struct LineOps<double>;
 
 } // namespace halocline
 #endif

@@ -43,9 +43,7 @@ struct LineOps {
     static LineOps best();
 };
 
-template <>
-LineOps<float> LineOps<float>::best();
-template <>
-LineOps<double> LineOps<double>::best();
+extern template struct LineOps<float>;
+extern template struct LineOps<double>;
 
 } // namespace halocline

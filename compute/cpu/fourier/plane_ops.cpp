@@ -169,19 +169,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace halocline {
 
-template <>
-PlaneOps<float> PlaneOps<float>::best()
+template <class Real>
+PlaneOps<Real> PlaneOps<Real>::best()
 {
-    HWY_EXPORT_T(choices, planeOps<float>);
+    HWY_EXPORT_T(choices, planeOps<Real>);
     return HWY_DYNAMIC_DISPATCH_T(choices)();
 }
 
-template <>
-PlaneOps<double> PlaneOps<double>::best()
-{
-    HWY_EXPORT_T(choices, planeOps<double>);
-    return HWY_DYNAMIC_DISPATCH_T(choices)();
-}
+template struct PlaneOps<float>;
+template struct PlaneOps<double>;
 
 } // namespace halocline
 #endif

@@ -36,9 +36,7 @@ struct PlaneOps {
     static PlaneOps best();
 };
 
-template <>
-PlaneOps<float> PlaneOps<float>::best();
-template <>
-PlaneOps<double> PlaneOps<double>::best();
+extern template struct PlaneOps<float>;
+extern template struct PlaneOps<double>;
 
 } // namespace halocline

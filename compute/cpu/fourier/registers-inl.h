@@ -49,6 +49,7 @@ struct Held {
     Part<Real> first, second; ///< The second is unused if the first holds both parts.
 
     HWY_INLINE static Held of(const Bundle<Real>& bundle) { return {partOf(bundle, 0), partOf(bundle, parts - 1)}; }
+    HWY_INLINE static Held of(const Held& held) { return held; }
 
     HWY_INLINE void store(Bundle<Real>& bundle) const
     {
