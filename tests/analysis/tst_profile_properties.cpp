@@ -164,6 +164,37 @@ private slots:
         }
     }
 
+    /// The CPU folds runs of rows that it reads in place. These runs end early, at the end of an axis.
+    void fluxesOfFieldsInTwoPrecisionsMatchTheReference()
+    {
+        Random random(11);
+        Mesh mesh;
+        for (std::size_t axis = 0; const Index cells : {2, 3, 75, 131}) {
+            for (Index i = 0; i <= cells; ++i)
+                mesh[axis].faces.push_back(static_cast<double>(i));
+            ++axis;
+        }
+        Dataset dataset;
+        std::map<char, Field> fields;
+        for (const char* name : {"a", "b", "c"}) {
+            const Storage storage{.halos = {Halo{}, {1, 0}, {0, 1}, {*name - 'a', 2}}, .single = *name == 'b'};
+            dataset.variables.push_back(
+                stored(name, fields[*name] = randomField(mesh, {}, random, storage, 100, 0), storage));
+        }
+        const Field ones = cellSizes(fields['a'], {});
+        for (const Axes over :
+             {Axes{false, false, true, true}, {true, true, true, true}, {false, true, true, false}, {true, true}}) {
+            const Result result
+                = run(dataset, {.quantities = {"a'a'", "a'b'", "b'c'", "a'c'"}, .over = axisList(over)});
+            const auto departure = [&](char name) { return prime(fields[name], fields[name], ones, over); };
+            for (const Variable& flux : result.variables)
+                VERIFY_CLOSE(
+                    flux.values(),
+                    mean(combined(departure(flux.name[0]), departure(flux.name[2]), std::multiplies{}), ones, over),
+                    1e-10);
+        }
+    }
+
     /// The CPU joins short rows that are kept, with or without a halo between them.
     void aShortFastestAxisThatIsKeptMatchesTheReference()
     {

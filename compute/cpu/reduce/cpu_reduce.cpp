@@ -1,8 +1,10 @@
 #include "compute/cpu/reduce/cpu_reduce.h"
 
+#include "compute/cpu/aligned.h"
 #include "compute/cpu/parallel.h"
 #include "compute/cpu/reduce/folds.h"
 #include "compute/cpu/reduce/long_rows.h"
+#include "compute/cpu/reduce/row_runs.h"
 #include "compute/cpu/reduce/split_squares.h"
 #include "compute/cpu/rows/row_evaluator.h"
 
@@ -48,6 +50,9 @@ public:
         , m_blocks(ceilDiv(m_extent, m_plan.block))
         , m_segments(m_reduced.count() * (m_keepRow ? 1 : m_blocks))
         , m_groups(m_kept.count() * (m_keepRow ? m_blocks : 1))
+        , m_runAxis(m_reduced.fastestOr(m_plan.axis))
+        , m_states(makeStates())
+        , m_runs(m_folds, m_states[0].rows, m_runAxis, m_runAxis != m_plan.axis && (m_keepRow || m_blocks == 1))
     {
         const Index least = std::max<Index>(pointsPerItem / m_plan.block, 1);
         m_perItem = m_keepRow ? std::max(least, std::min(m_segments * m_groups / fewestItems, longestChain)) : least;
@@ -56,10 +61,6 @@ public:
         for (const Folds::Call& call : m_folds.calls())
             std::fill_n(&m_identities[call.firstTotal * maxLanes], maxLanes, identityOf(call.reduction));
         partials.resize(m_splits * std::ssize(m_task.reductions) * m_cells);
-        for (int thread = 0; thread < tbb::this_task_arena::max_concurrency(); ++thread)
-            m_states.push_back({{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
-                                Shape(m_task.reduced.size() + padding),
-                                std::vector<double>(m_identities.size() + padding)});
     }
 
     /// Leaves the result at the front of `partials`, and allocates nothing.
@@ -91,8 +92,33 @@ private:
     struct alignas(128) State {
         RowEvaluator rows;
         Shape index;
-        std::vector<double> lanes;
+        AlignedVector<double> totals; ///< Each has `maxLanes` partial results or, where rows are kept, a row.
     };
+
+    [[nodiscard]] std::vector<State> makeStates() const
+    {
+        const std::size_t totals = m_folds.totals() * (m_keepRow ? paddedLength(m_plan.block) : maxLanes);
+        std::vector<State> states;
+        for (int thread = 0; thread < tbb::this_task_arena::max_concurrency(); ++thread)
+            states.push_back({{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
+                              Shape(m_task.reduced.size() + padding),
+                              AlignedVector<double>(totals + padding)});
+        return states;
+    }
+
+    /// How many of the segments that are left can be folded as one run, from the row that the index is at.
+    [[nodiscard]] Index runAt(const Shape& index, Index left) const
+    {
+        return m_runs.longest() == 1
+                   ? 1
+                   : std::min({m_runs.longest(), left, m_task.kernel.extents[m_runAxis] - index[m_runAxis]});
+    }
+
+    void passRows(Shape& index, Index rows) const
+    {
+        index[m_runAxis] += rows - 1;
+        m_reduced.advance(index);
+    }
 
     double* partial(Index split, std::size_t output, Index cell)
     {
@@ -104,31 +130,33 @@ private:
     void reduceCell(State& state, Index cell, Index split)
     {
         for (std::size_t lane = 0; lane < m_identities.size(); lane += maxLanes)
-            std::memcpy(&state.lanes[lane], &m_identities[lane], maxLanes * sizeof(double));
+            std::memcpy(&state.totals[lane], &m_identities[lane], maxLanes * sizeof(double));
         const Index first = split * m_perItem;
         const auto [row, block] = first == 0 ? std::ldiv_t() : std::div(first, m_blocks);
         m_reduced.set(state.index, row);
         Index begin = block * m_plan.block;
-        for (Index segment = first; segment < std::min(first + m_perItem, m_segments); ++segment) {
+        const Index last = std::min(first + m_perItem, m_segments);
+        for (Index segment = first, rows = 1; segment < last; segment += rows) {
+            rows = runAt(state.index, last - segment);
             if (begin == 0 || segment == first)
                 state.rows.seek(state.index);
             state.rows.evaluate(begin, std::min(m_plan.block, m_extent - begin));
             for (std::size_t index = 0; const Folds::Call& fold : m_folds.calls()) {
                 if (fold.reduction != Reduction::Any)
-                    fold.function(state.rows.call(index, &state.lanes[fold.firstTotal * maxLanes]));
+                    m_runs.fold(state.rows, index, rows, &state.totals[fold.firstTotal * maxLanes]);
                 else if (segment == first)
-                    state.lanes[fold.firstTotal * maxLanes] = state.rows.value(index, 0);
+                    state.totals[fold.firstTotal * maxLanes] = state.rows.value(index, 0);
                 ++index;
             }
             begin += m_plan.block;
             if (begin >= m_extent) {
                 begin = 0;
-                m_reduced.advance(state.index);
+                passRows(state.index, rows);
             }
         }
         for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
             *partial(split, output, cell)
-                = combineLanes(m_task.reductions[output], &state.lanes[m_folds.totalOf(output) * maxLanes]);
+                = combineLanes(m_task.reductions[output], &state.totals[m_folds.totalOf(output) * maxLanes]);
     }
 
     void reduceColumns(State& state, Index group, Index split)
@@ -136,19 +164,27 @@ private:
         const Index begin = group % m_blocks * m_plan.block;
         const Index count = std::min(m_plan.block, m_extent - begin);
         const Index cell = group / m_blocks * m_extent + begin;
-        for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
-            std::fill_n(partial(split, output, cell), count, identityOf(m_task.reductions[output]));
+        const auto totalAt = [&](std::size_t total) { return &state.totals[total * paddedLength(count)]; };
+        for (std::size_t total = 0; total < m_folds.totals(); ++total)
+            std::fill_n(totalAt(total), count, m_identities[total * maxLanes]);
         const Index first = split * m_perItem;
+        const Index last = std::min(first + m_perItem, m_segments);
         m_kept.set(state.index, group / m_blocks);
         m_reduced.set(state.index, first);
-        for (Index segment = first; segment < std::min(first + m_perItem, m_segments); ++segment) {
+        for (Index segment = first, rows = 1; segment < last; segment += rows) {
+            rows = runAt(state.index, last - segment);
             state.rows.seek(state.index);
             state.rows.evaluate(begin, count);
-            for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
-                if (segment == first || m_task.reductions[output] != Reduction::Any)
-                    m_folds.calls()[output].function(state.rows.call(output, partial(split, output, cell)));
-            m_reduced.advance(state.index);
+            for (std::size_t index = 0; const Folds::Call& fold : m_folds.calls()) {
+                const bool isAny = fold.reduction == Reduction::Any;
+                if (!isAny || segment == first)
+                    m_runs.fold(state.rows, index, isAny ? 1 : rows, totalAt(fold.firstTotal));
+                ++index;
+            }
+            passRows(state.index, rows);
         }
+        for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
+            std::copy_n(totalAt(m_folds.totalOf(output)), count, partial(split, output, cell));
     }
 
     ReduceTask m_task;
@@ -162,10 +198,12 @@ private:
     Index m_blocks;
     Index m_segments;
     Index m_groups;
+    std::size_t m_runAxis;
+    std::vector<State> m_states; ///< One for each thread.
+    RowRuns m_runs;
     Index m_perItem = 1;
     Index m_splits = 1;
     std::vector<double> m_identities; ///< What each lane of each total starts from.
-    std::vector<State> m_states; ///< One for each thread.
 };
 
 } // namespace

@@ -7,12 +7,34 @@
 namespace halocline {
 namespace {
 
-/// Values of the form row − uniform, whose sums and products one call takes.
+/// Values of the form row − reference, whose sums and products one call takes.
 using Group = std::vector<ValueId>;
 
 bool isShifted(const Instruction& instruction, const std::vector<bool>& varies)
 {
     return instruction.op == Op::Subtract && varies[instruction.args[0]] && !varies[instruction.args[1]];
+}
+
+/// For each value, whether the moments of a row may be taken about it: a uniform or, where rows are kept, a stored row
+/// of doubles that is the same for all of them.
+std::vector<bool> referencesIn(const ReduceTask& task, const std::vector<bool>& varies)
+{
+    const Kernel& kernel = task.kernel;
+    const auto isStoredRow = [&](const Instruction& instruction) {
+        if (instruction.op != Op::Load)
+            return false;
+        const Operand& operand = kernel.operands[instruction.slot];
+        for (std::size_t axis = 0; axis < task.reduced.size(); ++axis)
+            if (task.reduced[axis] && !operand.walks[axis].isConstant())
+                return false;
+        return !operand.single;
+    };
+    std::vector<bool> references;
+    for (std::size_t value = 0; value < varies.size(); ++value)
+        references.push_back(task.reduced[kernel.rowAxis()]
+                                 ? !varies[value]
+                                 : varies[value] && isStoredRow(kernel.program->code[value]));
+    return references;
 }
 
 bool isConstant(const Instruction& instruction, double value)
@@ -24,11 +46,15 @@ bool isConstant(const Instruction& instruction, double value)
 std::vector<Group> shiftedProducts(const ReduceTask& task, const std::vector<bool>& varies)
 {
     const std::vector<Instruction>& code = task.kernel.program->code;
+    const std::vector<bool> references = referencesIn(task, varies);
+    const auto isShiftedRow = [&](ValueId factor) {
+        return code[factor].op == Op::Subtract && varies[code[factor].args[0]] && references[code[factor].args[1]];
+    };
     std::vector<Group> products;
     for (std::size_t output = 0; output < task.reductions.size(); ++output) {
         const Instruction& last = code[task.kernel.program->outputs[output]];
         if (task.reductions[output] == Reduction::Sum && last.op == Op::Multiply
-            && std::ranges::all_of(last.operands(), [&](ValueId factor) { return isShifted(code[factor], varies); }))
+            && std::ranges::all_of(last.operands(), isShiftedRow))
             products.emplace_back(last.args.begin(), last.args.begin() + (last.args[0] == last.args[1] ? 1 : 2));
     }
     return products;
@@ -106,8 +132,11 @@ Folds::Folds(const ReduceTask& task)
     : m_varies(task.kernel.variesAlong(task.kernel.rowAxis()))
     , m_plan(task.kernel, task.kernel.rowAxis(), choose(task))
 {
-    for (std::size_t call = 0; call < m_calls.size(); ++call)
-        m_calls[call].function = functionOf(call, !task.reduced[m_plan.axis]);
+    const bool keepRow = !task.reduced[m_plan.axis];
+    for (std::size_t call = 0; call < m_calls.size(); ++call) {
+        m_calls[call].function = functionOf(call, keepRow);
+        m_calls[call].takesRuns = keepRow && m_kinds[call] == Kind::Moments;
+    }
 }
 
 RowFunction Folds::functionOf(std::size_t call, bool keepRow) const
@@ -118,7 +147,7 @@ RowFunction Folds::functionOf(std::size_t call, bool keepRow) const
         if (const int slot = m_plan.outputs[call].in[i]; slot >= 0)
             kinds[i] = present.emplace_back(m_plan.slots[slot].kind);
     switch (m_kinds[call]) {
-    case Kind::Moments: return momentsFunction(present);
+    case Kind::Moments: return momentsFunction(present, keepRow);
     case Kind::ValidMoments: return validMomentsFunction(present[0], kinds[1], kinds[2]);
     case Kind::ValidBeside: return validBesideFunction(present[0], present[1]);
     case Kind::WhereValid: return validSumFunction(keepRow, present[0], present[1]);
@@ -139,8 +168,7 @@ std::size_t Folds::add(Kind kind, const RowPlan::Reading& reading, Reduction red
 
 std::vector<RowPlan::Reading> Folds::choose(const ReduceTask& task)
 {
-    if (task.reduced[task.kernel.rowAxis()])
-        chooseMoments(task);
+    chooseMoments(task);
     for (std::size_t output = 0; output < task.reductions.size(); ++output)
         m_totalOf.push_back(chooseFor(task, output));
     return m_readings;

@@ -15,7 +15,7 @@ inline double combineTotals(Reduction reduction, double total, double next)
 }
 
 /// The calls that turn each evaluated row of a reduction into totals. The last step of a sum is never stored: it is
-/// taken as the sum is. Where rows are reduced, one call may also serve several outputs.
+/// taken as the sum is. One call may also serve several outputs.
 class Folds {
 public:
     /// `task` must outlive this.
@@ -28,11 +28,11 @@ public:
         RowFunction function = nullptr;
         Reduction reduction = Reduction::Sum;
         std::size_t firstTotal = 0;
+        bool takesRuns = false;
     };
 
     [[nodiscard]] const std::vector<Call>& calls() const { return m_calls; }
     [[nodiscard]] std::size_t totals() const { return m_totals; }
-    /// Where rows are kept, each output has the call and the total of its own number.
     [[nodiscard]] std::size_t totalOf(std::size_t output) const { return m_totalOf[output]; }
 
 private:

@@ -136,7 +136,27 @@ Lookahead RowEvaluator::lookahead(const Shape& index, Index count, Index rows)
 
 std::optional<Index> RowEvaluator::evenStride(std::size_t output, std::size_t axis) const
 {
-    const int slot = m_plan.outputs[output].in[0];
+    return strideOfSlot(m_plan.outputs[output].in[0], axis);
+}
+
+std::optional<RowRun::Strides> RowEvaluator::evenStrides(std::size_t output, std::size_t axis) const
+{
+    const std::vector<bool> varies = m_kernel.variesAlong(axis);
+    RowRun::Strides strides{};
+    for (std::size_t i = 0; i < strides.size(); ++i) {
+        const int slot = m_plan.outputs[output].in[i];
+        if (slot < 0 || (slot < std::ssize(varies) && !varies[slot]))
+            continue;
+        const std::optional<Index> stride = strideOfSlot(slot, axis);
+        if (!stride)
+            return std::nullopt;
+        strides[i] = *stride;
+    }
+    return strides;
+}
+
+std::optional<Index> RowEvaluator::strideOfSlot(int slot, std::size_t axis) const
+{
     if (std::ranges::count(m_plan.inPlace, slot) == 0)
         return std::nullopt;
     const Operand& operand = m_kernel.operands[m_kernel.program->code[slot].slot];

@@ -26,6 +26,9 @@ public:
     /// The bytes from one row of an output to the next along `axis`, if it is a field read in place and that is even.
     [[nodiscard]] std::optional<Index> evenStride(std::size_t output, std::size_t axis) const;
 
+    /// The same for all of an output's inputs, which may also be values that do not change along `axis`.
+    [[nodiscard]] std::optional<RowRun::Strides> evenStrides(std::size_t output, std::size_t axis) const;
+
     /// The arguments for a function that reads an output of the last evaluation into `target`.
     [[nodiscard]] RowCall call(std::size_t output, double* target) const
     {
@@ -86,6 +89,7 @@ private:
         Index bytes = 0;
     };
 
+    [[nodiscard]] std::optional<Index> strideOfSlot(int slot, std::size_t axis) const;
     void planSeeks();
     void planFetches(std::size_t nextAxis);
     [[nodiscard]] bool isFetchedByReader(int operand) const;

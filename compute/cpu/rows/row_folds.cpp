@@ -1,5 +1,6 @@
 #include "compute/cpu/rows/row_folds.h"
 
+#include "compute/cpu/aligned.h"
 #include "compute/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -70,11 +71,11 @@ void foldAcross(const RowCall& call)
 }
 
 template <std::size_t count>
-HWY_INLINE void addToTotals(double* totals, const std::array<Vec, count>& parts)
+HWY_INLINE void addToTotals(double* totals, const std::array<Vec, count>& parts, Index stride = maxLanes)
 {
     HWY_UNROLL(12)
     for (std::size_t k = 0; k < count; ++k)
-        hn::StoreU(hn::Add(hn::LoadU(tag, totals + k * maxLanes), parts[k]), tag, totals + k * maxLanes);
+        hn::StoreU(hn::Add(hn::LoadU(tag, totals + k * stride), parts[k]), tag, totals + k * stride);
 }
 
 template <std::size_t rows>
@@ -126,6 +127,39 @@ template <class... Rows>
 void moments(const RowCall& call)
 {
     sumMoments<Rows...>(call, std::index_sequence_for<Rows...>());
+}
+
+/// The totals of a vector of columns stay in registers down all the rows of a run.
+template <class... Rows, std::size_t... row, class Read>
+HWY_INLINE void sumColumns(const RowCall& call, const RowRun& run, Index i, Read read, std::index_sequence<row...>)
+{
+    const std::array references{read(Doubles(std::array{call.d, call.s, call.t}[row]))...};
+    std::array data{static_cast<const char*>(std::array{call.a, call.b, call.c}[row])...};
+    MomentTotals<sizeof...(Rows)> sums;
+    for (Index left = run.rows; left > 0; --left) {
+        (__builtin_prefetch(reinterpret_cast<const char*>(Rows(data[row]).data + i) + run.rows * run.strides[row], 0,
+                            2),
+         ...);
+        sums.add({read(Rows(data[row]))...}, references);
+        ((data[row] += run.strides[row]), ...);
+    }
+    addToTotals(call.out + i, sums.totals, paddedLength(call.count));
+}
+
+template <class... Rows>
+void columnMoments(const RowCall& given)
+{
+    const RowCall call = given;
+    const RowRun run = call.run ? *call.run : RowRun();
+    const auto lanes = static_cast<Index>(hn::Lanes(tag));
+    Index i = 0;
+    for (; i + lanes <= call.count; i += lanes)
+        sumColumns<Rows...>(
+            call, run, i, [i](auto values) HWY_ATTR { return values.at(i); }, std::index_sequence_for<Rows...>());
+    if (const Index rest = call.count - i; rest > 0)
+        sumColumns<Rows...>(
+            call, run, i, [=](auto values) HWY_ATTR { return values.last(i, rest); },
+            std::index_sequence_for<Rows...>());
 }
 
 struct ValidTotals {
@@ -216,20 +250,20 @@ RowFunction chooseValidSum(bool keepRow, RowKind a, RowKind b)
 }
 
 template <class... Rows>
-RowFunction momentsFor(std::span<const RowKind> kinds)
+RowFunction momentsFor(std::span<const RowKind> kinds, bool keepRow)
 {
     if constexpr (sizeof...(Rows) < mostMomentRows)
         if (sizeof...(Rows) < kinds.size())
-            return kinds[sizeof...(Rows)] == RowKind::Floats ? momentsFor<Rows..., Floats>(kinds)
-                                                             : momentsFor<Rows..., Doubles>(kinds);
+            return kinds[sizeof...(Rows)] == RowKind::Floats ? momentsFor<Rows..., Floats>(kinds, keepRow)
+                                                             : momentsFor<Rows..., Doubles>(kinds, keepRow);
     if constexpr (sizeof...(Rows) > 0)
-        return moments<Rows...>;
+        return keepRow ? columnMoments<Rows...> : moments<Rows...>;
     return nullptr;
 }
 
-RowFunction chooseMoments(std::span<const RowKind> kinds)
+RowFunction chooseMoments(std::span<const RowKind> kinds, bool keepRow)
 {
-    return momentsFor<>(kinds);
+    return momentsFor<>(kinds, keepRow);
 }
 
 RowFunction chooseValidMoments(RowKind a, std::optional<RowKind> b, std::optional<RowKind> keep)
@@ -271,9 +305,9 @@ RowFunction validSumFunction(bool keepRow, RowKind a, RowKind b)
     return HWY_DYNAMIC_DISPATCH(chooseValidSum)(keepRow, a, b);
 }
 
-RowFunction momentsFunction(std::span<const RowKind> kinds)
+RowFunction momentsFunction(std::span<const RowKind> kinds, bool keepRow)
 {
-    return HWY_DYNAMIC_DISPATCH(chooseMoments)(kinds);
+    return HWY_DYNAMIC_DISPATCH(chooseMoments)(kinds, keepRow);
 }
 
 RowFunction validMomentsFunction(RowKind a, std::optional<RowKind> b, std::optional<RowKind> keep)

@@ -15,7 +15,8 @@ constexpr std::size_t mostMomentRows = 3;
 
 /// For the rows a, b and c, less the uniforms d, s and t. Each row adds to totals of `maxLanes` partial results: its
 /// sum, its sum as shifted, and its shifted product with each earlier row and itself. No kind may be Uniform.
-RowFunction momentsFunction(std::span<const RowKind> kinds);
+/// If `keepRow`, d, s and t are Doubles, each total is a row of `paddedLength(count)`, and the call may give a run.
+RowFunction momentsFunction(std::span<const RowKind> kinds, bool keepRow);
 
 enum ValidTotal { ValidCount, ValidA, ValidB, ValidProduct, validTotals };
 

@@ -10,6 +10,14 @@ enum class RowKind { Doubles, Floats, Uniform };
 /// The most doubles in a vector, on any target.
 constexpr Index maxLanes = 8;
 
+/// Evenly spaced rows.
+struct RowRun {
+    using Strides = std::array<Index, 6>;
+
+    Index rows = 1;
+    Strides strides{}; ///< In bytes, for a call's a, b, c, d, s and t.
+};
+
 struct RowCall {
     const void* a = nullptr;
     const void* b = nullptr;
@@ -21,6 +29,7 @@ struct RowCall {
     const void* d = nullptr; ///< With `s` and `t`, for the functions that take more than three inputs.
     const void* s = nullptr;
     const void* t = nullptr;
+    const RowRun* run = nullptr; ///< For the functions that take several rows at once.
 };
 
 /// Vector code for the best instruction set of this processor.
