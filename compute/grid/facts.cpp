@@ -107,4 +107,11 @@ bool lieAlike(const std::vector<Dimension>& a, const std::vector<Dimension>& b)
     return placesOf(a) == placesOf(b);
 }
 
+std::string oppositeFacesWarning(const std::string& centres, const std::string& faces)
+{
+    return fmt::format("{} and its faces {} run in opposite directions, so the sizes of cells are estimated from the "
+                       "centres alone. Reverse both, or neither.",
+                       centres, faces);
+}
+
 } // namespace halocline

@@ -49,4 +49,6 @@ void forEachDimension(Dataset& dataset, const std::function<void(Dimension&)>& v
 /// Whether two variables lie on the same points, but for any axes of one point.
 bool lieAlike(const std::vector<Dimension>& a, const std::vector<Dimension>& b);
 
+std::string oppositeFacesWarning(const std::string& centres, const std::string& faces);
+
 } // namespace halocline

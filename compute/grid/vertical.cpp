@@ -29,6 +29,19 @@ Values facesOfPairs(const Values& pairs)
     return faces;
 }
 
+/// Whether n + 1 faces would lie nearer to n centres if they were reversed.
+bool runsAgainst(const Values& faces, const Values& centres)
+{
+    double forward = 0;
+    double backward = 0;
+    for (std::size_t i = 0; i < centres.size(); ++i) {
+        const double middle = (faces[i] + faces[i + 1]) / 2;
+        forward += std::abs(middle - centres[i]);
+        backward += std::abs(middle - centres[centres.size() - 1 - i]);
+    }
+    return backward < forward / 2;
+}
+
 /// A coordinate whose formula terms give heights or pressures.
 class ParametricLevels {
 public:
@@ -88,13 +101,13 @@ private:
         if (!field && source == m_levels.name && m_levels.hasCoordinates()) {
             const double scale = Units(m_levels.units).inMetres().value_or(1);
             m_centres[term] = alongLevels(m_levels, m_levels.nodes, scale);
-            addFaces(term, facesOf(term, m_attributes.text("bounds"), ""), scale);
+            addFaces(term, facesOf(term, m_levels.nodes, m_attributes.text("bounds"), ""), scale);
         } else if (field && field->shape() == Shape{m_levels.size} && !field->dims[0].isHorizontal()
                    && field->dims[0].role != Role::Time) {
             // CDO keeps the coefficients along an axis of their own.
             const Variable own = *field;
             m_centres[term] = alongLevels(m_levels, own.values(), scaleOf(own.units));
-            addFaces(term, facesOf(term, own.attributes.text("bounds"), source), scaleOf(own.units));
+            addFaces(term, facesOf(term, own.values(), own.attributes.text("bounds"), source), scaleOf(own.units));
         } else if (field) {
             m_hasFaces = m_hasFaces && !field->axis(Role::Z);
             m_centres[term] = m_faces[term] = inSiUnits(*field);
@@ -119,7 +132,8 @@ private:
     }
 
     /// From the terms of the coordinate's bounds, from the term's own bounds, or from hyai beside hyam. Else empty.
-    [[nodiscard]] Values facesOf(const std::string& term, const std::string& ownBounds, const std::string& source) const
+    Values facesOf(const std::string& term, const Values& centres, const std::string& ownBounds,
+                   const std::string& source)
     {
         const std::string interfaces = source.ends_with('m') ? source.substr(0, source.size() - 1) + 'i' : "";
         for (const std::string& name :
@@ -127,8 +141,11 @@ private:
             const Variable* field = realField(m_dataset, name);
             if (field && field->shape() == Shape{m_levels.size, 2})
                 return facesOfPairs(field->values());
-            if (field && field->shape() == Shape{m_levels.size + 1})
+            if (!field || field->shape() != Shape{m_levels.size + 1})
+                continue;
+            if (!runsAgainst(field->values(), centres))
                 return field->values();
+            addOnce(m_dataset.warnings, oppositeFacesWarning(m_levels.name, field->dims[0].name));
         }
         return {};
     }

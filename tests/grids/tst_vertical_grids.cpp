@@ -62,6 +62,26 @@ private slots:
         VERIFY_ERROR(runOn(sample, {.quantities = {"N2"}, .definitions = {"b = a"}}), "needs heights");
     }
 
+    void interfacesThatRunAgainstTheirLevelsAreNotUsed()
+    {
+        const NetcdfSample sample{{{"lev", 3}, {"ilev", 4}},
+                                  {{"lev",
+                                    {"lev"},
+                                    {750, 350, 100},
+                                    {{"standard_name", "atmosphere_hybrid_sigma_pressure_coordinate"},
+                                     {"formula_terms", "a: hyam b: hybm p0: P0 ps: PS"}}},
+                                   {"hyam", {"lev"}, {0, 0, 0}},
+                                   {"hybm", {"lev"}, {0.75, 0.35, 0.1}},
+                                   {"hyai", {"ilev"}, {0, 0, 0, 0}},
+                                   {"hybi", {"ilev"}, {0, 0.2, 0.5, 1}},
+                                   {"P0", {}, {1e5}, {{"units", "Pa"}}},
+                                   {"PS", {}, {1e5}, {{"units", "Pa"}}},
+                                   {"a", {"lev"}, {1, 0, 0}}}};
+        const Result result = runOn(sample, {.quantities = {"a"}, .over = "z"});
+        VERIFY_CONTAINS(join(result.warnings), "lev and its faces ilev run in opposite directions");
+        VERIFY_CLOSE(firstOf(result), {400.0 / (400 + 325 + 250)}, 1e-14);
+    }
+
     void readyMadesTakeMetresUpward()
     {
         const NetcdfSample sample{{{"depth", 3}},

@@ -49,7 +49,24 @@ def test_roms_levels_may_be_reversed(ocean):
     roms = ocean("roms_fjord_packed.nc")
     np.testing.assert_allclose(mean(roms.isel(s_rho=REVERSED, s_w=REVERSED)), mean(roms))
     # Faces that do not fit are of no use, so the thicknesses come from the centres.
-    np.testing.assert_allclose(mean(roms.isel(s_rho=REVERSED)), mean(roms.drop_dims("s_w")))
+    with pytest.warns(halocline.HaloclineWarning, match="s_rho and its faces s_w run in opposite directions"):
+        np.testing.assert_allclose(mean(roms.isel(s_rho=REVERSED)), mean(roms.drop_dims("s_w")))
+
+
+@pytest.mark.filterwarnings("ignore::halocline.HaloclineWarning")
+@pytest.mark.parametrize("levels", [slice(None), REVERSED], ids=["from the bottom", "from the top"])
+def test_crocos_attributes_follow_its_levels(levels):
+    """The cells are 50, 30 and 10 m thick."""
+    faces = np.linspace(-1, 0, 4)
+    centres = (faces[1:] + faces[:-1]) / 2
+    columns = ("eta_rho", "xi_rho")
+    croco = xr.Dataset(
+        {"temp": (("s_rho", *columns), [[[1.0]], [[2.0]], [[4.0]]]), "h": (columns, [[90.0]])},
+        {"s_rho": centres},
+        {"hc": 0.0, "sc_w": faces, "Cs_w": -(faces**2), "Cs_r": -(centres**2)},
+    )
+    mean = halocline.profile(croco.isel(s_rho=levels), "temp", over="z").temp
+    np.testing.assert_allclose(mean, (50 * 1 + 30 * 2 + 10 * 4) / 90)
 
 
 @pytest.mark.parametrize(("levels", "words"), [(slice(5, 14), "not cut alike"), (REVERSED, "opposite directions")])

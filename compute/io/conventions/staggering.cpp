@@ -1,5 +1,6 @@
 #include "compute/io/conventions/staggering.h"
 
+#include "compute/grid/facts.h"
 #include "compute/io/conventions/axis_names.h"
 
 #include <algorithm>
@@ -62,6 +63,51 @@ void pair(Dimension& centres, Dimension& faces)
     shareEdges(centres, faces);
 }
 
+/// Each named axis in space, once.
+std::vector<const Dimension*> spatialAxesOf(const std::vector<Variable>& variables, bool withCoordinates)
+{
+    std::map<std::string, const Dimension*> byName;
+    for (const Variable& variable : variables)
+        for (const Dimension& dim : variable.dims)
+            if (dim.isNamed && dim.isSpatial() && dim.size > 1 && dim.hasCoordinates() == withCoordinates
+                && !dim.isMesh)
+                byName.try_emplace(dim.name, &dim);
+    const auto axes = std::views::values(byName);
+    return {axes.begin(), axes.end()};
+}
+
+void warnOfUnlikeCuts(const std::vector<const Dimension*>& axes, Names& warnings)
+{
+    for (const Dimension* faces : axes) {
+        const Dimension* nearest = nullptr;
+        const auto misfit = [&](const Dimension* centres) { return std::abs(centres->size - faces->size); };
+        for (const Dimension* dim : axes)
+            if (dim->role == faces->role && dim->location == Location::Centre
+                && (!nearest || misfit(dim) < misfit(nearest)))
+                nearest = dim;
+        if (nearest && misfit(nearest) > 1)
+            warnings.push_back(fmt::format("{} has {} cells and {} has {} faces, so they were not cut alike. They are "
+                                           "taken to begin together; if they do not, cut both.",
+                                           nearest->name, nearest->size, faces->name, faces->size));
+    }
+}
+
+/// Sorting a dataset by one coordinate leaves its other axes as they were.
+void warnOfOppositeFaces(const std::vector<const Dimension*>& axes, Names& warnings)
+{
+    for (const Dimension* faces : axes) {
+        if (faces->location != Location::Face || !faces->edges.empty())
+            continue;
+        const Dimension reversed{.size = faces->size, .nodes = {faces->nodes.rbegin(), faces->nodes.rend()}};
+        const auto fitsReversed = [&](const Dimension* centres) {
+            return centres->role == faces->role && centres->location == Location::Centre
+                   && interleaving(*centres, reversed);
+        };
+        if (const auto centres = std::ranges::find_if(axes, fitsReversed); centres != axes.end())
+            warnings.push_back(oppositeFacesWarning((*centres)->name, faces->name));
+    }
+}
+
 } // namespace
 
 void pairStaggered(const std::vector<Dimension*>& dimensions)
@@ -74,24 +120,9 @@ void pairStaggered(const std::vector<Dimension*>& dimensions)
 
 Names misfitWarnings(const std::vector<Variable>& variables)
 {
-    std::map<std::string, const Dimension*> byName;
-    for (const Variable& variable : variables)
-        for (const Dimension& dim : variable.dims)
-            if (dim.isNamed && dim.isSpatial() && dim.size > 1 && !dim.hasCoordinates() && !dim.isMesh)
-                byName.try_emplace(dim.name, &dim);
     Names warnings;
-    for (const auto& [name, faces] : byName) {
-        const Dimension* nearest = nullptr;
-        const auto misfit = [&](const Dimension* centres) { return std::abs(centres->size - faces->size); };
-        for (const Dimension* dim : std::views::values(byName))
-            if (dim->role == faces->role && dim->location == Location::Centre
-                && (!nearest || misfit(dim) < misfit(nearest)))
-                nearest = dim;
-        if (nearest && misfit(nearest) > 1)
-            warnings.push_back(fmt::format("{} has {} cells and {} has {} faces, so they were not cut alike. They are "
-                                           "taken to begin together; if they do not, cut both.",
-                                           nearest->name, nearest->size, name, faces->size));
-    }
+    warnOfUnlikeCuts(spatialAxesOf(variables, false), warnings);
+    warnOfOppositeFaces(spatialAxesOf(variables, true), warnings);
     return warnings;
 }
 

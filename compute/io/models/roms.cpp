@@ -60,6 +60,13 @@ void maskRomsLand(Dataset& dataset)
     }
 }
 
+/// Faces with no coordinates follow the centres.
+bool runsDownward(const Dataset& dataset, const Dimension& levels)
+{
+    const Dimension known = levels.hasCoordinates() ? levels : dimensionNamed(dataset, "s_rho").value_or(levels);
+    return known.hasCoordinates() && known.nodes.front() > known.nodes.back();
+}
+
 /// ROMS keeps these in variables, and CROCO in attributes.
 std::optional<std::string> levelValues(Dataset& dataset, const Dimension& levels, const Names& names)
 {
@@ -68,7 +75,7 @@ std::optional<std::string> levelValues(Dataset& dataset, const Dimension& levels
         Values values
             = field && product(field->shape()) == levels.size ? field->values() : dataset.attributes.numbers(name);
         // An attribute stays as it was when the levels are sorted from the top down.
-        if (!field && levels.hasCoordinates() && levels.nodes.front() > levels.nodes.back())
+        if (!field && runsDownward(dataset, levels))
             std::ranges::sort(values, std::greater());
         if (std::ssize(values) == levels.size
             && std::ranges::none_of(values, [](double value) { return std::isnan(value); }))
