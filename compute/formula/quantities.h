@@ -90,6 +90,7 @@ private:
 
     NodeId builtMask(const Grid& grid);
     NodeId unmasked(const std::string& text);
+    void warnOfCountedLand(const Variable& variable);
     [[nodiscard]] Names knownNames() const;
 
     const Dataset& m_dataset;

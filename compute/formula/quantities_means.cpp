@@ -2,6 +2,7 @@
 #include "compute/core/scoped_value.h"
 #include "compute/formula/cell_sizes.h"
 #include "compute/formula/quantities.h"
+#include "compute/formula/tokens.h"
 
 #include <algorithm>
 #include <set>
@@ -52,27 +53,36 @@ std::vector<NodeId> partsWithoutPrimes(const Graph& graph, std::vector<NodeId> p
     return parts;
 }
 
-bool dropsLandMask(const std::string& weights, const Variable& field)
+bool spellsOut(const std::string& formula, const std::string& part)
 {
-    return !field.landMask.empty() && weights.find(field.landMask) == std::string::npos;
+    std::vector<Token> sought = tokenize(part);
+    sought.pop_back();
+    const std::vector<Token> tokens = tokenize(formula);
+    return !std::ranges::search(tokens, sought, {}, &Token::text, &Token::text).empty();
 }
 
 } // namespace
+
+void Quantities::warnOfCountedLand(const Variable& variable)
+{
+    if (!m_scope.mask.empty() || variable.auxiliary)
+        return;
+    if (m_scope.weights == "auto")
+        m_grid.warnOfLand(variable);
+    else if (!variable.landMask.empty() && !spellsOut(m_scope.weights, variable.landMask))
+        m_grid.warn(
+            fmt::format("--weights {} turns off the grid's land mask, so land that is stored as a number counts "
+                        "unless its weight is 0. Leave it out with --mask.",
+                        m_scope.weights));
+}
 
 NodeId Quantities::field(const Variable& variable, int component)
 {
     const NodeId raw = m_graph.field(variable, component);
     if (m_insideGrid)
         return raw;
-    const bool isAuto = m_scope.weights == "auto";
-    if (m_scope.mask.empty() && !variable.auxiliary && isAuto)
-        m_grid.warnOfLand(variable);
-    else if (m_scope.mask.empty() && !variable.auxiliary && dropsLandMask(m_scope.weights, variable))
-        m_grid.warn(
-            fmt::format("--weights {} turns off the grid's land mask, so land that is stored as a number counts "
-                        "unless its weight is 0. Leave it out with --mask.",
-                        m_scope.weights));
-    if (!isAuto || variable.landMask.empty())
+    warnOfCountedLand(variable);
+    if (m_scope.weights != "auto" || variable.landMask.empty())
         return raw;
     const Variable* mask = m_dataset.find(variable.landMask);
     const NodeId water = mask ? m_graph.field(*mask) : ofGrid(variable.landMask);

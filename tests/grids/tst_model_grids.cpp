@@ -30,6 +30,16 @@ private slots:
         }
     }
 
+    void weightsThatHoldTheLandMaskAreQuiet()
+    {
+        REQUIRE_SAMPLE(t, "ocean/nemo_gyre/GYRE_1y_00010101_00011230_grid_T.nc");
+        Request request{.files = {t}, .quantities = {"toce"}, .select = {"z=0"}, .weights = "area*tmask"};
+        VERIFY_QUIETLY(runOnFiles(request), {19.411525}, 1e-7);
+        request.definitions = {"no_tmask = area"};
+        request.weights = "no_tmask";
+        VERIFY_CONTAINS(join(runOnFiles(request).warnings), "turns off the grid's land mask");
+    }
+
     void readyMadeFluxesTakeNemosNames()
     {
         REQUIRE_SAMPLE(t, "ocean/nemo_gyre/GYRE_1y_00010101_00011230_grid_T.nc");
