@@ -97,6 +97,7 @@ struct Dataset {
     std::map<std::string, Constant> scalars; ///< By name. They are constants in formulas.
     std::map<std::string, std::string> velocity; ///< The fields that stand for u, v and w, where those form a vector.
     std::string quantities; ///< Its model's ready-made ones, as lines of `name = formula  # description`.
+    std::string mainQuantity; ///< One of those to start on, where the field that looks the main one would mislead.
     std::map<std::string, std::string> axisAliases; ///< The keys of the axes that a request renames.
 
     /// Entries for the dimensions of a field, in the order in which its users list them.

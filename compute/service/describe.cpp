@@ -153,7 +153,8 @@ std::string leadingField(const Dataset& dataset)
 
 std::string leadingQuantity(const Dataset& dataset, const std::vector<Definition>& readyMade)
 {
-    return std::ranges::count(readyMade, "temperature", &Definition::name) > 0 ? "temperature" : leadingField(dataset);
+    const bool isOffered = std::ranges::count(readyMade, dataset.mainQuantity, &Definition::name) > 0;
+    return isOffered ? dataset.mainQuantity : leadingField(dataset);
 }
 
 DatasetOffer offerFor(const Dataset& dataset, const std::vector<Definition>& readyMade)

@@ -48,7 +48,7 @@ bool followsTerrain(const Dataset& dataset);
 /// The field to start on: a temperature or a velocity if there is one, and else the one that spans the most axes.
 std::string leadingField(const Dataset& dataset);
 
-/// The same, unless a ready-made quantity is the true temperature, as where WRF's T is a perturbation.
+/// The same, unless the dataset names a main quantity, and has the fields for it.
 std::string leadingQuantity(const Dataset& dataset, const std::vector<Definition>& readyMade);
 
 /// What the controls of options can offer for a dataset.

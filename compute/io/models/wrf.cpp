@@ -84,6 +84,7 @@ void describeWrf(Dataset& dataset)
                          "pressure [Pa] = P + PB  # Pressure\n"
                          "temperature [K] = theta*((P + PB)/1e5)^(2/7)  # Temperature\n"
                          "_T = `the temperature of seawater`\n";
+    dataset.mainQuantity = "temperature";
     constexpr double latitudeLongitude = 6;
     // Only on that projection does the scale differ between x and y.
     const bool isConformal = dataset.attributes.number("MAP_PROJ", 0) != latitudeLongitude;
