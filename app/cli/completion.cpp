@@ -22,6 +22,13 @@ constexpr auto bashFrame = R"sh(_halocline() {{
 complete -o default -F _halocline halocline
 )sh";
 
+/// zsh can run the function of bash, but then finds no file's name after the = of --flag=value.
+constexpr auto zshEnding = R"sh(_halocline_zsh() {
+  _bash_complete -F _halocline || { compset -P '--*='; _files; }
+}
+compdef _halocline_zsh halocline
+)sh";
+
 std::string bashScript(const std::vector<CommandWords>& commands)
 {
     Names names;
@@ -68,7 +75,7 @@ std::string completionScript(const std::string& shell, const std::vector<Command
     if (shell == "bash")
         return bashScript(commands);
     if (shell == "zsh")
-        return "autoload -U +X bashcompinit && bashcompinit\n" + bashScript(commands);
+        return "autoload -U +X bashcompinit && bashcompinit\n" + bashScript(commands) + zshEnding;
     if (shell == "fish")
         return fishScript(commands);
     throw UsageError("There is no completion for '{}'. The shells are: bash, zsh, fish.", shell);
