@@ -65,7 +65,7 @@ void remark(const Names& notes, const Names& warnings)
 void report(const Result& result, bool showTimings)
 {
     if (!result.report.selections.empty())
-        remark({fmt::format("Selected: {}.", join(result.report.selections))}, {});
+        remark({fmt::format("Selected: {}.", joinLabels(result.report.selections).plain)}, {});
     remark(result.notes, result.warnings);
     if (const Timings& t = result.report.timings; showTimings)
         std::cerr << fmt::format("timings on {}, in ms: read {:.3f}, upload {:.3f}, compile {:.3f}, compute {:.3f}, "

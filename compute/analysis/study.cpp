@@ -139,9 +139,10 @@ void Study::describePlace(const Quantity& quantity, std::map<std::string, Names>
         if (dim.isSpatial() && result.geometry)
             result.geometry->origin[static_cast<std::size_t>(dim.role)] = dim.first + taken.at(0);
         if (m_selection.drops(dim.key())) {
-            const std::string place = fmt::format("{} = {}", dim.title(), dim.format(dim.node(taken.at(0))));
-            addOnce(result.report.selections, place);
-            quantitiesAt[place].push_back(quantity.heading);
+            const Label place = placeOn(dim, taken.at(0), dim.title());
+            if (!quantitiesAt.contains(place.plain))
+                result.report.selections.push_back(place);
+            quantitiesAt[place.plain].push_back(quantity.heading);
         }
         if (const auto warning = m_selection.warning(dim))
             addOnce(result.warnings, *warning);
@@ -245,7 +246,7 @@ Result Study::result(const std::vector<Quantity>& quantities) const
         warnOfGuessedRoles(quantity, result);
         warnOfSelectedLevels(quantity, result);
     }
-    for (const std::string& place : result.report.selections)
+    for (const auto& [place, typeset] : result.report.selections)
         if (quantitiesAt[place].size() < quantities.size())
             result.notes.push_back(fmt::format("At {}: {}.", place, join(quantitiesAt[place])));
     if (!m_formulas.weightReasons().empty())

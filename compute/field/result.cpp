@@ -77,12 +77,12 @@ Variable variableOf(std::string name, std::vector<Dimension> dims, Values values
     return {.name = std::move(name), .dims = std::move(dims), .source = std::move(source)};
 }
 
-std::string Report::caption() const
+Label Report::caption() const
 {
-    std::string text = method + (method.empty() || selections.empty() ? "" : " at ") + join(selections);
+    std::string capitalised = method;
     if (!method.empty())
-        text[0] = static_cast<char>(std::toupper(text[0]));
-    return text;
+        capitalised[0] = static_cast<char>(std::toupper(method[0]));
+    return joinLabels({capitalised, joinLabels(selections)}, " at ");
 }
 
 double largestDifference(const Dataset& a, const Dataset& b)

@@ -5,6 +5,7 @@
 #include "compute/field/dataset.h"
 #include "compute/field/drawn_axis.h"
 #include "compute/field/indices.h"
+#include "compute/field/label.h"
 #include "compute/field/map_places.h"
 #include "compute/field/model_report.h"
 #include "compute/field/values.h"
@@ -17,7 +18,7 @@ struct Scenery;
 struct Report {
     Analysis analysis = Analysis::Profile;
     std::string method; ///< Such as "mean over x, y".
-    Names selections; ///< Such as "z = -25 m", for each dropped axis.
+    Labels selections; ///< Such as "z = -25 m", for each dropped axis.
     bool isDifference = false; ///< Of two runs.
     bool hasPrimes = false; ///< So its values depend on how much was selected around them.
     bool mixesRequests = false; ///< Its runs are the results of unlike requests, such as pins.
@@ -34,7 +35,7 @@ struct Report {
     std::shared_ptr<const Scenery> scenery; ///< Null unless the service expects figures.
 
     /// The method and the selections, as a title.
-    [[nodiscard]] std::string caption() const;
+    [[nodiscard]] Label caption() const;
 };
 
 /// A dataset that an analysis made, so another can take it. It has the name of the input. Its notes and warnings are

@@ -40,8 +40,9 @@ void addTimings(const Report& report, NamedAttributes& attributes)
 
 ArraySet answerOf(const Result& result, const ParsedCall& parsed)
 {
-    ArraySet answer = arraySetOf(cfLayoutOf(std::make_shared<const Result>(stackedRuns(result)),
-                                            {result.name, result.report.caption(), recipeText(parsed.recipe, {})}));
+    ArraySet answer
+        = arraySetOf(cfLayoutOf(std::make_shared<const Result>(stackedRuns(result)),
+                                {result.name, result.report.caption().plain, recipeText(parsed.recipe, {})}));
     answer.notes = result.notes;
     answer.warnings = result.warnings;
     if (parsed.wantsTimings)

@@ -39,8 +39,10 @@ PanelZooms::Value PanelZooms::parse(const std::string& text)
 
 std::string NamedValues::of(const std::string& name) const
 {
-    const auto plain = [](const std::string& text) {
-        return boost::replace_all_copy(boost::replace_all_copy(text, "′", "'"), " ", "");
+    const auto plain = [](std::string text) {
+        for (const auto& [typeset, typed] : {std::pair{"′", "'"}, {"−", "-"}, {" ", ""}})
+            boost::replace_all(text, typeset, typed);
+        return text;
     };
     for (const std::string& entry : entries)
         for (std::size_t sign = entry.find('='); sign != std::string::npos; sign = entry.find('=', sign + 1))

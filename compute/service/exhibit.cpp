@@ -63,14 +63,14 @@ std::vector<Exhibit> runAll(Service& service, const std::vector<Recipe>& recipes
     return exhibits;
 }
 
-std::string nameOfPin(const Exhibit& exhibit, std::size_t pin)
+Label nameOfPin(const Exhibit& exhibit, std::size_t pin)
 {
     const Result& pinned = *exhibit.pins[pin].result;
-    Names parts{exhibit.pins.size() > 1 ? fmt::format("pin {}", pin + 1) : "pinned"};
+    Labels parts{exhibit.pins.size() > 1 ? fmt::format("pin {}", pin + 1) : "pinned"};
     if (pinned.name != exhibit.result->name)
-        parts.push_back(std::filesystem::path(pinned.name).filename().string());
+        parts.emplace_back(std::filesystem::path(pinned.name).filename().string());
     parts.insert(parts.end(), pinned.report.selections.begin(), pinned.report.selections.end());
-    return join(parts);
+    return joinLabels(parts);
 }
 
 std::string letterOfPanel(std::size_t panel)
@@ -86,7 +86,7 @@ Result withPins(const Exhibit& exhibit)
     all.runs.clear();
     addAsRuns(all, "current", exhibit.result);
     for (std::size_t pin = 0; pin < exhibit.pins.size(); ++pin)
-        addAsRuns(all, nameOfPin(exhibit, pin), exhibit.pins[pin].result);
+        addAsRuns(all, nameOfPin(exhibit, pin).plain, exhibit.pins[pin].result);
     return all;
 }
 

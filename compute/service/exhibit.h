@@ -23,7 +23,7 @@ std::vector<Recipe> recipesOf(const std::vector<Exhibit>& exhibits);
 std::vector<Exhibit> runAll(Service& service, const std::vector<Recipe>& recipes, const Job& job);
 
 /// How a legend and a table tell the pins of an exhibit from its own curves.
-std::string nameOfPin(const Exhibit& exhibit, std::size_t pin);
+Label nameOfPin(const Exhibit& exhibit, std::size_t pin);
 
 /// "(a)" for 0.
 std::string letterOfPanel(std::size_t panel);

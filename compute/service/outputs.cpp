@@ -178,7 +178,8 @@ void writeOne(const Result& result, const Recipe& recipe, const std::function<vo
             writeTable(result, out, recipe.page.empty() ? recipe.figure : recipe.pageFigure);
         });
     case FileFormat::Netcdf:
-        return writeNetcdf(stackedRuns(result), {result.name, result.report.caption(), recipeText(recipe, {})}, file);
+        return writeNetcdf(stackedRuns(result), {result.name, result.report.caption().plain, recipeText(recipe, {})},
+                           file);
     case FileFormat::Npy: return writeNpy(result, chosenArray(result, recipe), file);
     case FileFormat::Nifti: return writeNifti(result, chosenArray(result, recipe), file);
     case FileFormat::Picture: return drawFigure(file);

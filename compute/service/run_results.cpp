@@ -166,17 +166,17 @@ Result combinedRuns(std::vector<Result::Run> runs, const std::string& minus)
         warnOfUnlikeUnits(runs[0], run, warnings);
     Timings timings;
 
-    Names selections = runs[0].result->report.selections;
+    Labels selections = runs[0].result->report.selections;
     for (const auto& [name, result] : runs) {
         for (const auto stage : {&Timings::read, &Timings::upload, &Timings::compile, &Timings::compute,
                                  &Timings::download, &Timings::total, &Timings::bytes, &Timings::flops})
             timings.*stage += result->report.timings.*stage;
         std::erase_if(selections,
-                      [&](const std::string& place) { return !contains(result->report.selections, place); });
+                      [&](const Label& place) { return std::ranges::count(result->report.selections, place) == 0; });
     }
     for (const auto& [name, result] : runs)
         if (result->report.selections != selections)
-            notes.push_back(fmt::format("{} is at {}.", name, join(result->report.selections)));
+            notes.push_back(fmt::format("{} is at {}.", name, joinLabels(result->report.selections).plain));
     if (const auto found = std::ranges::find(runs, minus, &Result::Run::name); found != runs.end()) {
         const Result::Run base = std::move(*found);
         runs.erase(found);

@@ -17,7 +17,7 @@ private slots:
         QCOMPARE(stored.variables[0].values(), (Values{8, 9, 10, 11, 12, 13, 14, 15}));
         QCOMPARE(stored.report.drawn[2].edges, (Values{-1.5, -0.5, 0.5, 1.5, 2.5}));
         QVERIFY(stored.report.drawn[2].interior == (Range{1, 4}) && stored.report.drawn[2].selected == (Range{2, 4}));
-        QCOMPARE(join(stored.report.selections), "time = 1");
+        QCOMPARE(joinLabels(stored.report.selections).plain, "time = 1");
 
         // The prime is about the selection.
         request.quantities = {"T'"};

@@ -74,7 +74,7 @@ private slots:
         driver.clickAt(0, 1, 4);
         QCOMPARE(driver.plot(3).panel().curves.at(0).x, (Values{41, 141, 241, 341}));
         driver.clickAt(1, 7, -12);
-        QCOMPARE(driver.plot(0).panel().title + ", " + driver.plot(2).panel().title, "z = -8, x = 7");
+        QCOMPARE(driver.plot(0).panel().title + ", " + driver.plot(2).panel().title, "z = −8, x = 7");
         // Now through the land, in a panel whose size has not changed.
         driver.clickAt(0, 6, 4);
         QCOMPARE(driver.colourAt(2, 1, -20), QColor(landColour));
@@ -109,7 +109,7 @@ private slots:
         QCOMPARE(driver.plot(0).panel().curves.at(0).x, (Values{37, 137, 237, 337}));
         driver.clickAt(0, 200, -18);
         driver.showTab(Analysis::Field);
-        QCOMPARE(driver.plot(0).panel().title, "z = -20");
+        QCOMPARE(driver.plot(0).panel().title, "z = −20");
     }
 
     void coloursDivergeForSignedFieldsAndTakeTypedLimits()

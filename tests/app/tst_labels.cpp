@@ -8,7 +8,7 @@ using namespace halocline;
 using namespace halocline::test;
 
 /// TeX, the names and styles of curves, and the headings of tables.
-class Labels : public QObject {
+class Labelling : public QObject {
     Q_OBJECT
     Scratch m_scratch;
     std::string m_file = NetcdfSample{{{"time", 2}, {"x", 2}},
@@ -57,11 +57,32 @@ private slots:
 
     void placesHaveATrueMinusAndAnglesTheirSide()
     {
-        QCOMPARE(withTypesetPlaces("T, z = -8 m"), "T, z = −8 m");
-        QCOMPARE(withTypesetPlaces("lon = -142 °E, lat = -0.5 °N"), "lon = 142°W, lat = 0.5°S");
-        QCOMPARE(withTypesetPlaces("x = 240000 m, y = -1.5e+06 m, z = 12000 m"),
-                 "x = 240 km, y = −1500 km, z = 12000 m");
-        QCOMPARE(withTypesetPlaces("run-2, a-1, time = 2020-02-28"), "run-2, a-1, time = 2020-02-28");
+        const auto shown = [](Role role, Metric metric, const char* units, double node) {
+            return placeOn({.role = role, .metric = metric, .nodes = {node}, .units = units}, 0, "at").typeset;
+        };
+        QCOMPARE(shown(Role::Z, Metric::Linear, "m", -12000), "at = −12000 m");
+        QCOMPARE(shown(Role::Y, Metric::Linear, "m", -1.5e6), "at = −1500 km");
+        QCOMPARE(shown(Role::X, Metric::Longitude, "degrees_east", 218), "at = 142°W");
+        QCOMPARE(shown(Role::Y, Metric::Latitude, "degrees_north", -0.5), "at = 0.5°S");
+        QCOMPARE(shown(Role::Time, Metric::Linear, "days since 2020-02-28", -1), "at = 2020-02-27 00:00");
+    }
+
+    void onlyPlacesAreTypesetAndBothSpellingsNameACurve()
+    {
+        NetcdfSample{{{"time", 3}, {"lon", 2}},
+                     {{"time", {"time"}, {0, 1, 2}, {{"units", "s"}}},
+                      {"lon", {"lon"}, {-142, -100}, {{"units", "degrees_east"}}},
+                      {"a", {"time", "lon"}, ramp(6)}}}
+            .write(m_scratch / "x = -5.nc");
+        const auto drawn = [&](const std::string& options) {
+            shell("halocline profile 'x = -5.nc' --over none --view curves --select x=0,1 -o f.svg " + options,
+                  m_scratch);
+            return readFile(m_scratch / "f.svg");
+        };
+        for (const char* text : {">x = 142°W</text>", "x = -5.nc</text>"})
+            VERIFY_CONTAINS(drawn(""), text);
+        for (const char* text : {">Plain</text>", ">Shown</text>"})
+            VERIFY_CONTAINS(drawn("--curve-names 'x = -142 °E=Plain; x = 100°W=Shown'"), text);
     }
 
     void aTableHasUnitsAndDatesOnRequest()
@@ -73,5 +94,5 @@ private slots:
     }
 };
 
-HALOCLINE_SUITE(Labels)
+HALOCLINE_SUITE(Labelling)
 #include "tst_labels.moc"

@@ -102,7 +102,7 @@ private slots:
         QCOMPARE(curve(driver, 0), (Values{9.5, 13.5}));
         QCOMPARE(curve(driver, 1), (Values{1.5, 5.5}));
         driver.open({write("other.nc", 100)});
-        QCOMPARE(driver.plot(0).panel().curves.back().label, "pinned, run.nc, time = 2020-01-01 00:00");
+        QCOMPARE(driver.plot(0).panel().curves.back().label.plain, "pinned, run.nc, time = 2020-01-01 00:00");
         QCOMPARE(curve(driver, 0), (Values{109.5, 113.5}));
         driver.click("unpin");
         QCOMPARE(driver.plot(0).panel().curves.size(), 1U);

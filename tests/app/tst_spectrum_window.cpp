@@ -28,7 +28,7 @@ private slots:
         driver.click("run");
         driver.type("at", "z=-4,-8");
         const Curve curve = driver.plot(0).panel().curves.at(0);
-        QCOMPARE(curve.label, "z = -4 m");
+        QCOMPARE(curve.label.plain, "z = -4 m");
         QVERIFY(driver.plot(0).panel().x.log && driver.plot(0).panel().y.log);
         // The incomplete rings follow both curves, and start from the last complete one.
         const std::vector<double> outer = driver.plot(0).panel().curves.at(2).y;

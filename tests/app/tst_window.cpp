@@ -61,7 +61,7 @@ private slots:
         driver.type("select time", "-1");
         driver.click("run");
         QCOMPARE(driver.window.page().view()->plots().size(), 2U);
-        QCOMPARE(driver.plot(0).panel().curves.at(1).label, "v");
+        QCOMPARE(driver.plot(0).panel().curves.at(1).label.plain, "v");
     }
 
     void opensADroppedFileAndTakesHalosAndAxes()

@@ -150,7 +150,7 @@ private slots:
         driver.editFigure(2);
         driver.find<QSpinBox>("curve panel 1").setValue(1);
         QCOMPARE(driver.window.page().view()->plots().size(), 1U);
-        QCOMPARE(driver.plot(0).panel().curves.at(1).label, "T (K)");
+        QCOMPARE(driver.plot(0).panel().curves.at(1).label.plain, "T (K)");
     }
 
     void reloadsAndFollowsAFileThatGrows()

@@ -113,9 +113,8 @@ private:
         const Dimension& along = m_field.dims[axis];
         const bool isNamed = along.hasCoordinates() || !along.caption.empty();
         const bool hasOwnName = isNamed && (along.role == Role::Z || along.metric != Metric::Linear);
-        return along.size == 1 ? ""
-                               : fmt::format("{} = {}", hasOwnName ? lowerCase(figureAxis(along).name) : along.name,
-                                             along.format(along.node(m_cursor[axis])));
+        const std::string name = hasOwnName ? lowerCase(figureAxis(along).name) : along.name;
+        return along.size == 1 ? "" : placeOn(along, m_cursor[axis], name).typeset;
     }
 
     /// One level of a field that changes mostly with height would be a single colour on the scale of the whole.

@@ -26,10 +26,8 @@ Figure plainFigureOf(const Result& result, const FigureOptions& options)
 
 std::string titleOf(const Figure& figure, const Result& result)
 {
-    Names parts{result.report.caption(),
-                result.runs.empty() ? std::filesystem::path(result.name).filename().string() : "", figure.title};
-    std::erase(parts, "");
-    return join(parts, " · ");
+    const std::string file = result.runs.empty() ? std::filesystem::path(result.name).filename().string() : "";
+    return joinLabels({result.report.caption(), file, figure.title}, " · ").typeset;
 }
 
 /// Zero parts the two signs of a departure, but is only a point on a scale of temperatures.

@@ -29,7 +29,7 @@ struct Curve {
     enum class Style { Line, Faint, Points, Steps, Pinned, Bars, Ground, Band };
     enum class Stroke { Usual, Solid, Dashed, Dotted, DashDot, Points };
 
-    std::string label;
+    Label label;
     std::vector<double> x, y;
     std::vector<double> spread; ///< Half the width of a band, in the direction of the values.
     bool vertical = false; ///< The values run along x, as in a profile.
@@ -45,7 +45,7 @@ struct Curve {
     Stroke stroke = Stroke::Usual;
 
     /// What the options of a figure call it.
-    [[nodiscard]] const std::string& key() const { return label.empty() ? quantity : label; }
+    [[nodiscard]] const std::string& key() const { return label.empty() ? quantity : label.plain; }
 };
 
 /// It points along (u, v) on the paper, whatever the axes' scales.

@@ -142,7 +142,7 @@ private:
             const double node = axis.node(through[other]);
             if (other != view[0] && other != view[1])
                 place.push_back(fmt::format("{} {} {}", lowerCase(figureAxis(axis).name), isRough ? "≈" : "=",
-                                            axis.format(isRough ? std::round(10 * node) / 10 : node)));
+                                            typesetCoordinate(axis, isRough ? std::round(10 * node) / 10 : node)));
         }
         return join(place);
     }

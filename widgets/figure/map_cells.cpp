@@ -7,10 +7,23 @@
 namespace halocline {
 namespace {
 
-/// Past the last if the chart lacks the cell.
-std::size_t chartCellOf(const HeatMap& map, Index cell)
+/// -1 if the chart lacks the cell.
+Index chartCellOf(const HeatMap& map, Index cell)
 {
-    return std::ranges::find(map.places, cell) - map.places.begin();
+    const auto found = std::ranges::find(map.places, cell);
+    return cell < 0 || found == map.places.end() ? -1 : found - map.places.begin();
+}
+
+MapPoint centreOnChart(const Chart& chart, Index chartCell)
+{
+    return chartCell < 0 ? MapPoint() : chart.mosaic.centres[chartCell];
+}
+
+std::optional<MapPoint> anglesOnChart(const Chart& chart, Index chartCell)
+{
+    if (chartCell < 0 || chart.longitudes.empty())
+        return std::nullopt;
+    return MapPoint{chart.longitudes[chartCell], chart.latitudes[chartCell]};
 }
 
 } // namespace
@@ -45,31 +58,22 @@ CellPlaces::CellPlaces(const HeatMap& map)
 
 MapPoint CellPlaces::centre(Index cell) const
 {
-    if (!m_map.chart)
-        return coordinatesOnGrid(m_map, cell);
-    return m_chartCells[cell] < 0 ? MapPoint() : m_map.chart->mosaic.centres[m_chartCells[cell]];
+    return m_map.chart ? centreOnChart(*m_map.chart, m_chartCells[cell]) : coordinatesOnGrid(m_map, cell);
 }
 
 MapPoint CellPlaces::angles(Index cell) const
 {
-    const std::int32_t own = m_chartCells[cell];
-    return own < 0 ? MapPoint() : MapPoint{m_map.chart->longitudes[own], m_map.chart->latitudes[own]};
+    return anglesOnChart(*m_map.chart, m_chartCells[cell]).value_or(MapPoint());
 }
 
 MapPoint drawnCentre(const HeatMap& map, Index cell)
 {
-    if (!map.chart)
-        return coordinatesOnGrid(map, cell);
-    const std::size_t own = chartCellOf(map, cell);
-    return own < map.places.size() ? map.chart->mosaic.centres[own] : MapPoint();
+    return map.chart ? centreOnChart(*map.chart, chartCellOf(map, cell)) : coordinatesOnGrid(map, cell);
 }
 
 std::optional<MapPoint> anglesOfCell(const HeatMap& map, Index cell)
 {
-    const std::size_t own = chartCellOf(map, cell);
-    if (cell < 0 || !map.chart || own >= map.chart->longitudes.size())
-        return std::nullopt;
-    return MapPoint{map.chart->longitudes[own], map.chart->latitudes[own]};
+    return map.chart ? anglesOnChart(*map.chart, chartCellOf(map, cell)) : std::nullopt;
 }
 
 Rectangle drawnBounds(const HeatMap& map)

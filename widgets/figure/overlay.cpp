@@ -33,7 +33,7 @@ std::vector<double> reachOf(const FigurePanel& panel, FigureAxis FigurePanel::* 
 
 } // namespace
 
-void addPinned(Figure& figure, const Figure& pinned, const std::string& tag)
+void addPinned(Figure& figure, const Figure& pinned, const Label& tag)
 {
     for (const FigurePanel& source : pinned.panels) {
         const auto fits = [&](const FigurePanel& panel) {
@@ -49,11 +49,12 @@ void addPinned(Figure& figure, const Figure& pinned, const std::string& tag)
         const bool alone = std::ranges::count_if(source.curves, isLine) == 1;
         // The legend names every curve.
         for (Curve& own : host->curves)
-            own.label = own.key();
+            if (own.label.empty())
+                own.label = own.quantity;
         for (Curve curve : source.curves) {
             if (!isLine(curve))
                 continue;
-            curve.label = curve.label.empty() ? tag : fmt::format("{}, {}", curve.label, tag);
+            curve.label = joinLabels({curve.label, tag});
             curve.style = Curve::Style::Pinned;
             curve.colour = alone ? static_cast<int>(earlier) + 1 : curve.colour;
             curve.spread.clear();

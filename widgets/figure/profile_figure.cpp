@@ -96,7 +96,7 @@ FigurePanel mapPanel(const Dataset& result, const Variable& variable, const Figu
 FigurePanel numberPanel(const Variable& variable)
 {
     const Curve point{.x = {variable.values()[0]}, .y = {0}, .style = Curve::Style::Points};
-    return {.title = fmt::format("{} = {:.6g} {}", typeset(variable.name), variable.values()[0],
+    return {.title = fmt::format("{} = {} {}", typeset(variable.name), numberText(variable.values()[0]),
                                  Units(variable.units).pretty()),
             .x = {typeset(variable.name), variable.units},
             .curves = {point}};

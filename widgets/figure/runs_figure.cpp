@@ -15,7 +15,7 @@ void colourByRun(FigurePanel& panel, const std::string& name, int colour, bool i
         if (!isAlone)
             curve.dashes = std::exchange(curve.colour, colour);
         if (!curve.label.empty())
-            curve.label = fmt::format("{}, {}", name, curve.label);
+            curve.label = joinLabels({name, curve.label});
         else if (!hasLabels && !std::exchange(isNamed, true))
             curve.label = name;
     }

@@ -27,7 +27,7 @@ void tellApart(FigurePanel& panel, int number, const std::string& name, bool byD
     for (Curve& curve : panel.curves) {
         (byDashes ? curve.dashes : curve.colour) = number;
         if (!curve.key().empty())
-            curve.label = curve.label.empty() ? name : fmt::format("{}, {}", name, curve.label);
+            curve.label = joinLabels({name, curve.label});
     }
 }
 

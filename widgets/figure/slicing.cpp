@@ -13,11 +13,11 @@
 namespace halocline {
 namespace {
 
-std::string labelAt(const Dimension& axis, Index index)
+Label labelAt(const Dimension& axis, Index index)
 {
     const bool isLevel = axis.role == Role::Z && axis.name == "z" && axis.hasCoordinates();
     const std::string name = isLevel ? lowerCase(figureAxis(axis).name) : axis.name;
-    return fmt::format("{} = {}", axis.role == Role::Time ? "t" : name, axis.format(axis.node(index)));
+    return placeOn(axis, index, axis.role == Role::Time ? "t" : name);
 }
 
 /// The box through `index` that spans some axes.
@@ -91,8 +91,8 @@ std::vector<Cut> Slicer::cuts(const Variable& variable, const std::vector<std::s
                : variable.dims[axis].listed                ? 2
                                                            : 1;
     });
-    Cut base{Shape(variable.dims.size()), ""};
-    Names shared;
+    Cut base{.index = Shape(variable.dims.size())};
+    Labels shared;
     for (const std::size_t axis : others) {
         const std::vector<Index> indices = picks(variable.dims[axis], axis == others.back() ? most : 1);
         base.index[axis] = indices[0];
@@ -105,10 +105,10 @@ std::vector<Cut> Slicer::cuts(const Variable& variable, const std::vector<std::s
             several[i].index[axis] = indices[i];
             several[i].label = labelAt(variable.dims[axis], indices[i]);
         }
-        common = join(shared);
+        common = joinLabels(shared).typeset;
         return several;
     }
-    common = join(shared);
+    common = joinLabels(shared).typeset;
     return {base};
 }
 

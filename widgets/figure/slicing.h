@@ -7,7 +7,7 @@ namespace halocline {
 /// A line or a plane of a variable: an index on each axis that is not drawn.
 struct Cut {
     Shape index;
-    std::string label; ///< Names the index where it differs between the cuts of one figure.
+    Label label; ///< Names the index where it differs between the cuts of one figure.
 };
 
 /// Cuts columns of any rank down to what a panel can show, following the `at` setting.

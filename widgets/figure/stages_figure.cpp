@@ -24,7 +24,8 @@ Figure stagesFigure(const Comparison& comparison)
                                                       {"compile", &Timings::compile},
                                                       {"compute", &Timings::compute},
                                                       {"download", &Timings::download}}) {
-        Curve& bars = panel.curves.emplace_back(Curve{.label = name, .colour = colour++, .style = Curve::Style::Bars});
+        Curve& bars = panel.curves.emplace_back(
+            Curve{.label = std::string(name), .colour = colour++, .style = Curve::Style::Bars});
         for (std::size_t row = 0; row < runs.size(); ++row) {
             const double before = reached[row];
             reached[row] += 1e3 * (timings[row].*stage);

@@ -57,15 +57,22 @@ Curve::Stroke parseStroke(const std::string& text)
     return static_cast<Curve::Stroke>(found - strokeNames().begin());
 }
 
+/// An option may name a curve in plain text, or as the legend shows it.
+std::string entryFor(const Curve& curve, const NamedValues& entries)
+{
+    const std::string entry = entries.of(curve.key());
+    return entry.empty() && !curve.label.empty() ? entries.of(curve.label.typeset) : entry;
+}
+
 void styleCurves(FigurePanel& panel, const FigureOptions& options, Names& warnings)
 {
     for (Curve& curve : panel.curves) {
         if (curve.key().empty())
             continue;
-        setTyped(curve.name, options.curveNames->of(curve.key()), warnings);
-        if (const std::string stroke = options.curveStyles->of(curve.key()); !stroke.empty())
+        setTyped(curve.name, entryFor(curve, *options.curveNames), warnings);
+        if (const std::string stroke = entryFor(curve, *options.curveStyles); !stroke.empty())
             curve.stroke = parseStroke(stroke);
-        const std::string colour = options.curveColours->of(curve.key());
+        const std::string colour = entryFor(curve, *options.curveColours);
         for (Curve& same : colour.empty() ? std::span<Curve>() : panel.curves)
             if (&same == &curve || (same.key().empty() && same.colour == curve.colour && same.dashes == curve.dashes))
                 same.rgb = parseColour(colour);

@@ -1,6 +1,7 @@
 #include "widgets/panels/axes_table.h"
 
 #include "compute/field/description.h"
+#include "compute/field/label.h"
 #include "widgets/panels/control_names.h"
 #include "widgets/panels/fold_button.h"
 #include "widgets/panels/range_slider.h"
@@ -39,8 +40,9 @@ std::string partOf(Range chosen, Index points)
 
 std::string coordinatesOf(const Dimension& axis, Range chosen)
 {
-    const std::string first = axis.format(axis.node(chosen.begin));
-    return chosen.size() == 1 ? first : fmt::format("{} to {}", first, axis.format(axis.node(chosen.end - 1)));
+    const std::string first = typesetCoordinate(axis, axis.node(chosen.begin));
+    return chosen.size() == 1 ? first
+                              : fmt::format("{} to {}", first, typesetCoordinate(axis, axis.node(chosen.end - 1)));
 }
 
 } // namespace

@@ -146,7 +146,7 @@ void attachLine(QwtPlot& plot, const Curve& curve, Range run, bool inLegend)
     const bool isThin = curve.style == Curve::Style::Faint || isJagged(curve, run);
     const bool isPoints = curve.stroke == Curve::Stroke::Usual ? curve.style == Curve::Style::Points
                                                                : curve.stroke == Curve::Stroke::Points;
-    auto* line = new ThinnedCurve(curve.name.empty() ? plainText(withTypesetPlaces(curve.label), plot.font())
+    auto* line = new ThinnedCurve(curve.name.empty() ? plainText(curve.label.typeset, plot.font())
                                                      : typedText(curve.name, plot.font()),
                                   curve.vertical);
     line->setSamples(&curve.x[run.begin], &curve.y[run.begin], static_cast<int>(run.size()));

@@ -137,8 +137,7 @@ void paintTitle(const Figure& figure, double width, QPainter& painter)
     QFont font("DejaVu Sans");
     font.setPixelSize(14);
     const QRectF box(margin, margin - 3, width - 2 * margin, titleHeight - margin + 3);
-    const QString fitted
-        = QFontMetricsF(font).elidedText(qt(withTypesetPlaces(figure.title)), Qt::ElideRight, box.width());
+    const QString fitted = QFontMetricsF(font).elidedText(qt(figure.title), Qt::ElideRight, box.width());
     QwtText title = figure.titleIsTyped ? typedText(figure.title, font) : plainText(fitted.toStdString(), font);
     title.setRenderFlags(Qt::AlignCenter);
     title.draw(&painter, box);

@@ -71,8 +71,7 @@ void FigureView::setCompanion(QWidget* widget, Companion place)
 
 void FigureView::showTitle(const Figure& figure)
 {
-    const QwtText title
-        = figure.titleIsTyped ? typedText(figure.title, font()) : plainText(withTypesetPlaces(figure.title), font());
+    const QwtText title = figure.titleIsTyped ? typedText(figure.title, font()) : plainText(figure.title, font());
     m_title->setTextFormat(!figure.titleIsTyped || title.text() == qt(figure.title) ? Qt::PlainText : Qt::RichText);
     m_title->setText(figure.panels.empty() ? m_hint : title.text());
     m_title->setHidden(m_title->text().isEmpty());

@@ -189,8 +189,7 @@ void PanelPlot::style(bool dark)
     setPalette(figurePalette(dark));
     setCanvasBackground(palette().window());
     const bool isTyped = !m_panel.typedTitle.empty();
-    const std::string title
-        = trimmed(m_panel.letter + " " + (isTyped ? m_panel.typedTitle : withTypesetPlaces(m_panel.title)));
+    const std::string title = trimmed(m_panel.letter + " " + (isTyped ? m_panel.typedTitle : m_panel.title));
     setTitle(isTyped ? typedText(title, font()) : plainText(title, font()));
 }
 

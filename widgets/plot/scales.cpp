@@ -6,7 +6,6 @@
 #include "widgets/plot/qt_text.h"
 
 #include <QPainter>
-#include <QRegularExpression>
 #include <qwt_interval.h>
 #include <qwt_plot.h>
 #include <qwt_scale_draw.h>
@@ -214,35 +213,6 @@ QwtText typedText(const std::string& text, const QFont& font)
         return result;
     }
     return result;
-}
-
-std::string numberText(double value, int digits)
-{
-    return QString::number(value, 'g', digits).replace('-', QChar(0x2212)).toStdString();
-}
-
-std::string angleText(double degrees, Metric of)
-{
-    const double angle = std::round(1e4 * std::remainder(degrees, 360)) / 1e4;
-    const std::string_view sides = of == Metric::Longitude ? "EW" : "NS";
-    const bool hasSide = angle != 0 && std::abs(angle) != 180;
-    return fmt::format("{:g}°{}", std::abs(angle), sides.substr(angle > 0 ? 0 : 1, hasSide ? 1 : 0));
-}
-
-std::string withTypesetPlaces(const std::string& label)
-{
-    static const QRegularExpression angle("(?<== )(-?\\d+(?:\\.\\d+)?) °([EN])");
-    static const QRegularExpression farPlace(R"((?<=\b[xy] = )(-?\d{5,}(?:\.\d+)?|-?[\d.]+e\+0[5-9]) m(?=$|[,;]| ·))");
-    static const QRegularExpression hyphen("(?<== )-(?=\\d)");
-    QString text = qt(label);
-    for (auto found = angle.match(text); found.hasMatch(); found = angle.match(text)) {
-        const Metric of = found.captured(2) == "E" ? Metric::Longitude : Metric::Latitude;
-        text.replace(found.capturedStart(), found.capturedLength(), qt(angleText(found.captured(1).toDouble(), of)));
-    }
-    for (auto found = farPlace.match(text); found.hasMatch(); found = farPlace.match(text))
-        text.replace(found.capturedStart(), found.capturedLength(),
-                     qt(numberText(found.captured(1).toDouble() / 1000) + " km"));
-    return text.replace(hyphen, "−").toStdString();
 }
 
 void setOwnTicks(QwtPlot& plot, QwtAxis::Position position, const QwtInterval& shown,

@@ -27,14 +27,4 @@ QwtText plainText(std::string_view text, const QFont& font);
 /// For what the user typed, and nothing else: it sets any TeX.
 QwtText typedText(const std::string& text, const QFont& font);
 
-/// With a true minus.
-std::string numberText(double value, int digits = 6);
-
-/// Such as "60°W".
-std::string angleText(double degrees, Metric of);
-
-/// Gives places such as "z = -8 m" a true minus, angles such as "x = -142 °E" their side, and an x or a y of 10,000 m
-/// or more in km. The options of a figure know curves by the plain text.
-std::string withTypesetPlaces(const std::string& label);
-
 } // namespace halocline

@@ -168,9 +168,9 @@ private:
     }
 
     /// All of space, at the last selected time and the first index of any other axis. Returns those in words.
-    Names chooseRegion()
+    Labels chooseRegion()
     {
-        Names places;
+        Labels places;
         for (std::size_t i = 0; i < m_node.grid.size(); ++i) {
             const Dimension& dim = *m_node.grid[i];
             Indices& taken = m_quantity.patch.region[i];
@@ -178,7 +178,7 @@ private:
             const bool isDrawn = dim.isSpatial() || &dim == drawnMesh(m_node.grid);
             taken = isDrawn ? Range{0, dim.size} : Range{index, index + 1};
             if (!isDrawn)
-                places.push_back(fmt::format("{} = {}", dim.key(), dim.format(dim.node(index))));
+                places.push_back(placeOn(dim, index, dim.key()));
         }
         return places;
     }
