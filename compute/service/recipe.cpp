@@ -69,14 +69,16 @@ Recipe fromJson(const Json& json)
 {
     if (!json.is_object() || json.value("format", "") != formatName)
         throw Error("It is not a Halocline recipe.");
-    if (const int version = json.at("version"); version < 1 || version > newestVersion)
+    // Numbers are read as doubles, since the library would let one wrap around on its way into an int.
+    if (const double version = json.at("version"); version < 1 || version > newestVersion)
         throw Error("It has format version {}, and this Halocline reads up to version {}; a newer release may open it.",
                     version, newestVersion);
     Recipe recipe = pinnedRecipeFrom(json);
     recipe.scene = json.value("scene", Json::object());
     const Json page = json.value("page", Json::object());
     for (const Json& panel : page.value("panels", Json::array()))
-        recipe.page.emplace_back(pinnedRecipeFrom(panel)).panel = std::max(panel.value("panel", 1), 1) - 1;
+        recipe.page.emplace_back(pinnedRecipeFrom(panel)).panel
+            = static_cast<std::size_t>(std::clamp(panel.value("panel", 1.0), 1.0, 1e9)) - 1;
     recipe.pageFigure = page.value("figure", Json::object());
     return recipe;
 }

@@ -261,6 +261,8 @@ private slots:
     {
         const std::string start = "{\"format\": \"halocline-recipe\", \"version\": ";
         VERIFY_ERROR(parseRecipe(start + "3}", "", "r.json"), "format version 3");
+        VERIFY_ERROR(parseRecipe(start + "4294967297}", "", "r.json"), "format version 4294967297");
+        VERIFY_ERROR(parseRecipe(start + "1e80}", "", "r.json"), "format version 1e+80");
         VERIFY_ERROR(parseRecipe(start, "", "r.json"), "r.json is damaged");
         VERIFY_ERROR(parseRecipe("[1]", "", "r.json"), "not a Halocline recipe");
         VERIFY_ERROR(parseRecipe(std::string(100000, '['), "", "r.json"), "nests deeper");

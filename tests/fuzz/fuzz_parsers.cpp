@@ -144,6 +144,16 @@ void fuzzTex(const std::string& label)
     require(html.find_first_of("<>") == std::string::npos);
 }
 
+/// The last byte chooses the option. Most options refuse any given text, and each refusal costs an exception.
+template <class Owner>
+void assignToOne(std::span<const OptionOf<Owner>> options, const std::string& text)
+{
+    Owner owner;
+    if (!text.empty())
+        options[static_cast<unsigned char>(text.back()) % options.size()].assign(owner,
+                                                                                 {text.substr(0, text.size() - 1)});
+}
+
 /// What users type, and the units and dates of files.
 void fuzzOptions(const std::string& text)
 {
@@ -151,12 +161,8 @@ void fuzzOptions(const std::string& text)
     static_cast<void>(Units(text).power(2).pretty());
     for (const Calendar calendar : {Calendar::Standard, Calendar::Days360})
         formatCoordinate(1e5, text, calendar);
-    Request request;
-    for (const OptionOf<Request>& option : requestOptions())
-        option.assign(request, {text});
-    FigureOptions figure;
-    for (const OptionOf<FigureOptions>& option : figureOptions())
-        option.assign(figure, {text});
+    assignToOne(requestOptions(), text);
+    assignToOne(figureOptions(), text);
     Names lines = split(text, "\n");
     lines.resize(5);
     const Dataset cube{.variables = {makeVariable("T", memorySource(std::vector<double>(120), {2, 3, 4, 5}))}};

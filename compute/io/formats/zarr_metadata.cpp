@@ -116,7 +116,7 @@ ZarrArray arrayOf2(const Json& json, ElementType element)
                     .keySeparator = json.value("dimension_separator", Json()) == "/" ? '/' : '.',
                     .fill = fillOf(json.value("fill_value", Json()), element)};
     for (const Json& filter : json.value("filters", Json())) {
-        const bool shuffles = filter.at("id") == "shuffle" && filter.value("elementsize", 4) == element.bytes;
+        const bool shuffles = filter.at("id") == "shuffle" && filter.value("elementsize", Json(4)) == element.bytes;
         if (shuffles && array.coding.compressor == Compressor::None && !array.coding.shuffled)
             array.coding.shuffled = true;
         else
