@@ -40,9 +40,12 @@ std::string partOf(Range chosen, Index points)
 
 std::string coordinatesOf(const Dimension& axis, Range chosen)
 {
-    const std::string first = typesetCoordinate(axis, axis.node(chosen.begin));
-    return chosen.size() == 1 ? first
-                              : fmt::format("{} to {}", first, typesetCoordinate(axis, axis.node(chosen.end - 1)));
+    const double first = axis.node(chosen.begin);
+    const double last = axis.node(chosen.end - 1);
+    // "0° to 1°W" would not read as the whole way round.
+    const bool passesDateLine = axis.metric == Metric::Longitude && std::max(first, last) > 180;
+    const auto textOf = [&](double node) { return passesDateLine ? axis.format(node) : typesetCoordinate(axis, node); };
+    return chosen.size() == 1 ? textOf(first) : fmt::format("{} to {}", textOf(first), textOf(last));
 }
 
 } // namespace
