@@ -69,6 +69,17 @@ def test_crocos_attributes_follow_its_levels(levels):
     np.testing.assert_allclose(mean, (50 * 1 + 30 * 2 + 10 * 4) / 90)
 
 
+def test_faces_that_only_their_coordinates_reveal_may_not_be_left_behind():
+    metres = {"units": "m"}
+    column = xr.Dataset(
+        {"T": ("Z", [1.0, 2, 4]), "W": ("Zl", [0.0, 0, 0])},
+        {"Z": ("Z", [-5, -20, -60], metres), "Zl": ("Zl", [0, -10, -30], metres)},
+    )
+    assert halocline.profile(column, "T", over="z")["T"] == pytest.approx((10 * 1 + 20 * 2 + 60 * 4) / 90)
+    with pytest.warns(halocline.HaloclineWarning, match="Z and its faces Zl run in opposite directions"):
+        halocline.profile(column.sortby("Z"), "T", over="z")
+
+
 @pytest.mark.parametrize(("levels", "words"), [(slice(5, 14), "not cut alike"), (REVERSED, "opposite directions")])
 def test_wrf_levels_that_differ_from_their_faces_are_warned_of(ocean, levels, words):
     with pytest.warns(halocline.HaloclineWarning, match=words):

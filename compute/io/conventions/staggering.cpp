@@ -92,19 +92,26 @@ void warnOfUnlikeCuts(const std::vector<const Dimension*>& axes, Names& warnings
     }
 }
 
+/// Whether they would be the faces of the centres if they were reversed. Only in z is that assumed with no help from
+/// their name, since a file may hold two unrelated horizontal grids.
+bool areReversedFaces(Dimension faces, const Dimension& centres)
+{
+    std::ranges::reverse(faces.nodes);
+    const bool mayBeFaces = faces.location == Location::Face
+                            || (faces.role == Role::Z && meritAsCentres(centres) > meritAsCentres(faces));
+    return faces.role == centres.role && mayBeFaces && interleaving(centres, faces);
+}
+
 /// Sorting a dataset by one coordinate leaves its other axes as they were.
 void warnOfOppositeFaces(const std::vector<const Dimension*>& axes, Names& warnings)
 {
-    for (const Dimension* faces : axes) {
-        if (faces->location != Location::Face || !faces->edges.empty())
+    for (const Dimension* centres : axes) {
+        if (centres->location != Location::Centre || !centres->edges.empty())
             continue;
-        const Dimension reversed{.size = faces->size, .nodes = {faces->nodes.rbegin(), faces->nodes.rend()}};
-        const auto fitsReversed = [&](const Dimension* centres) {
-            return centres->role == faces->role && centres->location == Location::Centre
-                   && interleaving(*centres, reversed);
-        };
-        if (const auto centres = std::ranges::find_if(axes, fitsReversed); centres != axes.end())
-            warnings.push_back(oppositeFacesWarning((*centres)->name, faces->name));
+        const auto faces
+            = std::ranges::find_if(axes, [&](const Dimension* dim) { return areReversedFaces(*dim, *centres); });
+        if (faces != axes.end())
+            warnings.push_back(oppositeFacesWarning(centres->name, (*faces)->name));
     }
 }
 
