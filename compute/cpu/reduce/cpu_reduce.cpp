@@ -19,6 +19,7 @@ namespace {
 constexpr Index pointsPerItem = 65536;
 constexpr Index longestChain = 4096; ///< Of additions into one total, which bounds its rounding.
 constexpr Index fewestItems = 32;
+constexpr Index mostCellsAtOnce = 32;
 constexpr std::size_t padding = 16; ///< Keeps what one thread writes out of the cache lines of the next.
 
 double identityOf(Reduction reduction)
@@ -34,7 +35,7 @@ double combineLanes(Reduction reduction, const double* lanes)
     return std::accumulate(lanes + 1, lanes + maxLanes, lanes[0], std::bind_front(combineTotals, reduction));
 }
 
-/// An item takes a run of the reduced rows of one cell or, where the row's own axis is kept, of one block of cells.
+/// An item takes some of the reduced rows of one cell or, where the row's own axis is kept, of one block of cells.
 class Reducer {
 public:
     explicit Reducer(const ReduceTask& original)
@@ -50,7 +51,8 @@ public:
         , m_blocks(ceilDiv(m_extent, m_plan.block))
         , m_segments(m_reduced.count() * (m_keepRow ? 1 : m_blocks))
         , m_groups(m_kept.count() * (m_keepRow ? m_blocks : 1))
-        , m_runAxis(m_reduced.fastestOr(m_plan.axis))
+        , m_cellsAreRows(!m_keepRow && m_segments == 1 && std::ranges::count(m_task.reductions, Reduction::Any) == 0)
+        , m_runAxis((m_cellsAreRows ? m_kept : m_reduced).fastestOr(m_plan.axis))
         , m_states(makeStates())
         , m_runs(m_folds, m_states[0].rows, m_runAxis, m_runAxis != m_plan.axis && (m_keepRow || m_blocks == 1))
     {
@@ -68,16 +70,10 @@ public:
     {
         tbb::parallel_for(tbb::blocked_range<Index>(0, m_groups * m_splits), [&](const auto& range) {
             State& state = m_states[tbb::this_task_arena::current_thread_index()];
-            auto [group, split] = std::div(range.begin(), m_splits);
-            m_kept.set(state.index, m_keepRow ? 0 : group);
-            for (Index left = range.size(); left > 0 && !job.stop.stop_requested(); --left) {
-                m_keepRow ? reduceColumns(state, group, split) : reduceCell(state, group, split);
-                if (++split == m_splits) {
-                    split = 0;
-                    ++group;
-                    m_kept.advance(state.index);
-                }
-            }
+            if (m_cellsAreRows && m_runs.longest() > 1)
+                reduceRowCells(state, {range.begin(), range.end()}, job);
+            else
+                reduceItems(state, {range.begin(), range.end()}, job);
         });
         job.throwIfStopped();
         for (Index split = 1; split < m_splits; ++split)
@@ -97,7 +93,8 @@ private:
 
     [[nodiscard]] std::vector<State> makeStates() const
     {
-        const std::size_t totals = m_folds.totals() * (m_keepRow ? paddedLength(m_plan.block) : maxLanes);
+        const Index cells = m_cellsAreRows ? mostCellsAtOnce : 1;
+        const std::size_t totals = m_folds.totals() * (m_keepRow ? paddedLength(m_plan.block) : maxLanes * cells);
         std::vector<State> states;
         for (int thread = 0; thread < tbb::this_task_arena::max_concurrency(); ++thread)
             states.push_back({{m_plan, m_reduced.fastestOr(m_kept.fastestOr(m_plan.axis)), m_keepRow},
@@ -125,12 +122,56 @@ private:
         return &partials[(split * m_task.reductions.size() + output) * m_cells + cell];
     }
 
+    void reduceItems(State& state, Range items, const Job& job)
+    {
+        auto [group, split] = std::div(items.begin, m_splits);
+        m_kept.set(state.index, m_keepRow ? 0 : group);
+        for (Index left = items.size(); left > 0 && !job.stop.stop_requested(); --left) {
+            m_keepRow ? reduceColumns(state, group, split) : reduceCell(state, group, split);
+            if (++split == m_splits) {
+                split = 0;
+                ++group;
+                m_kept.advance(state.index);
+            }
+        }
+    }
+
+    /// Where a cell is a single row, a run goes over neighbouring cells, so that short rows share one seek.
+    void reduceRowCells(State& state, Range cells, const Job& job)
+    {
+        const Index stride = std::ssize(m_identities);
+        for (Index cell = cells.begin, count = 0; cell < cells.end && !job.stop.stop_requested(); cell += count) {
+            m_kept.set(state.index, cell);
+            count = runAt(state.index, std::min(mostCellsAtOnce, cells.end - cell));
+            for (Index i = 0; i < count; ++i)
+                clearLanes(&state.totals[i * stride]);
+            state.rows.seek(state.index);
+            state.rows.evaluate(0, m_extent);
+            for (std::size_t index = 0; const Folds::Call& fold : m_folds.calls())
+                m_runs.foldSeveral(state.rows, index++, count, &state.totals[fold.firstTotal * maxLanes], stride);
+            for (Index i = 0; i < count; ++i)
+                storeCell(&state.totals[i * stride], cell + i, 0);
+        }
+    }
+
+    void clearLanes(double* totals) const
+    {
+        for (std::size_t lane = 0; lane < m_identities.size(); lane += maxLanes)
+            std::memcpy(totals + lane, &m_identities[lane], maxLanes * sizeof(double));
+    }
+
+    void storeCell(const double* totals, Index cell, Index split)
+    {
+        for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
+            *partial(split, output, cell)
+                = combineLanes(m_task.reductions[output], totals + m_folds.totalOf(output) * maxLanes);
+    }
+
     /// The kept part of the index is that of the cell already. Where cells are small, a division would cost as much
     /// as their sums.
     void reduceCell(State& state, Index cell, Index split)
     {
-        for (std::size_t lane = 0; lane < m_identities.size(); lane += maxLanes)
-            std::memcpy(&state.totals[lane], &m_identities[lane], maxLanes * sizeof(double));
+        clearLanes(state.totals.data());
         const Index first = split * m_perItem;
         const auto [row, block] = first == 0 ? std::ldiv_t() : std::div(first, m_blocks);
         m_reduced.set(state.index, row);
@@ -154,9 +195,7 @@ private:
                 passRows(state.index, rows);
             }
         }
-        for (std::size_t output = 0; output < m_task.reductions.size(); ++output)
-            *partial(split, output, cell)
-                = combineLanes(m_task.reductions[output], &state.totals[m_folds.totalOf(output) * maxLanes]);
+        storeCell(state.totals.data(), cell, split);
     }
 
     void reduceColumns(State& state, Index group, Index split)
@@ -198,6 +237,7 @@ private:
     Index m_blocks;
     Index m_segments;
     Index m_groups;
+    bool m_cellsAreRows;
     std::size_t m_runAxis;
     std::vector<State> m_states; ///< One for each thread.
     RowRuns m_runs;

@@ -28,7 +28,8 @@ RowRuns::RowRuns(const Folds& folds, const RowEvaluator& rows, std::size_t axis,
     m_longest = inRegisters ? rowsInRegisters : std::max<Index>(pointsPerRun / folds.plan().block, 1);
 }
 
-void RowRuns::foldSeveral(const RowEvaluator& rows, std::size_t call, Index count, double* totals) const
+void RowRuns::foldSeveral(const RowEvaluator& rows, std::size_t call, Index count, double* totals,
+                          Index totalsStride) const
 {
     const Folds::Call& fold = m_folds.calls()[call];
     const RowRun run{count, m_strides[call]};
@@ -39,7 +40,7 @@ void RowRuns::foldSeveral(const RowEvaluator& rows, std::size_t call, Index coun
     row.aheadBytes = run.strides[0] == 0 ? 0 : rows.holdsFloats(call) ? 32 : 64;
     const Index rowBytes = row.count * row.aheadBytes / 8;
     const Index ahead = run.strides[0] * ceilDiv(bytesAhead, std::max<Index>(rowBytes, 1));
-    for (; count > 0; --count) {
+    for (; count > 0; --count, row.out += totalsStride) {
         row.ahead = static_cast<const char*>(row.a) + ahead;
         fold.function(row);
         for (std::size_t i = 0; const void** input : {&row.a, &row.b, &row.c, &row.d, &row.s, &row.t})

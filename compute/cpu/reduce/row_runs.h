@@ -20,12 +20,13 @@ public:
         if (count == 1)
             m_folds.calls()[call].function(rows.call(call, totals));
         else
-            foldSeveral(rows, call, count, totals);
+            foldSeveral(rows, call, count, totals, 0);
     }
 
-private:
-    void foldSeveral(const RowEvaluator& rows, std::size_t call, Index count, double* totals) const;
+    /// Likewise, and the totals of each row lie `totalsStride` after those of the one before.
+    void foldSeveral(const RowEvaluator& rows, std::size_t call, Index count, double* totals, Index totalsStride) const;
 
+private:
     const Folds& m_folds;
     std::vector<RowRun::Strides> m_strides;
     Index m_longest = 1;
