@@ -76,6 +76,29 @@ HWY_INLINE std::array<Held<Real>, radix> dft(const Input* in, Index stride)
 }
 
 template <std::size_t radix, bool twiddled, class Real>
+HWY_INLINE void butterfly(Bundle<Real>* point, Index span, const std::complex<Real>* twiddles)
+{
+    const auto out = dft<radix, Real>(point, span);
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < radix; ++k)
+        (twiddled && k > 0 ? out[k] * twiddles[k - 1] : out[k]).store(point[k * span]);
+}
+
+/// The transpose of a twiddled butterfly: the same factors come first.
+template <std::size_t radix, class Real>
+HWY_INLINE void butterflyBack(Bundle<Real>* point, Index span, const std::complex<Real>* twiddles)
+{
+    std::array<Held<Real>, radix> in{Held<Real>::of(*point)};
+#pragma GCC unroll 8
+    for (std::size_t k = 1; k < radix; ++k)
+        in[k] = Held<Real>::of(point[k * span]) * twiddles[k - 1];
+    const auto out = dft<radix, Real>(in.data(), 1);
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < radix; ++k)
+        out[k].store(point[k * span]);
+}
+
+template <std::size_t radix, bool twiddled, class Real, bool back = false>
 void runPass(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, Index count, Lookahead& shared)
 {
     Lookahead ahead = shared;
@@ -85,34 +108,10 @@ void runPass(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, In
         const std::complex<Real>* twiddles = first;
         for (Bundle<Real>* point = block; point < block + span; ++point, twiddles += radix - 1) {
             ahead.step<(radix + 1) / 3>();
-            const auto out = dft<radix, Real>(point, span);
-#pragma GCC unroll 8
-            for (std::size_t k = 0; k < radix; ++k)
-                (twiddled && k > 0 ? out[k] * twiddles[k - 1] : out[k]).store(point[k * span]);
-        }
-    }
-    shared = ahead;
-}
-
-/// The transpose of a twiddled pass: the same factors come before the butterflies.
-template <std::size_t radix, class Real>
-void runPassBack(const typename BundleFft<Real>::Pass& pass, Bundle<Real>* block, Index count, Lookahead& shared)
-{
-    Lookahead ahead = shared;
-    const Index span = pass.span;
-    const std::complex<Real>* const first = pass.twiddles.data();
-    for (; count > 0; --count, block += radix * span) {
-        const std::complex<Real>* twiddles = first;
-        for (Bundle<Real>* point = block; point < block + span; ++point, twiddles += radix - 1) {
-            ahead.step<(radix + 1) / 3>();
-            std::array<Held<Real>, radix> in{Held<Real>::of(*point)};
-#pragma GCC unroll 8
-            for (std::size_t k = 1; k < radix; ++k)
-                in[k] = Held<Real>::of(point[k * span]) * twiddles[k - 1];
-            const auto out = dft<radix, Real>(in.data(), 1);
-#pragma GCC unroll 8
-            for (std::size_t k = 0; k < radix; ++k)
-                out[k].store(point[k * span]);
+            if constexpr (back)
+                butterflyBack<radix>(point, span, twiddles);
+            else
+                butterfly<radix, twiddled>(point, span, twiddles);
         }
     }
     shared = ahead;
@@ -137,10 +136,10 @@ template <class Real>
 auto choosePassBack(Index radix)
 {
     switch (radix) {
-    case 3: return &runPassBack<3, Real>;
-    case 4: return &runPassBack<4, Real>;
-    case 5: return &runPassBack<5, Real>;
-    default: return &runPassBack<8, Real>;
+    case 3: return &runPass<3, true, Real, true>;
+    case 4: return &runPass<4, true, Real, true>;
+    case 5: return &runPass<5, true, Real, true>;
+    default: return &runPass<8, true, Real, true>;
     }
 }
 
