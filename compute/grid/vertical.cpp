@@ -106,8 +106,9 @@ private:
                    && field->dims[0].role != Role::Time) {
             // CDO keeps the coefficients along an axis of their own.
             const Variable own = *field;
-            m_centres[term] = alongLevels(m_levels, own.values(), scaleOf(own.units));
-            addFaces(term, facesOf(term, own.values(), own.attributes.text("bounds"), source), scaleOf(own.units));
+            const Values centres = own.values();
+            m_centres[term] = alongLevels(m_levels, centres, scaleOf(own.units));
+            addFaces(term, facesOf(term, centres, own.attributes.text("bounds"), source), scaleOf(own.units));
         } else if (field) {
             m_hasFaces = m_hasFaces && !field->axis(Role::Z);
             m_centres[term] = m_faces[term] = inSiUnits(*field);
@@ -143,8 +144,8 @@ private:
                 return facesOfPairs(field->values());
             if (!field || field->shape() != Shape{m_levels.size + 1})
                 continue;
-            if (!runsAgainst(field->values(), centres))
-                return field->values();
+            if (Values faces = field->values(); !runsAgainst(faces, centres))
+                return faces;
             addOnce(m_dataset.warnings, oppositeFacesWarning(m_levels.name, field->dims[0].name));
         }
         return {};

@@ -99,7 +99,7 @@ bool areReversedFaces(Dimension faces, const Dimension& centres)
     std::ranges::reverse(faces.nodes);
     const bool mayBeFaces = faces.location == Location::Face
                             || (faces.role == Role::Z && meritAsCentres(centres) > meritAsCentres(faces));
-    return faces.role == centres.role && mayBeFaces && interleaving(centres, faces);
+    return mayBeFaces && interleaving(centres, faces);
 }
 
 /// Sorting a dataset by one coordinate leaves its other axes as they were.
@@ -108,8 +108,9 @@ void warnOfOppositeFaces(const std::vector<const Dimension*>& axes, Names& warni
     for (const Dimension* centres : axes) {
         if (centres->location != Location::Centre || !centres->edges.empty())
             continue;
-        const auto faces
-            = std::ranges::find_if(axes, [&](const Dimension* dim) { return areReversedFaces(*dim, *centres); });
+        const auto faces = std::ranges::find_if(axes, [&](const Dimension* dim) {
+            return dim != centres && dim->role == centres->role && areReversedFaces(*dim, *centres);
+        });
         if (faces != axes.end())
             warnings.push_back(oppositeFacesWarning(centres->name, (*faces)->name));
     }
