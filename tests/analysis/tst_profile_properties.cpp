@@ -107,6 +107,15 @@ private:
     Field m_temperature, m_w, m_u, m_area, m_wet;
 };
 
+Mesh unitMesh(const Shape& cells)
+{
+    Mesh mesh;
+    for (std::size_t axis = 0; axis < mesh.size(); ++axis)
+        for (Index i = 0; i <= cells[axis]; ++i)
+            mesh[axis].faces.push_back(static_cast<double>(i));
+    return mesh;
+}
+
 void verify(const Case& test, const std::string& device)
 {
     const Result result = run(test.dataset, test.request, device);
@@ -146,10 +155,7 @@ private slots:
     {
         Random random(7);
         for (const Shape& cells : {Shape{2, 2, 3, 9001}, Shape{2, 300, 401, 3}, Shape{2, 4, 1100, 131}}) {
-            Mesh mesh;
-            for (std::size_t axis = 0; axis < 4; ++axis)
-                for (Index i = 0; i <= cells[axis]; ++i)
-                    mesh[axis].faces.push_back(static_cast<double>(i));
+            const Mesh mesh = unitMesh(cells);
             const Storage storage{.halos = {Halo{}, {1, 0}, {0, 1}, {1, 2}}};
             const Field field = randomField(mesh, {}, random, storage, 1e6, 0);
             for (const Axes over : {Axes{true, true, true, true}, {false, true, true, false}}) {
@@ -168,12 +174,7 @@ private slots:
     void fluxesOfFieldsInTwoPrecisionsMatchTheReference()
     {
         Random random(11);
-        Mesh mesh;
-        for (std::size_t axis = 0; const Index cells : {2, 3, 75, 131}) {
-            for (Index i = 0; i <= cells; ++i)
-                mesh[axis].faces.push_back(static_cast<double>(i));
-            ++axis;
-        }
+        const Mesh mesh = unitMesh({2, 3, 75, 131});
         Dataset dataset;
         std::map<char, Field> fields;
         for (const char* name : {"a", "b", "c"}) {
@@ -199,12 +200,7 @@ private slots:
     void aShortFastestAxisThatIsKeptMatchesTheReference()
     {
         Random random(9);
-        Mesh mesh;
-        for (std::size_t axis = 0; const Index cells : {2, 30, 48, 11}) {
-            for (Index i = 0; i <= cells; ++i)
-                mesh[axis].faces.push_back(static_cast<double>(i));
-            ++axis;
-        }
+        const Mesh mesh = unitMesh({2, 30, 48, 11});
         const Axes over{false, true, true, false};
         for (const auto [halo, gaps] : {std::pair{0, 0.0}, {0, 0.1}, {2, 0.0}}) {
             const Storage storage{.halos = {Halo{}, {}, {}, {halo, halo}}};
